@@ -1,0 +1,44 @@
+"""Upcard: Monte Carlo strategy toolkit for Palace and 500 Rummy.
+
+The names in `__all__`, here and in each game's module, are the public API. All else may change.
+They are imported on first use, so that a command pays only for what it needs.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from simulator import palace as palace
+    from simulator import rummy as rummy
+    from simulator.analysis.replay import replay as replay
+    from simulator.analysis.simulate import simulate as simulate
+    from simulator.core.errors import InputError as InputError
+    from simulator.core.errors import RunError as RunError
+    from simulator.core.errors import UpcardError as UpcardError
+    from simulator.core.policy import Param as Param
+    from simulator.core.policy import Params as Params
+
+_GAMES = ("palace", "rummy")
+_HOMES = {
+    "InputError": "core.errors",
+    "Param": "core.policy",
+    "Params": "core.policy",
+    "RunError": "core.errors",
+    "UpcardError": "core.errors",
+    "replay": "analysis.replay",
+    "simulate": "analysis.simulate",
+}
+
+__all__ = [*_GAMES, *_HOMES]  # noqa: PLE0604
+
+
+def __getattr__(name: str) -> Any:
+    if name in _GAMES:
+        return importlib.import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What every game stands on: kernels, records, random streams, rules and policies."""

@@ -1,0 +1,108 @@
+"""The policies and strategies that there are to choose from, ours and users' alike."""
+
+import importlib.util
+import inspect
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import EntryPoint, entry_points
+from typing import NamedTuple
+
+from simulator.core.errors import InputError, match_name, normal_name
+from simulator.core.game import find_game
+from simulator.core.kernel import F
+from simulator.core.policy import Param, Policy
+
+ENTRY_POINTS = "upcard.strategies"
+
+
+class Recipe(NamedTuple):
+    """A named strategy: settings as a spec has them, on top of another strategy or of nothing."""
+
+    doc: str
+    base: str | None
+    settings: Mapping[str, object]
+
+
+@dataclass
+class Catalog:
+    policies: dict[str, dict[str, Policy]] = field(default_factory=lambda: defaultdict(dict))
+    """By decision, then by name."""
+
+    recipes: dict[str, Recipe] = field(default_factory=dict)
+
+    installed: set[tuple[str, str]] = field(default_factory=set)
+    """The (kind, name) of all that came with a package. Those names cannot be taken over."""
+
+    def claim(self, kind: str, name: str) -> None:
+        if (kind, normal_name(name)) in self.installed:
+            raise InputError(f"there is a built-in {kind} called {name}; choose another name")
+
+
+_catalogs: dict[str, Catalog] = {}
+
+
+def catalog(game: str) -> Catalog:
+    """A game's catalog. Installed packages add to it when it is first asked for."""
+    if game not in _catalogs:
+        found = _catalogs[game] = Catalog()
+        try:
+            for entry in entry_points(group=ENTRY_POINTS, name=game):
+                _load(entry)
+        except BaseException:
+            del _catalogs[game]
+            raise
+        found.installed |= {("strategy", name) for name in found.recipes}
+        for decision, policies in found.policies.items():
+            found.installed |= {(f"{decision} policy", name) for name in policies}
+    return _catalogs[game]
+
+
+def _load(entry: EntryPoint) -> None:
+    package = entry.module.partition(".")[0]
+    spec = importlib.util.find_spec(package)
+    is_package = spec is not None and spec.submodule_search_locations is not None
+    if spec and "." in entry.module and not (is_package and importlib.util.find_spec(entry.module)):
+        raise InputError(f"{spec.origin} hides the installed package '{package}'; rename it")
+    entry.load()
+
+
+def add_policy(game: str, policy: Policy) -> None:
+    found = catalog(game)
+    found.claim(f"{policy.decision} policy", policy.name)
+    found.policies[policy.decision][policy.name] = policy
+
+
+class Definitions:
+    """What a game's public module offers for defining policies and strategies."""
+
+    def __init__(self, game: str) -> None:
+        self._game = game
+
+    def policy(self, decision: str, /, **params: Param) -> Callable[[F], F]:
+        """Decorate `function(view, params)` to make it a policy for one decision.
+
+        It goes by the function's name. Defining it again, as in a notebook, replaces it.
+        """
+        decisions = find_game(self._game).decisions
+        if not isinstance(decision, str):
+            raise InputError(f'name the decision: @{self._game}.policy("{next(iter(decisions))}")')
+        decision = match_name(decision, decisions, "decision")
+
+        def register(function: F) -> F:
+            add_policy(self._game, Policy.of(decision, function, params))
+            return function
+
+        return register
+
+    def strategy(self, name: str, doc: str, /, base: str | None = None, **settings: object) -> None:
+        """Name a strategy: a policy for each decision, or only what differs from `base`.
+
+        `base` is a spec, such as `"lowest:swap=high"`. A policy is a name or a decorated function.
+        """
+        if not name.replace("-", "_").isidentifier():
+            raise InputError(f"a strategy's name is made of letters, digits and _, unlike {name!r}")
+        found = catalog(self._game)
+        found.claim("strategy", name)
+        named = {key: getattr(value, "__name__", value) for key, value in settings.items()}
+        found.recipes[name] = Recipe(inspect.cleandoc(doc), base, named)

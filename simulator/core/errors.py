@@ -1,0 +1,52 @@
+"""The errors that users are meant to read, and the wording that they share."""
+
+import difflib
+from collections.abc import Iterable
+
+MOST_OPTIONS_LISTED = 14
+LONGEST_QUOTE = 60
+
+
+class UpcardError(Exception):
+    """A problem whose message names the cause and the way out."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Have Jupyter show the message alone: our own frames would only bury it."""
+        return [f"{type(self).__name__}: {self}"]
+
+
+class InputError(UpcardError, ValueError):
+    """Something that was asked for is unknown, out of range or unreadable."""
+
+
+class RunError(UpcardError, RuntimeError):
+    """A run that had started could not go on."""
+
+
+def quoted(value: object) -> str:
+    """Users' text, made safe to show within one line."""
+    text = repr(value)
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
+
+
+def normal_name(text: str) -> str:
+    """A name without the differences that people do not mean: case, padding, `-` for `_`."""
+    return "_".join(text.casefold().replace("-", " ").split())
+
+
+def suggestion(typed: str, options: Iterable[str]) -> str:
+    """The nearest spelling if one is near, and otherwise what there is to choose from."""
+    by_name = {normal_name(option): option for option in options}
+    many = len(by_name) > MOST_OPTIONS_LISTED
+    near = difflib.get_close_matches(normal_name(typed), by_name, n=1, cutoff=0 if many else 0.6)
+    if near:
+        return f"did you mean '{by_name[near[0]]}'?"
+    return f"choose from {', '.join(by_name.values())}" if by_name else "there are none"
+
+
+def match_name(typed: str, options: Iterable[str], what: str) -> str:
+    """The option that `typed` spells, or an error that suggests the nearest."""
+    by_name = {normal_name(option): option for option in options}
+    if normal_name(typed) in by_name:
+        return by_name[normal_name(typed)]
+    raise InputError(f"unknown {what} {quoted(typed)}; {suggestion(typed, by_name.values())}")

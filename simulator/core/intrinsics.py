@@ -1,0 +1,75 @@
+"""The compiled forms of the functions marked `@primitive`, as LLVM instructions."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
+_LAST_BIT = ir.Constant(ir.IntType(64), 63)
+
+
+def _unary(emit: Callable[[Any, Any], Any]) -> Any:
+    def typed(_: Any, word: Any) -> Any:
+        signature = types.int64(types.int64)
+        return signature, lambda _context, builder, _types, values: emit(builder, *values)
+
+    return intrinsic(typed)
+
+
+def _binary(emit: Callable[[Any, Any, Any], Any]) -> Any:
+    def typed(_: Any, a: Any, b: Any) -> Any:
+        signature = types.int64(types.int64, types.int64)
+        return signature, lambda _context, builder, _types, values: emit(builder, *values)
+
+    return intrinsic(typed)
+
+
+def _copy_record(_: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> None:
+        cgutils.raw_memcpy(builder, *values, context.get_constant(types.intp, target.size), 1)
+
+    return (types.none(target, source), emit) if target == source else None
+
+
+def _clear_record(_: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> None:
+        cgutils.memset(builder, values[0], context.get_constant(types.intp, record.size), 0)
+
+    return types.none(record), emit
+
+
+def _call_policy(_: Any, function: Any, view: Any, data: Any) -> Any:
+    """Call by address in Numba's own convention, so that an exception passes through."""
+    argument_types = (view, types.voidptr)
+
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        function_address, view_pointer, data_address = values
+        convention = context.call_conv
+        function_type = convention.get_function_type(types.int64, argument_types)
+        callee = builder.inttoptr(function_address, function_type.as_pointer())
+        arguments = (view_pointer, builder.inttoptr(data_address, cgutils.voidptr_t))
+        status, answer = convention.call_function(
+            builder, callee, types.int64, argument_types, arguments
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return answer
+
+    return types.int64(types.int64, view, types.int64), emit
+
+
+wrapping_add = _binary(lambda builder, a, b: builder.add(a, b))
+wrapping_multiply = _binary(lambda builder, a, b: builder.mul(a, b))
+unsigned_shift = _binary(lambda builder, word, places: builder.lshr(word, places))
+bit_count = _unary(lambda builder, word: builder.ctpop(word))
+lowest_bit = _unary(lambda builder, word: builder.cttz(word, _ZERO_IS_DEFINED))
+highest_bit = _unary(
+    lambda builder, word: builder.sub(_LAST_BIT, builder.ctlz(word, _ZERO_IS_DEFINED))
+)
+copy_record = intrinsic(_copy_record)
+clear_record = intrinsic(_clear_record)
+call_policy = intrinsic(_call_policy)

@@ -1,0 +1,7 @@
+"""Word to the user about what is going on. It goes to stderr, so results stay clean."""
+
+import sys
+
+
+def notice(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

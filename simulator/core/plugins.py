@@ -1,0 +1,57 @@
+"""Loads users' files of policies and strategies."""
+
+import hashlib
+import linecache
+import os
+import shlex
+import sys
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+
+from simulator.core.errors import InputError, UpcardError
+from simulator.core.policy_faults import place
+from simulator.core.text_files import read_text
+
+PathLike = str | os.PathLike[str]
+
+_loaded: dict[Path, str] = {}
+"""Each plug-in so far, with its path as it was typed."""
+
+
+def load_plugins(paths: PathLike | Iterable[PathLike]) -> None:
+    """Run each file afresh, so that an edit takes effect."""
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        _load(Path(path).expanduser())
+        _loaded[Path(path).expanduser().resolve()] = str(path)
+
+
+def plugin_options() -> str:
+    """The options that load the same plug-ins, each followed by a space."""
+    return "".join(f"--plugin {shlex.quote(typed)} " for typed in _loaded.values())
+
+
+def _load(path: Path) -> None:
+    source = read_text(path, "plug-in")
+    # A private name, so that a plug-in called strategies.py or random.py hides nothing.
+    name = f"_upcard_plugin_{hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:12]}"
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
+    # Last on the path, the plug-in's folder offers its neighbours and hides nothing either.
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    try:
+        exec(compile(source, str(path), "exec"), vars(module))
+    except SyntaxError as error:
+        where = place(error.filename or str(path), error.lineno or 1)
+        raise InputError(f"plug-in {where}: {error.msg}") from None
+    except (Exception, SystemExit) as error:
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if frame.f_code.co_filename == str(path)]
+        kind = "" if isinstance(error, UpcardError) else f"{type(error).__name__}: "
+        reason = " ".join(str(error).split())
+        raise InputError(
+            f"plug-in {place(str(path), (lines or [1])[-1])}: {kind}{reason}"
+        ) from None

@@ -1,0 +1,138 @@
+"""Finds what is wrong with a policy, and says it in one line that points at the user's code."""
+
+import dis
+import linecache
+import re
+import traceback
+from collections.abc import Callable, Collection, Iterator
+from itertools import pairwise
+from types import FunctionType, ModuleType
+from typing import Any, get_type_hints
+
+from simulator.core.dependencies import (
+    MISSING,
+    Use,
+    closure_of,
+    instructions,
+    line_of,
+    reachable,
+    reads_attribute,
+)
+from simulator.core.errors import InputError, suggestion
+from simulator.core.kernel import kind_of
+from simulator.core.records import Record
+
+Fault = tuple[int, str]
+"""A line, and what is wrong there."""
+
+_UNSEEDED = ("random", "numpy.random", "secrets")
+_NUMBA_PLACE = re.compile(r'File "(.+?)", line (\d+)|at (\S.*?) \((\d+)\)')
+_NUMBA_NOISE = re.compile(r"Failed in |During: |File \"|There are \d+ cand|- Of which|Overload ")
+_LONGEST_REASON = 160
+
+
+def place(file: str, line: int) -> str:
+    """A file and a line, with the code that stands there."""
+    code = linecache.getline(file, line).strip()
+    in_cell = "ipykernel" in file or file.startswith("<ipython")
+    return f"{'notebook cell' if in_cell else file}, line {line}" + (f" (`{code}`)" if code else "")
+
+
+def check_source(policy: Callable[..., Any], view: type[Record], params: Collection[str]) -> None:
+    """Refuse a policy that could cheat, ignore the seed, or use a name that does not exist."""
+    for function, used in _own_code(policy).items():
+        faults = [*_forbidden_steps(function), *_bad_names(function, used)]
+        if function is policy:
+            view_name, params_name = function.__code__.co_varnames[:2]
+            fields = [name for name in get_type_hints(view) if not name.startswith("_")]
+            faults += _unknown_fields(function, view_name, fields)
+            faults += _unknown_fields(function, params_name, params)
+        if faults:
+            line, reason = min(faults)
+            where = place(function.__code__.co_filename, line)
+            raise InputError(f"policy {policy.__name__}, {where}: {reason}")
+
+
+def _own_code(policy: Callable[..., Any]) -> dict[FunctionType, list[Use]]:
+    return {function: used for function, used in reachable(policy).items() if not kind_of(function)}
+
+
+def _forbidden_steps(function: FunctionType) -> Iterator[Fault]:
+    for step in instructions(function.__code__):
+        if step.opname in ("STORE_ATTR", "STORE_GLOBAL"):
+            yield line_of(step), "a policy may not assign to that; keep numbers with set_note()"
+        elif step.opname == "IMPORT_NAME":
+            yield line_of(step), "import at the top of the file, not inside a policy"
+        elif _names_private_field(step):
+            yield line_of(step), f"{step.argval} is private; read it through the game's helpers"
+
+
+def _names_private_field(step: dis.Instruction) -> bool:
+    by_text = step.opname == "LOAD_CONST" and str(step.argval).isidentifier()
+    return (reads_attribute(step) or by_text) and str(step.argval).startswith("_")
+
+
+def _bad_names(function: FunctionType, used: list[Use]) -> Iterator[Fault]:
+    for use in used:
+        if use.value is MISSING:
+            hint = suggestion(use.path[-1], _names_beside(function, use))
+            yield use.line, f"{'.'.join(use.path)} is not defined; {hint}"
+        elif _home(use.value).startswith(_UNSEEDED[1]) or _home(use.value) in _UNSEEDED:
+            yield use.line, "this ignores the run's seed; use random_below() or random_float()"
+
+
+def _names_beside(function: FunctionType, use: Use) -> list[str]:
+    names = function.__globals__ | closure_of(function)
+    for module in use.path[:-1]:
+        names = vars(names[module])
+    return [name for name in names.get("__all__", names) if not name.startswith("_")]
+
+
+def _home(value: Any) -> str:
+    """The module that a value is, or comes from."""
+    if isinstance(value, ModuleType):
+        return value.__name__
+    owner = getattr(value, "__self__", value)
+    return str(getattr(owner, "__module__", None) or type(owner).__module__)
+
+
+def _unknown_fields(function: FunctionType, name: str, fields: Collection[str]) -> Iterator[Fault]:
+    for load, step in pairwise(instructions(function.__code__)):
+        loaded = load.argval[-1] if isinstance(load.argval, tuple) and load.argval else load.argval
+        is_field = load.opname.startswith("LOAD_FAST") and loaded == name and reads_attribute(step)
+        if is_field and step.argval not in fields and not step.argval.startswith("_"):
+            yield line_of(step), f"{name} has no {step.argval}; {suggestion(step.argval, fields)}"
+
+
+def compile_error(policy: Callable[..., Any], error: Exception) -> InputError:
+    """Boil a page from Numba down to the user's line and the first reason given."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    files = {function.__code__.co_filename for function in _own_code(policy)}
+    places = [(a or b, int(m or n)) for a, m, b, n in _NUMBA_PLACE.findall(text)]
+    start = (policy.__code__.co_filename, policy.__code__.co_firstlineno)
+    where = place(*next((each for each in places if each[0] in files), start))
+    return InputError(
+        f"policy {policy.__name__} does not compile, {where}: {_reason(text)}. A policy may use "
+        "numbers, tuples, loops, NumPy and its own helpers; --no-jit runs any Python"
+    )
+
+
+def _reason(text: str) -> str:
+    if "No conversion from" in text and "$" in text:
+        return "it must return an action, whichever way it ends"
+    lines = [line.strip() for line in text.splitlines()]
+    lines = [line for line in lines if line and not _NUMBA_NOISE.match(line)]
+    calls = [line.removeprefix(">>> ") for line in lines if line.startswith(">>> ")]
+    reason = f"{calls[0]} is not possible" if calls else next(iter(lines), "Numba gave no reason")
+    reason = re.sub(r"Record\(.*;(True|False)\)", "record", reason)
+    return re.sub(r"_[0-9a-f]{12}\b", "", reason)[:_LONGEST_REASON].rstrip(".:")
+
+
+def raised_at(policy: Callable[..., Any], error: BaseException) -> str:
+    """The deepest line of a policy's own code in a traceback or, failing that, its first line."""
+    own = {function.__code__ for function in _own_code(policy)}
+    code, line = policy.__code__, policy.__code__.co_firstlineno
+    for frame, frame_line in traceback.walk_tb(error.__traceback__):
+        if frame.f_code in own:
+            code, line = frame.f_code, frame_line
+    return place(code.co_filename, line)

@@ -1,0 +1,146 @@
+"""A strategy: a policy for each decision, read from a spec such as `lowest:swap=high`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from simulator.core.catalog import catalog
+from simulator.core.errors import InputError, match_name, normal_name, quoted, suggestion
+from simulator.core.game import Game
+from simulator.core.policy import Param, Policy
+from simulator.core.specs import split_spec
+
+RECALL = Param(1.0, low=0.0, high=1.0)
+_DEEPEST_NESTING = 20
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A policy, with a value for each of its parameters."""
+
+    policy: Policy
+    values: Mapping[str, float]
+    strategies: Mapping[str, "Strategy"]
+
+
+@dataclass(frozen=True)
+class Strategy:
+    name: str
+    changes: Mapping[str, str]
+    """What the spec sets on top of the named strategy."""
+
+    choices: Mapping[str, Choice]
+    """By decision, in the game's order."""
+
+    recall: float
+
+    @property
+    def label(self) -> str:
+        """The spec, as `--seat` takes it."""
+        changes = ",".join(f"{key}={value}" for key, value in self.changes.items())
+        return f"{self.name}:{changes}" if changes else self.name
+
+    def plays_like(self, other: "Strategy") -> bool:
+        """Whether the two are the same in all but name."""
+        return (self.choices, self.recall) == (other.choices, other.recall)
+
+
+def parse_strategy(game: Game, spec: str, _depth: int = 0) -> Strategy:
+    if not isinstance(spec, str):
+        raise InputError(f"a strategy is given as text, such as '{game.default_lineup[0]}'")
+    typed_name, settings = split_spec(spec)
+    recipes = catalog(game.name).recipes
+    if normal_name(typed_name) not in map(normal_name, recipes):
+        _hint_at_policy(game, typed_name)
+    name = match_name(typed_name, recipes, f"{game.title} strategy")
+    if _depth > _DEEPEST_NESTING:
+        raise InputError(f"strategy {name} is defined in terms of itself")
+
+    recipe = recipes[name]
+    base = Strategy(name, {}, {}, RECALL.default)
+    if recipe.base:
+        base = parse_strategy(game, recipe.base, _depth + 1)
+    named = change_strategy(game, base, recipe.settings.items(), _depth)
+    if missing := [decision for decision in game.decisions if decision not in named.choices]:
+        raise InputError(f"strategy {name} has no policy for {missing[0]}; give it one, or a base")
+    return change_strategy(game, replace(named, name=name, changes={}), settings, _depth)
+
+
+def _hint_at_policy(game: Game, name: str) -> None:
+    for decision, policies in catalog(game.name).policies.items():
+        if name in policies:
+            spec = f"{game.default_lineup[-1]}:{decision}={name}"
+            raise InputError(f"{name} is a policy, not a whole strategy; write {spec}")
+
+
+def change_strategy(
+    game: Game, strategy: Strategy, settings: Iterable[tuple[str, object]], _depth: int = 0
+) -> Strategy:
+    """The strategy with other policies, parameters or recall. Their order does not matter."""
+    by_key: dict[str, object] = {}
+    for key, value in settings:
+        if normal_name(key) in by_key:
+            raise InputError(f"{key} is set twice for {strategy.name}; keep one")
+        by_key[normal_name(key)] = value
+    for key in sorted(by_key, key=lambda key: "." in key):
+        if key == "recall":
+            recall = RECALL.parse(key, by_key[key])
+            changes = {**strategy.changes, key: _number_text(recall)}
+            strategy = replace(strategy, recall=recall, changes=changes)
+        elif "." in key:
+            strategy = _with_parameter(game, strategy, key, by_key[key], _depth)
+        else:
+            strategy = _with_policy(game, strategy, key, str(by_key[key]), _depth)
+    return strategy
+
+
+def strategy_keys(strategy: Strategy) -> list[str]:
+    """Every key that a spec can set on this strategy."""
+    keys = [*strategy.choices, "recall"]
+    for decision, choice in strategy.choices.items():
+        keys += [f"{decision}.{name}" for name in (*choice.values, *choice.strategies)]
+    return keys
+
+
+def _with_policy(game: Game, strategy: Strategy, key: str, typed: str, depth: int) -> Strategy:
+    if key not in game.decisions:
+        hint = suggestion(key, [*game.decisions, *strategy_keys(strategy)])
+        raise InputError(f"unknown key {quoted(key)} for {strategy.name}; {hint}")
+    policies = catalog(game.name).policies[key]
+    policy = policies[match_name(typed, policies, f"{key} policy")]
+    choice = strategy.choices.get(key)
+    changes = dict(strategy.changes)
+    if choice is None or choice.policy is not policy:
+        values = {name: param.parse(name, param.default) for name, param in policy.params.items()}
+        named = {
+            name: parse_strategy(game, spec, depth + 1)
+            for name, spec in policy.strategy_params.items()
+        }
+        choice = Choice(policy, values, named)
+        changes = {name: text for name, text in changes.items() if not name.startswith(f"{key}.")}
+    choices = {**strategy.choices, key: choice}
+    ordered = {decision: choices[decision] for decision in game.decisions if decision in choices}
+    return replace(strategy, choices=ordered, changes={**changes, key: policy.name})
+
+
+def _with_parameter(
+    game: Game, strategy: Strategy, key: str, value: object, depth: int
+) -> Strategy:
+    typed_decision, _, typed_name = key.partition(".")
+    decision = match_name(typed_decision, strategy.choices, "decision")
+    choice = strategy.choices[decision]
+    policy = choice.policy
+    names = [*policy.params, *policy.strategy_params]
+    name = match_name(typed_name, names, f"parameter of {decision} policy {policy.name}:")
+    key = f"{decision}.{name}"
+    if name in policy.params:
+        number = policy.params[name].parse(key, value)
+        choice, text = replace(choice, values={**choice.values, name: number}), _number_text(number)
+    else:
+        named = parse_strategy(game, str(value), depth + 1)
+        choice, text = replace(choice, strategies={**choice.strategies, name: named}), named.label
+    choices = {**strategy.choices, decision: choice}
+    return replace(strategy, choices=choices, changes={**strategy.changes, key: text})
+
+
+def _number_text(number: float) -> str:
+    return str(number).removesuffix(".0")

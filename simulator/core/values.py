@@ -1,0 +1,143 @@
+"""The kinds of value that a rule can have, each read as people type it."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from simulator.core.errors import InputError, match_name, normal_name, quoted, suggestion
+from simulator.core.ranks import JOKER, parse_rank, rank_value
+
+_FLAGS = dict.fromkeys(["true", "yes", "on", "y", "1"], True)
+_FLAGS |= dict.fromkeys(["false", "no", "off", "n", "0"], False)
+_NOTHING = ("none", "off", "never", "no", "false")
+_MOST_DIGITS = 30
+
+
+def as_text(value: object) -> str:
+    """A value as `--set` takes it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, tuple | list):
+        return "+".join(map(str, value)) or "none"
+    return str(value)
+
+
+def _unquoted(value: object) -> str:
+    return str(value).strip().strip("\"'“”‘’").strip()
+
+
+def whole_number(value: object) -> int | None:
+    """The whole number that is written here, if one is."""
+    with suppress(InvalidOperation):
+        number = Decimal(_unquoted(value))
+        if number.is_finite() and number.adjusted() < _MOST_DIGITS and number == int(number):
+            return int(number)
+    return None
+
+
+def _nothing_among(text: str, words: Iterable[str]) -> str | None:
+    """The word for "nothing" that a key uses, if `text` is any word for it."""
+    return next((word for word in words if word in _NOTHING), None) if text in _NOTHING else None
+
+
+class Kind(ABC):
+    @abstractmethod
+    def parse(self, value: object) -> Any:
+        """The value in its one canonical form."""
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """What may be written."""
+
+
+@dataclass(frozen=True)
+class Flag(Kind):
+    def parse(self, value: object) -> bool:
+        text = _unquoted(value).casefold()
+        if text not in _FLAGS:
+            raise InputError(f"{quoted(value)} is not {self}")
+        return _FLAGS[text]
+
+    def __str__(self) -> str:
+        return "true or false"
+
+
+@dataclass(frozen=True)
+class Whole(Kind):
+    """A whole number in a range, or one of a few words such as `auto`."""
+
+    low: int
+    high: int
+    words: tuple[str, ...] = ()
+
+    def parse(self, value: object) -> int | str:
+        number = whole_number(value)
+        if number is not None and self.low <= number <= self.high:
+            return number
+        text = normal_name(_unquoted(value))
+        if text in self.words:
+            return text
+        hint = suggestion(text, self.words) if number is None else ""
+        hint = f"; {hint}" if hint.startswith("did") else ""
+        raise InputError(f"{quoted(value)} is not allowed: give {self}{hint}")
+
+    def __str__(self) -> str:
+        return " or ".join([f"{self.low} to {self.high}", *self.words])
+
+
+@dataclass(frozen=True)
+class OneOf(Kind):
+    words: tuple[str, ...]
+
+    def parse(self, value: object) -> str:
+        text = _unquoted(value)
+        return _nothing_among(text.casefold(), self.words) or match_name(text, self.words, "value")
+
+    def __str__(self) -> str:
+        return f"{', '.join(self.words[:-1])} or {self.words[-1]}"
+
+
+@dataclass(frozen=True)
+class OneRank(Kind):
+    """A rank other than the joker, or one of a few words such as `none`."""
+
+    words: tuple[str, ...]
+
+    def parse(self, value: object) -> int | str:
+        if isinstance(value, tuple | list) and len(value) <= 1:
+            value = value[0] if value else None
+        text = _unquoted(value).casefold()
+        with suppress(InputError):
+            if (rank := parse_rank(text)) != JOKER:
+                return rank_value(rank)
+        if word := text if text in self.words else _nothing_among(text, self.words):
+            return word
+        hint = suggestion(text, self.words)
+        hint = f"; {hint}" if hint.startswith("did") else ""
+        raise InputError(f"{quoted(value)} is not allowed: give {self}{hint}")
+
+    def __str__(self) -> str:
+        return " or ".join(["a rank from 2 to A", *self.words])
+
+
+@dataclass(frozen=True)
+class Ranks(Kind):
+    """Any number of ranks: `8`, `8+J`, `[8, "jack"]` or `none`."""
+
+    def parse(self, value: object) -> tuple[int | str, ...]:
+        if isinstance(value, tuple | list | set | frozenset):
+            value = "+".join(map(str, value)) or "none"
+        text = _unquoted(value)
+        if not text:
+            raise InputError("the value is missing: give ranks such as 8+J, or none")
+        words = [_unquoted(word) for word in re.split(r"[+,\s\[\]]+", text) if word]
+        if len(words) == 1 and words[0].casefold() in _NOTHING:
+            return ()
+        return tuple(map(rank_value, sorted({parse_rank(word) for word in words})))
+
+    def __str__(self) -> str:
+        return "ranks"

@@ -1,0 +1,79 @@
+"""What every game's view has in common: a random stream and a few notes for each seat."""
+
+from typing import Final
+
+from simulator.core.kernel import kernel
+from simulator.core.records import Record, array
+from simulator.core.streams import OWN_CHOICES, Stream, below, start_stream, uniform
+
+MAX_SEATS: Final = 10
+NOTES: Final = 8
+_LARGEST_LIMIT = (1 << 31) - 1
+
+
+class Private(Record):
+    stream: Stream
+    notes: list[float] = array(NOTES)
+
+
+class BaseView(Record):
+    """Policies may read the fields without a leading underscore, and may write none."""
+
+    seat: int
+    players: int
+    _private: list[Private] = array(MAX_SEATS)
+
+
+@kernel
+def reset_private(view: BaseView, key: int) -> None:
+    """Start a game with blank notes, and with each seat's stream at its beginning."""
+    for seat in range(view.players):
+        private = view._private[seat]
+        start_stream(private.stream, key, OWN_CHOICES, seat)
+        for slot in range(NOTES):
+            private.notes[slot] = 0.0
+
+
+@kernel
+def own_stream(view: BaseView) -> Stream:
+    return view._private[view.seat].stream
+
+
+@kernel
+def checked_seat(view: BaseView, seat: int) -> int:
+    if not 0 <= seat < view.players:
+        raise IndexError("there is no such seat: seats run from 0 to view.players - 1")
+    return seat
+
+
+@kernel
+def random_below(view: BaseView, limit: int) -> int:
+    """A random whole number from 0 to `limit` - 1, from this seat's own stream."""
+    if not 1 <= limit <= _LARGEST_LIMIT:
+        raise ValueError("random_below needs a limit from 1 to 2**31 - 1")
+    return below(own_stream(view), limit)
+
+
+@kernel
+def random_float(view: BaseView) -> float:
+    """A random number from 0 up to 1, from this seat's own stream."""
+    return uniform(own_stream(view))
+
+
+@kernel
+def _checked_slot(slot: int) -> int:
+    if not 0 <= slot < NOTES:
+        raise IndexError("there is no such note: slots run from 0 to 7")
+    return slot
+
+
+@kernel
+def note(view: BaseView, slot: int) -> float:
+    """The number that this seat keeps in a slot from 0 to 7. Each game starts with zeros."""
+    return view._private[view.seat].notes[_checked_slot(slot)]
+
+
+@kernel
+def set_note(view: BaseView, slot: int, value: float) -> None:
+    """Keep a number for this seat's later decisions in this game."""
+    view._private[view.seat].notes[_checked_slot(slot)] = value

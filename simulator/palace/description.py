@@ -1,0 +1,53 @@
+"""Palace, as the rest of the program sees it."""
+
+from simulator.core.game import Baselines, Column, Game
+from simulator.core.schema import RuleSet
+from simulator.palace.actions import action_text
+from simulator.palace.batch import GameRow, SeatRow, Step, Table, play_batch
+from simulator.palace.replay import record
+from simulator.palace.rules import SCHEMA
+from simulator.palace.tables import write_rules
+from simulator.palace.transcript import narrate, question
+from simulator.palace.view import View, write_view_rules
+
+
+def set_rules(table: Table, rules: RuleSet, players: int) -> None:
+    write_rules(table.rules, rules, players)
+    write_view_rules(table.seat_view, table.rules)
+
+
+GAME = Game(
+    name="palace",
+    title="Palace",
+    schema=SCHEMA,
+    decisions={
+        "swap": "which cards lie face up",
+        "play": "what to play in a turn, or whether to pick up or take a chance",
+        "offer": "whether to add a drawn match, or to complete four of a kind out of turn",
+    },
+    baselines=Baselines(random="random", sensible="lowest:swap=high", strong="lowest:swap=high"),
+    default_lineup=("lowest:swap=high", "lowest"),
+    default_games=1_000_000,
+    view=View,
+    table=Table,
+    step=Step,
+    game_row=GameRow,
+    seat_row=SeatRow,
+    game_columns={
+        "moves": Column("Moves", "plays, flips, pick-ups, passes and accepted offers", True),
+        "pickups": Column("Pick-ups", "times that anyone took the pile"),
+        "decisions": Column("Real decisions", "decisions with more than one legal action"),
+        "comeback": Column(
+            "Comebacks",
+            "1 if the winner held the most cards when the first hand was played out",
+        ),
+    },
+    seat_columns={},
+    length="moves",
+    set_rules=set_rules,
+    play_batch=play_batch,
+    question=question,
+    action_text=lambda table, action: action_text(table.state.phase, action),
+    record=record,
+    narrate=narrate,
+)

@@ -1,0 +1,82 @@
+"""Cards on the move between the stock, the hands and the pile."""
+
+from simulator.core.kernel import kernel
+from simulator.palace.cards import NO_RANK, Cards, cards_of, has, just
+from simulator.palace.memory import see_played, see_taken
+from simulator.palace.state import Rules, Seat, State
+
+
+@kernel
+def draw_card(state: State) -> int:
+    state.stock_size -= 1
+    return int(state.stock[state.stock_size])
+
+
+@kernel
+def flip_card(seat: Seat) -> int:
+    seat.face_down_size -= 1
+    return int(seat.face_down[seat.face_down_size])
+
+
+@kernel
+def refill_hand(state: State, rules: Rules, seat: Seat) -> Cards:
+    """Draw back up while the stock lasts, and return what was drawn."""
+    drawn = 0
+    while (seat.hand_size < rules.hand_size) & (state.stock_size > 0):
+        drawn += cards_of(draw_card(state), 1)
+        seat.hand_size += 1
+    seat.hand += drawn
+    return drawn
+
+
+@kernel
+def remove_cards(state: State, rank: int, count: int) -> None:
+    """Take cards from the hand, or from the face-up cards, of the seat whose turn it is."""
+    seat = state.seats[state.turn]
+    if seat.hand:
+        seat.hand -= cards_of(rank, count)
+        seat.hand_size -= count
+        see_played(state, state.turn, rank, count)
+    else:
+        seat.face_up -= cards_of(rank, count)
+
+
+@kernel
+def add_to_pile(state: State, rules: Rules, rank: int, count: int) -> None:
+    state.pile += cards_of(rank, count)
+    state.pile_size += count
+    state.top = rank
+    kept_ranks = state.streak_ranks if has(rules.keeps_streaks, rank) else 0
+    state.streak_ranks = kept_ranks | just(rank)
+    state.streaks = (state.streaks & state.streak_ranks) + cards_of(rank, count)
+    own_rank = NO_RANK if has(rules.resets, rank) else rank
+    state.to_follow = state.to_follow if has(rules.transparents, rank) else own_rank
+
+
+@kernel
+def burns_pile(state: State, rules: Rules, rank: int) -> bool:
+    return (rules.burns & just(rank) | state.streaks & rules.burning_streaks) != 0
+
+
+@kernel
+def burn_pile(state: State) -> None:
+    state.burnt += state.pile
+    clear_pile(state)
+
+
+@kernel
+def take_pile(state: State, extra_rank: int) -> None:
+    """The seat whose turn it is takes the pile, with one more card unless that is NO_RANK."""
+    extra = int(extra_rank != NO_RANK)
+    cards = state.pile + cards_of(extra_rank, extra)
+    seat = state.seats[state.turn]
+    seat.hand += cards
+    seat.hand_size += state.pile_size + extra
+    see_taken(state, state.turn, cards)
+    clear_pile(state)
+
+
+@kernel
+def clear_pile(state: State) -> None:
+    state.pile = state.pile_size = state.streaks = state.streak_ranks = 0
+    state.top = state.to_follow = NO_RANK

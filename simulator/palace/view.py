@@ -1,0 +1,204 @@
+"""What one seat knows, as its policies get it. The engine writes a view, and never reads it."""
+
+from simulator.core.kernel import kernel
+from simulator.core.ranks import JOKER
+from simulator.core.records import Record, array
+from simulator.core.views import MAX_SEATS, BaseView, checked_seat
+from simulator.palace.cards import Cards, RankSet, cards_of, count, has, size
+from simulator.palace.legal import may_pick_up, may_take_a_chance
+from simulator.palace.memory import known_to
+from simulator.palace.state import COMPLETE, MATCH, PLAY, Rules, State, beside, open_cards
+
+
+class SeatView(Record):
+    face_up: Cards
+    known: Cards
+    hand_size: int
+    face_down_size: int
+    last_action: int
+
+
+class View(BaseView):
+    hand: Cards  # the cards that you play from: your hand or, once that is empty, those face up
+    face_up: Cards
+    playable: Cards  # in a turn: the most of each rank that you may play
+    can_pick_up: bool
+    can_take_chance: bool
+    offer_rank: int  # in an offer: what you may add
+    offer_count: int
+    out_of_turn: bool  # the offer completes four of a kind, and is not a drawn match
+
+    pile: Cards
+    pile_size: int
+    top: int
+    to_follow: int  # NO_RANK when anything goes
+    streaks: Cards  # the cards on top of the pile that count towards four of a kind
+    burnt: Cards
+    stock_size: int
+    direction: int
+    players_left: int
+    moves: int
+
+    # The rules.
+    wilds: RankSet
+    burns: RankSet
+    resets: RankSet
+    transparents: RankSet
+    lowers: RankSet
+    skips: RankSet
+    reverses: RankSet
+    plays_again: RankSet
+    no_finish: RankSet
+    four_burns: bool
+    draws_up_to: int
+    table_size: int
+
+    _phase: int
+    _turn: int
+    _skips: int
+    _plays_again: bool
+    _take_one: bool
+    _deck: Cards
+    _legal_on: list[RankSet] = array(JOKER + 1)
+    _seats: list[SeatView] = array(MAX_SEATS)
+
+
+def write_view_rules(view: View, rules: Rules) -> None:
+    """Fill in the part of a view that never changes."""
+    for name in ("players", "table_size", "wilds", "burns", "resets", "transparents", "lowers"):
+        setattr(view, name, getattr(rules, name))
+    for name in ("skips", "reverses", "plays_again", "no_finish"):
+        setattr(view, name, getattr(rules, name))
+    view.four_burns = rules.burning_streaks != 0
+    view.draws_up_to = rules.hand_size
+    view._take_one = rules.take_one
+    view._deck = sum(cards_of(int(rank), 1) for rank in rules.deck[: rules.deck_size])
+    view._legal_on[:] = rules.legal_on
+
+
+@kernel(inline=True)
+def fill_view(view: View, state: State, rules: Rules) -> None:
+    """Show the game to the seat that is asked."""
+    _show_choice(view, state, rules)
+    _show_middle(view, state)
+    for index in range(rules.players):
+        seat, shown = state.seats[index], view._seats[index]
+        shown.face_up = seat.face_up
+        shown.known = known_to(state, state.asked, index)
+        shown.hand_size = seat.hand_size
+        shown.face_down_size = seat.face_down_size
+        shown.last_action = seat.last_action
+
+
+@kernel(inline=True)
+def _show_choice(view: View, state: State, rules: Rules) -> None:
+    seat = state.seats[state.asked]
+    in_turn = state.phase == PLAY
+    in_offer = (state.phase == MATCH) | (state.phase == COMPLETE)
+    view.seat = state.asked
+    view.hand = open_cards(seat)
+    view.face_up = seat.face_up
+    view.playable = state.playable
+    view.can_pick_up = in_turn & may_pick_up(state, rules, seat)
+    view.can_take_chance = in_turn & may_take_a_chance(state, rules)
+    # A past offer must not show: that it was made would tell what somebody holds.
+    view.offer_rank = state.offer_rank * in_offer
+    view.offer_count = state.offer_count * in_offer
+    view.out_of_turn = state.phase == COMPLETE
+    view._phase = state.phase
+
+
+@kernel(inline=True)
+def _show_middle(view: View, state: State) -> None:
+    view.pile = state.pile
+    view.pile_size = state.pile_size
+    view.top = state.top
+    view.to_follow = state.to_follow
+    view.streaks = state.streaks
+    view.burnt = state.burnt
+    view.stock_size = state.stock_size
+    view.direction = state.direction
+    view.players_left = state.players_left
+    view.moves = state.moves
+    view._turn = state.turn
+    view._skips = state.skips
+    view._plays_again = state.plays_again
+
+
+@kernel
+def _seat(view: View, seat: int) -> SeatView:
+    return view._seats[checked_seat(view, seat)]
+
+
+@kernel
+def hand_size(view: View, seat: int) -> int:
+    """How many cards a seat has in hand."""
+    return _seat(view, seat).hand_size
+
+
+@kernel
+def face_up(view: View, seat: int) -> Cards:
+    """A seat's face-up cards."""
+    return _seat(view, seat).face_up
+
+
+@kernel
+def face_down_size(view: View, seat: int) -> int:
+    """How many cards a seat has face down."""
+    return _seat(view, seat).face_down_size
+
+
+@kernel
+def cards_left(view: View, seat: int) -> int:
+    """How many cards a seat has in all. It is 0 for a seat that is out."""
+    shown = _seat(view, seat)
+    return shown.hand_size + size(shown.face_up) + shown.face_down_size
+
+
+@kernel
+def known(view: View, seat: int) -> Cards:
+    """The cards that you know to be in a seat's hand."""
+    shown = _seat(view, seat)
+    if seat == view.seat:
+        return view.hand if shown.hand_size else 0
+    return shown.known
+
+
+@kernel
+def last_action(view: View, seat: int) -> int:
+    """A seat's latest move, or 0. A pick-up has the rank that was not followed, and the size."""
+    return _seat(view, seat).last_action
+
+
+@kernel
+def next_seat(view: View) -> int:
+    """The next seat in the direction of play that is still in the game."""
+    seat = beside(view.seat, view.direction, view.players)
+    while cards_left(view, seat) == 0:
+        seat = beside(seat, view.direction, view.players)
+    return seat
+
+
+@kernel
+def unseen(view: View) -> Cards:
+    """The cards whose place you do not know: in the stock, face down or in other hands."""
+    cards = view._deck - view.pile - view.burnt
+    for seat in range(view.players):
+        cards -= known(view, seat) + face_up(view, seat)
+    return cards
+
+
+@kernel
+def may_follow(view: View, rank: int) -> RankSet:
+    """The set of ranks that could follow if you now played this rank, short of a burn by four."""
+    if not 0 <= rank <= JOKER:
+        raise IndexError("there is no such rank: ranks run from 2 to 15")
+    if has(view.transparents, rank):
+        return view._legal_on[view.to_follow]
+    return view._legal_on[0 if has(view.burns | view.resets, rank) else rank]
+
+
+@kernel
+def would_burn(view: View, rank: int, number: int) -> bool:
+    """Whether playing so many cards of a rank would burn the pile."""
+    return has(view.burns, rank) or (view.four_burns and count(view.streaks, rank) + number >= 4)

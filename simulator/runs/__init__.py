@@ -1,0 +1,1 @@
+"""Plays many games: matches, cut into chunks, played by workers, added up."""

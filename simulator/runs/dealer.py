@@ -1,0 +1,121 @@
+"""Plays the games of one match on one thread, and explains what a policy did wrong."""
+
+import bdb
+from typing import Any
+
+from simulator.core.deciders import Binding
+from simulator.core.errors import RunError
+from simulator.core.kernel import native
+from simulator.core.plugins import plugin_options
+from simulator.core.policy import Setting
+from simulator.core.policy_faults import raised_at
+from simulator.core.records import Rows, new, new_rows
+from simulator.core.table import IllegalActionError
+from simulator.runs.match import Batch, Match
+
+_FIRST_LOG_LENGTH = 256
+
+
+class Dealer:
+    """Owns a table. Making one compiles whatever it needs."""
+
+    def __init__(self, match: Match, seed: int, *, jit: bool = True) -> None:
+        self.match = match
+        self.seed = seed
+        self.jit = jit
+        self.table: Any = new(match.game.table)
+        self._no_log = new_rows(match.game.step, 0)
+        self._play_batch = native(match.game.play_batch, jit=jit)
+        match.game.set_rules(self.table, match.rules, match.players)
+        self._bindings = self._seat_lineup()
+        self._play(range(0), self._no_log)
+
+    def _seat_lineup(self) -> list[Binding]:
+        match, run = self.match, self.table.run
+        run.seed = self.seed
+        run.players = match.players
+        run.partners = match.partners
+        run.shuffle_seats = not match.fixed_seats
+        run.games_a_deal = match.games_a_deal
+        setting = Setting(match.game, match.rules, match.players, self.jit)
+        bindings = []
+        for strategy, player in zip(match.lineup, run.lineup, strict=False):
+            player.recall = strategy.recall
+            for choice, decider in zip(strategy.choices.values(), player.deciders, strict=False):
+                bindings.append(choice.policy.bind(choice, setting))
+                bindings[-1].install(decider)
+        return bindings
+
+    def stop(self) -> None:
+        """From another thread: end the batch after the game in progress."""
+        self.table.run.stopping = True
+
+    def play(self, games: range) -> Batch:
+        """The results of these games, or of fewer after `stop`."""
+        try:
+            return self._play(games, self._no_log)
+        except bdb.BdbQuit:
+            raise
+        except Exception as error:
+            raise self._explain(error) from None
+
+    def record(self, number: int) -> tuple[Rows, Batch | RunError]:
+        """One game's log, with its results or with the fault that cut it short."""
+        log = new_rows(self.match.game.step, _FIRST_LOG_LENGTH)
+        while True:
+            ending: Batch | RunError
+            try:
+                ending = self._play(range(number, number + 1), log)
+            except bdb.BdbQuit:
+                raise
+            except Exception as error:
+                ending = self._explain(error)
+            if self.table.run.steps <= len(log):
+                return log[: self.table.run.steps], ending
+            log = new_rows(self.match.game.step, self.table.run.steps)
+
+    def _play(self, games: range, log: Rows) -> Batch:
+        game, players = self.match.game, self.match.players
+        game_rows = new_rows(game.game_row, len(games))
+        seat_rows = new_rows(game.seat_row, len(games), players)
+        self.table.run.first_game = games.start
+        for name in game.tallies:
+            self.table.tallies[name] = 0
+        played = self._play_batch(self.table, game_rows, seat_rows, log)
+        tallies = {name: self.table.tallies[name][:players].copy() for name in game.tallies}
+        return Batch(games.start, game_rows[:played], seat_rows[:played], tallies)
+
+    def _explain(self, error: Exception) -> RunError:
+        match, run = self.match, self.table.run
+        seat, decision, position = match.game.question(self.table)
+        policy = match.lineup[run.entry_at[seat]].choices[decision].policy
+        if isinstance(error, IllegalActionError):
+            action = match.game.action_text(self.table, int(run.action))
+            deed = f"chose an illegal action: {action}"
+        else:
+            deed = f"raised {type(error).__name__}: {error}"
+            error = self._with_traceback(error)
+        where = raised_at(policy.function, error)
+        rotation = " --rotate" * match.rotate
+        command = (
+            f"upcard replay {match.game.name} {plugin_options()}{match.options()}{rotation} "
+            f"--seed {self.seed} --game {run.game}"
+        )
+        return RunError(
+            f"{decision} policy {policy.name} {deed}\n"
+            f"  at {where}\n"
+            f"  in game {run.game}, as seat {seat}, {position}\n"
+            f"  To see the game: {command}"
+        )
+
+    def _with_traceback(self, error: Exception) -> Exception:
+        """Machine code leaves no traceback, so play the game again as Python to find the line."""
+        if self.jit and not any(policy.strategy_params for policy in self.match.policies()):
+            number = int(self.table.run.game)
+            try:
+                Dealer(self.match, self.seed, jit=False)._play(
+                    range(number, number + 1), self._no_log
+                )
+            except Exception as traced:
+                return traced
+        return error

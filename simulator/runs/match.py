@@ -1,0 +1,106 @@
+"""A line-up under some rules, and the rows of results that playing it gives."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.core.errors import InputError
+from simulator.core.game import Game
+from simulator.core.policy import Policy
+from simulator.core.records import Rows
+from simulator.core.schema import STANDARD, RuleSet
+from simulator.core.strategy import Strategy, parse_strategy
+from simulator.core.values import whole_number
+
+Counts = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """With a seed, this settles every game: game N is the same wherever and whenever it is played.
+
+    Matches with the same seed, rules and table size meet the same deals.
+    """
+
+    game: Game
+    rules: RuleSet
+    lineup: tuple[Strategy, ...]
+
+    fixed_seats: bool = False
+    """Entry i sits in seat i. Otherwise each deal's seating is drawn at random."""
+
+    rotate: bool = False
+    """Each deal is played once for each seat, with everyone moved on by one seat each time."""
+
+    def __post_init__(self) -> None:
+        self.game.schema.check(self.rules, self.players)
+
+    @property
+    def players(self) -> int:
+        return len(self.lineup)
+
+    @property
+    def games_a_deal(self) -> int:
+        return self.players if self.rotate else 1
+
+    @property
+    def partners(self) -> bool:
+        return self.game.has_partners(self.rules)
+
+    def policies(self) -> list[Policy]:
+        """Each policy that plays, once, those that searchers play out with included."""
+        return list(dict.fromkeys(_policies(self.lineup)))
+
+    def options(self) -> str:
+        """The command-line options that name this match."""
+        rules = self.game.schema.spec(self.rules)
+        words = [] if rules == STANDARD else ["--rules", rules]
+        for strategy in self.lineup:
+            words += ["--seat", strategy.label]
+        return shlex.join(words + ["--fixed-seats"] * self.fixed_seats)
+
+
+def _policies(strategies: Sequence[Strategy]) -> Iterator[Policy]:
+    for strategy in strategies:
+        for choice in strategy.choices.values():
+            yield choice.policy
+            yield from _policies(list(choice.strategies.values()))
+
+
+def table_size(game: Game, rules: RuleSet, players: object, entries: int) -> int:
+    """The size that was asked for or else, where the rules allow, a seat for each entry."""
+    if players is None:
+        return max(entries, game.table_sizes(rules)[0])
+    size = whole_number(players)
+    if size is None:
+        raise InputError(f"players must be a whole number, not {players!r}")
+    game.schema.check(rules, size)
+    if size < entries:
+        raise InputError(f"{entries} strategies do not fit a table of {size} players")
+    return size
+
+
+def line_up(
+    game: Game, rules: RuleSet, seats: str | Sequence[str] | None, players: int | None
+) -> tuple[Strategy, ...]:
+    """The strategies of a line-up. The last one fills the rest of the table."""
+    specs = [seats] if isinstance(seats, str) else list(seats or game.default_lineup)
+    strategies = [parse_strategy(game, spec) for spec in specs]
+    size = table_size(game, rules, players, len(strategies))
+    return (*strategies, *strategies[-1:] * (size - len(strategies)))
+
+
+class Batch(NamedTuple):
+    """The results of consecutive games of one match."""
+
+    first: int
+    games: Rows
+    seats: Rows
+    """By game, then by seat."""
+
+    tallies: Mapping[str, Counts]
+    """Each by entry, then by bin."""

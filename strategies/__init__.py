@@ -1,0 +1,1 @@
+"""The built-in policies and strategies, written against the public API as any plug-in is."""
