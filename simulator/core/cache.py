@@ -24,6 +24,7 @@ from numba.core.serialize import dumps
 
 MOST_ENTRIES = 1000
 _SUFFIX = ".code"
+_COMPILER_SOURCES = ("compiler.py", "intrinsics.py", "linking.py")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -38,7 +39,7 @@ def folder() -> Path:
 def _toolchain() -> str:
     """Everything but the function itself that shapes its machine code."""
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
-    sources = [Path(__file__).with_name(name) for name in ("compiler.py", "intrinsics.py")]
+    sources = [Path(__file__).with_name(name) for name in _COMPILER_SOURCES]
     processor = cpu_target.target_context.codegen().magic_tuple()
     versions = sys.version, numba.__version__, np.__version__
     return repr((versions, processor, settings, [path.read_bytes() for path in sources]))

@@ -13,11 +13,11 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core.registry import CPUDispatcher
-from numba.extending import register_jitable
 
 from simulator.core import cache, intrinsics
 from simulator.core.dependencies import MISSING, closure_of, fingerprint, source_function, uses
 from simulator.core.kernel import Kind, kind_of
+from simulator.core.linking import linkable, whole_program
 from simulator.core.notices import notice
 
 _CALLEE = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
@@ -67,16 +67,10 @@ def _compiled(function: Any, arguments: tuple[Any, ...], returns: Any, options: 
             _say_compiling()
             twin = _copy(function)
             _link(twin, function)
-            dispatcher = CPUDispatcher(twin, targetoptions={"nopython": True, **options})
             types = tuple(map(numba.typeof, arguments))
-            _results[key] = _compile_for(dispatcher, types, returns)
+            _results[key] = whole_program(twin, types, returns, options)
             cache.save(key, _results[key])
         return _results[key]
-
-
-def _compile_for(dispatcher: Any, types: tuple[Any, ...], returns: Any) -> Any:
-    dispatcher.compile(returns(*types) if returns else types)
-    return dispatcher.overloads[types]
 
 
 @once
@@ -126,7 +120,7 @@ def _compiled_kernel(function: FunctionType, kind: Kind) -> Any:
     if function not in _kernels:
         twin = _copy(function)
         options = _CALLEE | _ENGINE | {"forceinline": kind is Kind.INLINE_KERNEL}
-        _kernels[function] = register_jitable(**options)(twin)
+        _kernels[function] = linkable(twin, options)
         _link(twin, function)
     return _kernels[function]
 
