@@ -29,7 +29,7 @@ _HOMES = {
     "simulate": "analysis.simulate",
 }
 
-__all__ = [*_GAMES, *_HOMES]  # noqa: PLE0604
+__all__ = [*_GAMES, *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

@@ -24,7 +24,7 @@ from numba.core.serialize import dumps
 
 MOST_ENTRIES = 1000
 _SUFFIX = ".code"
-_COMPILER_SOURCES = ("compiler.py", "intrinsics.py", "linking.py")
+_COMPILER_SOURCES = ("compiler.py", "indexing.py", "intrinsics.py", "linking.py")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 

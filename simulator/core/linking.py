@@ -18,6 +18,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
+from simulator.core.indexing import KernelPipeline
+
 _SPEED_LEVEL = 3
 
 
@@ -59,7 +61,10 @@ def _compile(
     code = library(cpu_target.target_context.codegen(), function.__qualname__)
     code.enable_object_caching()
     contexts = cpu_target.typing_context, cpu_target.target_context
-    return compiler.compile_extra(*contexts, function, arguments, returns, flags, {}, code)
+    pipeline = compiler.Compiler if flags.boundscheck else KernelPipeline
+    return compiler.compile_extra(
+        *contexts, function, arguments, returns, flags, {}, code, pipeline
+    )
 
 
 def whole_program(function: Any, arguments: Any, returns: Any, options: Mapping[str, Any]) -> Any:

@@ -75,15 +75,14 @@ class Dealer:
             log = new_rows(self.match.game.step, self.table.run.steps)
 
     def _play(self, games: range, log: Rows) -> Batch:
-        game, players = self.match.game, self.match.players
-        game_rows = new_rows(game.game_row, len(games))
-        seat_rows = new_rows(game.seat_row, len(games), players)
+        batch = self.match.blank_batch(games)
         self.table.run.first_game = games.start
-        for name in game.tallies:
+        for name in batch.tallies:
             self.table.tallies[name] = 0
-        played = self._play_batch(self.table, game_rows, seat_rows, log)
-        tallies = {name: self.table.tallies[name][:players].copy() for name in game.tallies}
-        return Batch(games.start, game_rows[:played], seat_rows[:played], tallies)
+        played = self._play_batch(self.table, batch.games, batch.seats, log)
+        for name, counts in batch.tallies.items():
+            counts += self.table.tallies[name][: len(counts)]
+        return batch._replace(games=batch.games[:played], seats=batch.seats[:played])
 
     def _explain(self, error: Exception) -> RunError:
         match, run = self.match, self.table.run
@@ -96,9 +95,8 @@ class Dealer:
             deed = f"raised {type(error).__name__}: {error}"
             error = self._with_traceback(error)
         where = raised_at(policy.function, error)
-        rotation = " --rotate" * match.rotate
         command = (
-            f"upcard replay {match.game.name} {plugin_options()}{match.options()}{rotation} "
+            f"upcard replay {match.game.name} {plugin_options()}{match.options()} "
             f"--seed {self.seed} --game {run.game}"
         )
         return RunError(

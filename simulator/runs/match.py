@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from simulator.core.errors import InputError
 from simulator.core.game import Game
 from simulator.core.policy import Policy
-from simulator.core.records import Rows
+from simulator.core.records import Rows, dtype_of, new_rows
 from simulator.core.schema import STANDARD, RuleSet
 from simulator.core.strategy import Strategy, parse_strategy
 from simulator.core.values import whole_number
@@ -38,6 +38,8 @@ class Match:
 
     def __post_init__(self) -> None:
         self.game.schema.check(self.rules, self.players)
+        for policy in self.policies():
+            policy.check(self.game)
 
     @property
     def players(self) -> int:
@@ -47,9 +49,24 @@ class Match:
     def games_a_deal(self) -> int:
         return self.players if self.rotate else 1
 
+    def games_of(self, deals: range) -> range:
+        """The numbers of the games that are played on these deals."""
+        return range(deals.start * self.games_a_deal, deals.stop * self.games_a_deal)
+
     @property
     def partners(self) -> bool:
         return self.game.has_partners(self.rules)
+
+    def blank_batch(self, games: range = range(0)) -> "Batch":
+        """Zeroed rows for these games."""
+        table = dtype_of(self.game.table)
+        tallies = {
+            name: np.zeros((self.players, table["tallies"][name].shape[1]), np.int64)
+            for name in self.game.tallies
+        }
+        game_rows = new_rows(self.game.game_row, len(games))
+        seat_rows = new_rows(self.game.seat_row, len(games), self.players)
+        return Batch(games.start, game_rows, seat_rows, tallies)
 
     def policies(self) -> list[Policy]:
         """Each policy that plays, once, those that searchers play out with included."""
@@ -61,7 +78,7 @@ class Match:
         words = [] if rules == STANDARD else ["--rules", rules]
         for strategy in self.lineup:
             words += ["--seat", strategy.label]
-        return shlex.join(words + ["--fixed-seats"] * self.fixed_seats)
+        return shlex.join(words + ["--fixed-seats"] * self.fixed_seats + ["--rotate"] * self.rotate)
 
 
 def _policies(strategies: Sequence[Strategy]) -> Iterator[Policy]:

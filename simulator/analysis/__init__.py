@@ -1,0 +1,1 @@
+"""Turns games into answers: estimates with intervals, tables, pictures and pages."""

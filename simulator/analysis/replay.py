@@ -1,0 +1,117 @@
+"""`replay`: what happened in game N?"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from simulator.core.errors import InputError, RunError
+from simulator.core.game import Game, find_game
+from simulator.core.plugins import PathLike, load_plugins
+from simulator.core.rule_sets import Rules, resolve_rules
+from simulator.core.values import Whole
+from simulator.core.wording import ordinal
+from simulator.runs.dealer import Dealer
+from simulator.runs.match import Batch, Match, line_up
+from simulator.runs.study import SEEDS, whole_option
+from simulator.runs.totals import Standings
+
+GAME_NUMBERS = Whole(0, 2**62)
+
+
+def replay(
+    game: str,
+    seats: str | Sequence[str] | None = None,
+    *,
+    seed: int,
+    number: int = 0,
+    players: int | None = None,
+    rules: Rules = None,
+    fixed_seats: bool = False,
+    rotate: bool = False,
+    plugins: PathLike | Iterable[PathLike] = (),
+    jit: bool = True,
+) -> "Replay":
+    """Play one game of a run again, with recording on. Games are numbered from 0.
+
+    Give the line-up, the rules and the seed as for `simulate`. `rotate` is for a game of a command
+    that plays each deal from every seat, such as `compare`.
+    """
+    load_plugins(plugins)
+    found = find_game(game)
+    rule_set = resolve_rules(found.schema, rules)
+    match = Match(found, rule_set, line_up(found, rule_set, seats, players), fixed_seats, rotate)
+    number = whole_option("game", number, GAME_NUMBERS, 0)
+    return record_game(Dealer(match, whole_option("seed", seed, SEEDS, 0), jit=jit), number)
+
+
+def record_game(dealer: Dealer, number: int) -> "Replay":
+    match = dealer.match
+    log, ending = dealer.record(number)
+    entries = dealer.table.run.entry_at[: match.players].tolist()
+    data = {
+        "game": match.game.name,
+        "rules": match.rules.to_dict(),
+        "seed": dealer.seed,
+        "number": number,
+        "players": match.players,
+        "seats": [match.lineup[entry].label for entry in entries],
+        "entries": entries,
+        **match.game.record(dealer.table, log, dealer.jit),
+    }
+    if isinstance(ending, RunError):
+        data["fault"] = str(ending)
+    else:
+        data["result"] = _result(match.game, ending)
+    return Replay(match.game, match.rules.label, data)
+
+
+def _result(game: Game, batch: Batch) -> dict[str, Any]:
+    standings = Standings.of(batch.seats[0])
+    return {
+        **{name: batch.games[name].item() for name in ("finished", *game.game_columns)},
+        "places": standings.mean_place.tolist(),
+        "wins": standings.win.tolist(),
+        "losses": standings.loss.tolist(),
+        **{name: batch.seats[name][0].tolist() for name in game.seat_columns},
+    }
+
+
+class Replay:
+    """One game, move by move."""
+
+    def __init__(self, game: Game, rules_label: str, data: dict[str, Any]) -> None:
+        self._game = game
+        self._rules_label = rules_label
+        self._data = data
+
+    def to_dict(self) -> dict[str, Any]:
+        """The deal and every action, with the legal alternatives: enough to judge the game."""
+        return self._data
+
+    def text(self, view: int | None = None) -> str:
+        """The game as a player would tell it: with every card shown, or as one seat saw it."""
+        data = self._data
+        if view is not None and view not in range(data["players"]):
+            raise InputError(f"view must be a seat from 0 to {data['players'] - 1}, not {view!r}")
+        lines = [
+            f"{self._game.title}, {self._rules_label} rules: game {data['number']} of seed "
+            f"{data['seed']}{'' if view is None else f', as seat {view} saw it'}",
+            *(f"Seat {seat}: {label}" for seat, label in enumerate(data["seats"])),
+            "",
+            *self._game.narrate(data, view),
+        ]
+        return "\n".join([*lines, "", *self._ending()] if "result" in data else lines)
+
+    def _ending(self) -> list[str]:
+        result = self._data["result"]
+        lines = [] if result["finished"] else ["The game is unfinished."]
+        places = result["places"]
+        for seat in sorted(range(len(places)), key=places.__getitem__):
+            place = ordinal(1 + sum(other < places[seat] for other in places))
+            place = f"{'equal ' * (places.count(places[seat]) > 1)}{place}"
+            verb = "wins" if result["wins"][seat] else "loses" if result["losses"][seat] else ""
+            figures = "".join(f", {name} {result[name][seat]}" for name in self._game.seat_columns)
+            lines.append(f"Seat {seat} {verb or f'is {place}'}{figures}.")
+        return lines
+
+    def __repr__(self) -> str:
+        return self.text()

@@ -1,0 +1,1 @@
+"""The `upcard` command: one thin module for each subcommand."""

@@ -1,0 +1,73 @@
+"""The command group, and the one place where errors become messages and exit statuses.
+
+A subcommand's module imports only click until it runs, so `--help` is instant.
+"""
+
+import io
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from simulator.cli.options import INTERRUPTED
+from simulator.cli.replay import replay
+from simulator.cli.rules import rules
+from simulator.cli.simulate import simulate
+from simulator.cli.strategies import strategies
+from simulator.core.errors import InputError, UpcardError
+
+FAILED = 1
+BAD_INPUT = 2
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="upcard")
+def upcard() -> None:
+    """Play millions of games of Palace and 500 Rummy, to find out what works.
+
+    GAME is palace or rummy. Start with: upcard simulate palace
+    """
+
+
+upcard.add_command(simulate)
+upcard.add_command(replay)
+upcard.add_command(rules)
+upcard.add_command(strategies)
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Carry out a command line, and return the exit status."""
+    try:
+        return int(upcard.main(arguments, "upcard", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return BAD_INPUT
+    except click.ClickException as error:
+        return _fail(" ".join(error.format_message().split()), BAD_INPUT)
+    except UpcardError as error:
+        return _fail(str(error), BAD_INPUT if isinstance(error, InputError) else FAILED)
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except OSError as error:
+        return _fail(str(error), FAILED)
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"Error: {message}", err=True)
+    return status
+
+
+def main() -> NoReturn:
+    # NumPy's BLAS would start a thread a core, which takes time and which nothing here uses.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # Some consoles have no suit symbols or bars.
+    status = run()
+    if status:
+        # Abandoned threads may still be in machine code, which a tidy shutdown would unload.
+        for stream in (sys.stdout, sys.stderr):
+            stream.flush()
+        os._exit(status)
+    sys.exit(status)

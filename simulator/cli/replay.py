@@ -1,0 +1,46 @@
+"""`upcard replay`."""
+
+from typing import Any
+
+import click
+
+import simulator
+from simulator.cli import options
+from simulator.core.errors import InputError, RunError
+
+
+@click.command()
+@options.game
+@options.seats
+@options.players
+@options.fixed_seats
+@click.option("--rotate", is_flag=True, help="The run played each deal from every seat.")
+@options.rules
+@click.option("--seed", metavar="N", required=True, help="The seed that the run reported.")
+@click.option("--game", "number", metavar="N", default="0", help="Which game, counting from 0.")
+@click.option("--view", metavar="SEAT", type=int, help="Show only what this seat saw.")
+@options.plugins
+@options.jit
+@options.format_option("table", "json")
+def replay(
+    game: str,
+    rules: str | None,
+    changes: tuple[str, ...],
+    view: int | None,
+    output_format: str,
+    **rest: Any,
+) -> None:
+    """What happened in game N? Give the line-up, rules and seed of the run.
+
+    \b
+    upcard replay palace --seat lowest:swap=high --seat lowest --seed 1 --game 7
+    """
+    if view is not None and output_format == "json":
+        raise InputError("JSON always holds every card; leave out --view or --format json")
+    found = simulator.replay(game, rules=options.rule_set(game, rules, changes), **rest)
+    if output_format == "json":
+        options.print_json(found.to_dict())
+    else:
+        click.echo(found.text(view))
+    if fault := found.to_dict().get("fault"):
+        raise RunError(fault)

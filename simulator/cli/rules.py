@@ -1,0 +1,34 @@
+"""`upcard rules`."""
+
+import click
+
+from simulator.cli import options
+
+
+@click.command()
+@options.game
+@click.argument("name", metavar="[RULES]", required=False)
+@options.changes
+@options.format_option("table", "toml", "json")
+def rules(game: str, name: str | None, changes: tuple[str, ...], output_format: str) -> None:
+    """Which rules are there, and what does a rule set say?
+
+    \b
+    upcard rules palace
+    upcard rules palace pub
+    upcard rules palace pub --format toml > ours.toml
+    """
+    from simulator.analysis.listings import explained_rules, rule_choices
+    from simulator.core.game import find_game
+    from simulator.core.rule_files import write_rule_file
+
+    found = find_game(game)
+    rule_set = options.rule_set(game, name, changes)
+    found.table_sizes(rule_set)  # Refuses rules that nobody can play by.
+    if output_format == "toml":
+        click.echo(write_rule_file(found.schema, rule_set, found.title), nl=False)
+    elif output_format == "json":
+        options.print_json(rule_set.to_dict())
+    else:
+        named = name is not None or changes
+        options.print_blocks(explained_rules(found, rule_set) if named else rule_choices(found))

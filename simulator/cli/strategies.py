@@ -1,0 +1,19 @@
+"""`upcard strategies`."""
+
+import click
+
+from simulator.cli import options
+
+
+@click.command()
+@options.game
+@options.plugins
+def strategies(game: str, plugins: tuple[str, ...]) -> None:
+    """Which strategies and policies are there, and what are their parameters?"""
+    from simulator.analysis.listings import strategy_choices
+    from simulator.core.game import find_game
+    from simulator.core.plugins import load_plugins
+
+    found = find_game(game)
+    load_plugins(plugins)
+    options.print_blocks(strategy_choices(found))

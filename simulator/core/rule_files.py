@@ -1,0 +1,98 @@
+"""Rule files: flat TOML, read as people type it, and written out with comments.
+
+Every TOML way to write a flat key and value is taken. So are the bare words that TOML itself would
+refuse, as in `swap = no` or `skip = J`: each value is read by its key's own kind.
+"""
+
+import json
+import re
+import textwrap
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from simulator.core.errors import InputError, match_name, normal_name, quoted
+from simulator.core.schema import STANDARD, RuleSet, Schema
+from simulator.core.text_files import read_text
+
+BASE = "base"
+_QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
+_CODE = re.compile(rf"(?:{_QUOTED.pattern}|[^#])*")
+_PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
+_COMMENT_WIDTH = 96
+
+
+def read_rule_file(schema: Schema, path: Path) -> RuleSet:
+    known = [BASE, *(key.name for key in schema.keys)]
+    lines: dict[str, int] = {}
+    base, settings = schema.preset(), {}
+    for line, statement in _statements(read_text(path, "rule file")):
+        try:
+            typed_key, value = _assignment(statement)
+            key = match_name(typed_key, known, "rule key")
+            if key in lines:
+                raise InputError(f"{key} is already set on line {lines[key]}; keep one")
+            lines[key] = line
+            if key == BASE:
+                base = schema.preset(str(value))
+            else:
+                settings[key] = schema.parse(key, value)[1]
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
+    return RuleSet(path.stem, {**base, **settings})
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    """Each statement without its comments, with its first line. A list may span several."""
+    first, statement = 0, ""
+    for number, line in enumerate(text.translate(_PLAIN_QUOTES).split("\n"), start=1):
+        code = "".join(_CODE.findall(line)[:1]).strip()
+        if statement and "=" in code:  # The list was never closed.
+            yield first, statement
+            statement = ""
+        first = first if statement else number
+        statement = f"{statement} {code}".strip()
+        if statement and statement.count("[") <= statement.count("]"):
+            yield first, statement
+            statement = ""
+    if statement:
+        yield first, statement
+
+
+def _assignment(statement: str) -> tuple[str, object]:
+    key, equals, text = (part.strip() for part in statement.partition("="))
+    if statement.startswith("["):
+        raise InputError(f"a rule file has no sections; remove {quoted(statement)}")
+    if not (equals and key):
+        words = re.split(r"\s*:\s*|\s+", statement, maxsplit=1)
+        like = f"{normal_name(words[0])} = {words[1]}" if len(words) > 1 else "KEY = VALUE"
+        raise InputError(f"expected {quoted(like)}, not {quoted(statement)}")
+    if not text:
+        raise InputError(f"{key} has no value")
+    bare = _QUOTED.sub("", text)
+    if "'" in bare or '"' in bare:
+        raise InputError(f"the value of {key} has a quote that is not closed")
+    if bare.count("[") != bare.count("]"):
+        raise InputError(f"the brackets in the value of {key} do not match")
+    try:
+        return key.strip("\"'"), tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return key.strip("\"'"), text
+
+
+def write_rule_file(schema: Schema, rules: RuleSet, title: str) -> str:
+    """A file that gives these rules, with every key explained."""
+    base = schema.preset(rules.label if rules.label in schema.presets else STANDARD)
+    changed = rules.changes_from(base)
+    lines = [
+        f"# House rules for {title}. To change a key, remove the # before it and edit its value.",
+        "",
+        f"# The preset to start from: {', '.join(schema.presets)}.",
+        f'{BASE} = "{base.label}"',
+    ]
+    for key in schema.keys:
+        comment = textwrap.wrap(f"{key.meaning} ({key.kind})", _COMMENT_WIDTH)
+        setting = f"{key.name} = {json.dumps(rules[key.name])}"
+        lines += ["", *(f"# {line}" for line in comment)]
+        lines.append(setting if key.name in changed else f"# {setting}")
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,62 @@
+"""Every way to name a rule set: a preset, a file, either of them with changes, or a dict."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from simulator.core.errors import InputError, normal_name, quoted, suggestion
+from simulator.core.rule_files import BASE, read_rule_file
+from simulator.core.schema import STANDARD, RuleSet, Schema
+from simulator.core.specs import split_spec
+
+Rules = str | int | os.PathLike[str] | Mapping[str, object] | None
+"""A whole number is for a preset that has one for its name."""
+
+
+def resolve_rules(
+    schema: Schema, rules: Rules, changes: Iterable[tuple[str, object]] = ()
+) -> RuleSet:
+    return schema.change(_resolve(schema, rules), *changes)
+
+
+def _resolve(schema: Schema, rules: Rules) -> RuleSet:
+    if isinstance(rules, RuleSet) and list(rules) == [key.name for key in schema.keys]:
+        return rules
+    if isinstance(rules, Mapping):
+        return _from_mapping(schema, rules)
+    if isinstance(rules, os.PathLike):
+        return read_rule_file(schema, Path(rules).expanduser())
+    text = STANDARD if rules is None else str(rules)
+    if not _is_preset(schema, text) and _is_file(text):
+        return read_rule_file(schema, Path(text).expanduser())
+    if "=" in text and ":" not in text:
+        raise InputError(f"changes need a preset before them, as in '{STANDARD}:{text}'")
+    name, changes = split_spec(text)
+    return schema.change(_named(schema, name), *changes)
+
+
+def _from_mapping(schema: Schema, settings: Mapping[str, object]) -> RuleSet:
+    pairs = [(str(key), value) for key, value in settings.items()]
+    bases = [str(value) for key, value in pairs if normal_name(key) == BASE]
+    if len(bases) > 1:
+        raise InputError(f"{BASE} is set twice; keep one")
+    changes = [(key, value) for key, value in pairs if normal_name(key) != BASE]
+    return resolve_rules(schema, bases[0] if bases else None, changes)
+
+
+def _named(schema: Schema, name: str) -> RuleSet:
+    if _is_preset(schema, name):
+        return schema.preset(name)
+    if _is_file(name) or any(mark in name for mark in "./\\"):
+        return read_rule_file(schema, Path(name).expanduser())
+    files = [path.name for path in Path().glob("*.toml") if path.stem == name]
+    hint = suggestion(name, files or schema.presets)
+    raise InputError(f"there is no preset or rule file {quoted(name)}; {hint}")
+
+
+def _is_preset(schema: Schema, name: str) -> bool:
+    return normal_name(name) in map(normal_name, schema.presets)
+
+
+def _is_file(name: str) -> bool:
+    return os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113 (these never raise)
