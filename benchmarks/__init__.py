@@ -1,0 +1,1 @@
+"""Speed and memory, each as a ratio of two things that were measured in one run."""

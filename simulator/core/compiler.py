@@ -5,7 +5,7 @@ stay untouched, so the same process can also run them as Python.
 """
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cache as once
 from types import CellType, FunctionType, ModuleType
 from typing import Any
@@ -33,7 +33,7 @@ _results: dict[str, Any] = {}
 @once
 def entry_point(function: FunctionType) -> Callable[..., Any]:
     """A callable that runs a kernel as machine code, compiled for the arguments that it gets."""
-    by_types: dict[Hashable, Callable[..., Any]] = {}
+    by_types: dict[object, Callable[..., Any]] = {}
 
     def call(*arguments: Any) -> Any:
         key = tuple(map(_type_key, arguments))
@@ -52,7 +52,7 @@ def policy_address(function: Callable[..., Any], view: Any, data: Any) -> int:
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
-def _type_key(value: Any) -> Hashable:
+def _type_key(value: Any) -> object:
     if isinstance(value, np.ndarray):
         return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
     return value.dtype if isinstance(value, np.generic) else type(value)

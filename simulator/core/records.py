@@ -39,13 +39,13 @@ def array(*shape: int) -> Any:
 
 
 @cache
-def dtype_of(layout: type[Record]) -> np.dtype[Any]:
+def dtype_of(layout: type) -> np.dtype[Any]:
     """The layout as a dtype whose fields, at every depth, can be read as attributes."""
     return np.dtype((np.record, _struct(layout)))
 
 
 @cache
-def _struct(layout: type[Record]) -> np.dtype[Any]:
+def _struct(layout: type) -> np.dtype[Any]:
     fields = []
     for name, hint in get_type_hints(layout, include_extras=True).items():
         if hasattr(np.record, name):

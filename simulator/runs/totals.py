@@ -69,7 +69,7 @@ class Standings(NamedTuple):
 
     @classmethod
     def every(cls, players: int) -> "Standings":
-        """Each standing that there could be, in the order of the last axis of `Totals.standings`."""
+        """Each possible standing, in the order of the last axis of `Totals.standings`."""
         place, tied, won, lost = np.indices((players, players, _FLAGS, _FLAGS)).reshape(4, -1)
         return cls(place + 1, tied + 1, won, lost)
 
@@ -81,18 +81,19 @@ class Standings(NamedTuple):
 
     @property
     def win(self) -> Floats:
-        return np.true_divide(self.won, self.tied, dtype=float)
+        return self.won.astype(float) / self.tied
 
     @property
     def loss(self) -> Floats:
-        return np.true_divide(self.lost, self.tied, dtype=float)
+        return self.lost.astype(float) / self.tied
 
     @property
     def mean_place(self) -> Floats:
-        return np.add(self.place, (self.tied - 1) / 2, dtype=float)
+        return self.place.astype(float) + (self.tied - 1) / 2
 
     def share_of_place(self, place: int) -> Floats:
-        return np.true_divide((self.place <= place) & (place < self.place + self.tied), self.tied)
+        shares_it = (self.place <= place) & (place < self.place + self.tied)
+        return shares_it.astype(float) / self.tied
 
 
 @dataclass(frozen=True)

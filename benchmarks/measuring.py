@@ -1,0 +1,93 @@
+"""What the benchmarks share: ratios with their targets, and fair ways to time things."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import simulator
+
+ROUNDS = 7
+UPCARD = str(Path(sys.executable).with_name("upcard"))
+_build_folder = tempfile.TemporaryDirectory()
+
+
+class Ratio(NamedTuple):
+    name: str
+    value: float
+    detail: str
+    """The two figures behind it, with their units."""
+
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def met(self) -> bool:
+        high_enough = self.at_least is None or self.value >= self.at_least
+        return high_enough and (self.at_most is None or self.value <= self.at_most)
+
+
+class Usage(NamedTuple):
+    seconds: float
+    peak_megabytes: float
+
+
+def fastest(*tasks: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
+    """Each task's best time. They take turns, so that a busy spell cannot favour one."""
+    times: list[list[float]] = [[] for _ in tasks]
+    for _ in range(rounds):
+        for task, taken in zip(tasks, times, strict=True):
+            started = time.perf_counter()
+            task()
+            taken.append(time.perf_counter() - started)
+    return [min(taken) for taken in times]
+
+
+def usage(command: Sequence[str], environment: Mapping[str, str] | None = None) -> Usage:
+    """Run a command to its end, in silence."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        command,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, **(environment or {})},
+    )
+    _, status, used = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    peak_bytes = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Usage(time.perf_counter() - started, peak_bytes / 1e6)
+
+
+def simulation(game: str, seat: str | Sequence[str], **options: Any) -> Callable[[], Any]:
+    """A task that runs `simulate`, on one thread unless told otherwise. It comes compiled."""
+    options = {"seed": 1, "threads": 1, "keep_games": False, "progress": False} | options
+    simulator.simulate(game, seat, **options | {"games": 1})
+    return lambda: simulator.simulate(game, seat, **options)
+
+
+@cache
+def _yardstick_program(game: str) -> Path:
+    program = Path(_build_folder.name) / game
+    source = Path(__file__).with_name(f"{game}.c")
+    compiler = os.environ.get("CC", "cc")
+    subprocess.run([compiler, "-O3", "-march=native", source, "-o", program], check=True)
+    return program
+
+
+def yardstick(game: str, players: int, games: int, copies: int = 1) -> Callable[[], Any]:
+    """A task that runs some copies of a game's C program at once."""
+    command = [str(_yardstick_program(game)), str(players), str(games)]
+
+    def run() -> Any:
+        running = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(copies)]
+        return [json.loads(process.communicate()[0]) for process in running]
+
+    return run
