@@ -35,6 +35,13 @@ class Runner:
         """Say how many games the whole command will play at most, for the progress bar."""
         self.progress.expect(games)
 
+    def pinned(self, value: T) -> T:
+        """Lists and numbers that another machine, or version of a library, might not come to again.
+
+        A stored run keeps them and gives the kept ones back, so it always asks for the same games.
+        """
+        return value
+
     def run(self, matches: Sequence[Match], deals: range, reduce: Reducer[T]) -> Iterator[T]:
         """Play every match on the same deals, and yield `reduce(batches)` for each chunk in order.
 
