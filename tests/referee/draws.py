@@ -1,0 +1,121 @@
+"""Random rule sets, table sizes and line-ups. Every key and policy is found, not listed here."""
+
+from simulator.core.catalog import catalog
+from simulator.core.errors import InputError
+from simulator.core.values import Flag, OneOf, OneRank, Ranks, Whole
+from simulator.runs.match import Match, line_up
+from tests.referee.palace_pile import RANKS
+
+EXTREME = 0.08
+"""The chance that a number is drawn from all of its range, or is one end of it."""
+
+USUAL = {
+    "palace": {"hand_size": (1, 5), "table_size": (0, 4)},
+    "rummy": {"hand_size": (1, 10), "throw_area": (50, 400), "min_run": (3, 4)},
+}
+"""Where a number is otherwise drawn, if not from all of its range."""
+
+
+def palace_length(rng, rules):
+    """Random play is slow to end, so most games are cut off well before the standard limit."""
+    return {"max_moves": rng.choice([rng.randint(1, 60), 100, 150, 150, 200, 200, 400])}
+
+
+def rummy_length(rng, rules):
+    """A few short hands, or one long one. Wilds have the most plays, so they get fewer turns."""
+    has_wilds = rules["wild_rank"] != "none" or (rules["jokers"] and rules["joker_role"] == "wild")
+    hands = rng.choice([1, 1, 1, 1, 1, 2, 2, 3, 5])
+    turns = rng.choice([15, 25, 40] if has_wilds else [20, 40, 60, 90])
+    return {
+        "hands": rng.choice([0, rng.randint(1, hands)]),
+        "max_hands": hands,
+        "max_turns": rng.randint(1 + turns // hands // 3, turns // hands),
+        "target": rng.choice([1, 20, 50, 100, 300]),
+    }
+
+
+LENGTHS = {"palace": palace_length, "rummy": rummy_length}
+
+
+def draw_rules(rng, game):
+    """A preset with a few keys changed, or with most of them. Refused rules are drawn again."""
+    schema = game.schema
+    while True:
+        rules = schema.preset(rng.choice(list(schema.presets)))
+        share = rng.choice([0.15, 0.4, 0.7, 1])
+        # Effects meet on one rank far more often when all are drawn from the same few.
+        ranks = rng.sample(RANKS, rng.choice([2, 4, len(RANKS), len(RANKS)]))
+        changes = {
+            key.name: draw_value(rng, key.kind, USUAL[game.name].get(key.name), ranks)
+            for key in schema.keys
+            if rng.random() < share
+        }
+        changes |= LENGTHS[game.name](rng, {**rules, **changes})
+        rules = schema.change(rules, *changes.items())
+        try:
+            game.table_sizes(rules)
+        except InputError:
+            continue
+        return rules
+
+
+def draw_value(rng, kind, usual, ranks):
+    match kind:
+        case Flag():
+            return rng.random() < 0.5
+        case OneOf():
+            return rng.choice(kind.words)
+        case OneRank():
+            return rng.choice([*kind.words, rng.choice(["2", "K", "A", rng.choice(RANKS[:-1])])])
+        case Ranks():
+            extreme = rng.random() < EXTREME
+            count = rng.randint(0, len(ranks)) if extreme else rng.choice([0, 1, 1, 2])
+            return rng.sample(ranks, count)
+        case Whole():
+            return draw_number(rng, kind, usual)
+    raise TypeError(f"there is no way to draw a value of {kind!r}")
+
+
+def draw_number(rng, kind, usual):
+    if kind.words and rng.random() < 0.4:
+        return rng.choice(kind.words)
+    if rng.random() < EXTREME:
+        return rng.choice([kind.low, kind.high, rng.randint(kind.low, kind.high)])
+    low, high = usual or (kind.low, kind.high)
+    return rng.randint(max(low, kind.low), min(high, kind.high))
+
+
+def draw_seat(rng, game, randomness):
+    """A strategy whose every decision is `random` with this chance, or else any built-in policy."""
+    found = catalog(game.name)
+    settings = {}
+    for decision in game.decisions:
+        policies = [
+            policy
+            for name, policy in sorted(found.policies[decision].items())
+            if (f"{decision} policy", name) in found.installed and not policy.strategy_params
+        ]
+        if rng.random() < randomness:
+            continue
+        policy = rng.choice(policies)
+        settings[decision] = policy.name
+        for name, param in policy.params.items():
+            if rng.random() < 0.3:
+                draw = rng.randint if param.whole else rng.uniform
+                settings[f"{decision}.{name}"] = draw(param.low, param.high)
+    settings["recall"] = rng.choice([0, 0.3, 0.8, 1, 1, 1])
+    return "random:" + ",".join(f"{key}={value}" for key, value in settings.items())
+
+
+def draw_match(rng, game, rules):
+    sizes = game.table_sizes(rules)
+    players = rng.choices(sizes, weights=[1 / size for size in sizes])[0]
+    randomness = rng.choice([0, 0.3, 0.6, 0.8, 1])
+    seats = [draw_seat(rng, game, randomness) for _ in range(players)]
+    return Match(
+        game,
+        rules,
+        line_up(game, rules, seats, players),
+        fixed_seats=rng.random() < 0.2,
+        rotate=rng.random() < 0.2,
+    )
