@@ -10,8 +10,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from simulator import palace as palace
     from simulator import rummy as rummy
+    from simulator.analysis.advise import advise as advise
+    from simulator.analysis.compare import compare as compare
+    from simulator.analysis.load import load as load
+    from simulator.analysis.positions import positions as positions
+    from simulator.analysis.positions import sample_positions as sample_positions
     from simulator.analysis.replay import replay as replay
     from simulator.analysis.simulate import simulate as simulate
+    from simulator.analysis.sweep import sweep as sweep
+    from simulator.analysis.tournament import tournament as tournament
+    from simulator.analysis.tune import tune as tune
+    from simulator.analysis.variants import variants as variants
     from simulator.core.errors import InputError as InputError
     from simulator.core.errors import RunError as RunError
     from simulator.core.errors import UpcardError as UpcardError
@@ -25,8 +34,17 @@ _HOMES = {
     "Params": "core.policy",
     "RunError": "core.errors",
     "UpcardError": "core.errors",
+    "advise": "analysis.advise",
+    "compare": "analysis.compare",
+    "load": "analysis.load",
+    "positions": "analysis.positions",
     "replay": "analysis.replay",
+    "sample_positions": "analysis.positions",
     "simulate": "analysis.simulate",
+    "sweep": "analysis.sweep",
+    "tournament": "analysis.tournament",
+    "tune": "analysis.tune",
+    "variants": "analysis.variants",
 }
 
 __all__ = [*_GAMES, *_HOMES]

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Z = NormalDist().inv_cdf(0.975)
+ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 class Estimate(NamedTuple):
@@ -16,6 +17,22 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    @property
+    def half_width(self) -> float:
+        return (self.high - self.low) / 2
+
+    @property
+    def sign(self) -> int:
+        """1 or -1 if the whole interval lies on that side of zero, and otherwise 0."""
+        return int(self.low > 0) - int(self.high < 0)
+
+    def shifted(self, by: float) -> "Estimate":
+        return Estimate(self.value + by, self.low + by, self.high + by)
+
+    def within(self, least: float, most: float) -> "Estimate":
+        """Without the part of the interval that is impossible."""
+        return Estimate(self.value, max(self.low, least), min(self.high, most))
 
 
 UNKNOWN = Estimate(math.nan, math.nan, math.nan)
@@ -41,7 +58,7 @@ def mean_of(values: NDArray[Any], counts: NDArray[Any]) -> Estimate:
         return Estimate(mean, math.nan, math.nan)
     variance = math.fsum((values - mean) ** 2 * counts) / (total - 1)
     # Values that have not yet differed still may: allow for one unit, at Wilson's rate for none.
-    half = student_t(total - 1) * math.sqrt(variance / total) or Z**2 / (total + Z**2)
+    half = critical_value(total - 1) * math.sqrt(variance / total) or Z**2 / (total + Z**2)
     return Estimate(mean, mean - half, mean + half)
 
 
@@ -49,14 +66,18 @@ def rate_of(shares: NDArray[Any], counts: NDArray[Any]) -> Estimate:
     """The mean of shares from 0 to 1: by Wilson if all are whole, and otherwise by the variance."""
     if np.all((shares == 0) | (shares == 1) | (counts == 0)) or counts.sum() == 1:
         return wilson(math.fsum(shares * counts), int(counts.sum()))
-    value, low, high = mean_of(shares, counts)
-    return Estimate(value, max(low, 0.0), min(high, 1.0))
+    return mean_of(shares, counts).within(0.0, 1.0)
 
 
-def student_t(freedom: int) -> float:
-    """The 97.5% point. SciPy is slow to import, and for many games a series gives six digits."""
+def critical_value(freedom: float, alpha: float = ALPHA) -> float:
+    """Student's two-sided point. SciPy is slow to import, and for many games a series will do."""
     if freedom >= 200:
-        return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+        z = -NormalDist().inv_cdf(alpha / 2)
+        return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
     from scipy.special import stdtrit
 
-    return float(stdtrit(freedom, 0.975))
+    return -float(stdtrit(freedom, alpha / 2))
+
+
+def tail_beyond(z: float) -> float:
+    return NormalDist().cdf(-z)

@@ -1,35 +1,55 @@
-"""What every command's result can do, and the blocks from which it is shown."""
+"""What every command's result can do: print itself, draw itself, and write a page."""
 
 import json
 import math
+import os
+import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
+from simulator.analysis.blocks import Block
 from simulator.analysis.intervals import Estimate
-from simulator.runs.totals import Histogram
+from simulator.core.game import Game
+from simulator.core.plugins import plugin_options
+from simulator.core.schema import STANDARD, RuleSet
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
-_BARS = " ▁▂▃▄▅▆▇█"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_MOST_DECIMALS = 4
 
 
-class Table(NamedTuple):
-    """Text ready to show. The first `labels` columns name things, and the rest hold figures."""
+class Picture(NamedTuple):
+    about: str
+    """What it shows, for those who cannot see it."""
 
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    labels: int = 1
+    draw: Callable[["Axes"], "Axes"]
+    rows: Sequence[str] = ()
+    """The names down its side, if it has any: they settle its height."""
 
 
-Block = Table | str
-"""A table or a paragraph."""
+class Source(NamedTuple):
+    """The command that gives a result."""
+
+    command: str
+    game: Game
+    rules: Sequence[RuleSet]
+    """One is given as `--rules`, and more as arguments."""
+
+    words: Sequence[str]
+    """All else but the plug-ins, the games and the seed."""
+
+    games: int | None
+
+    def line(self, seed: int) -> str:
+        specs = [self.game.schema.spec(rules) for rules in self.rules]
+        if len(specs) == 1:
+            specs = [] if specs == [STANDARD] else ["--rules", *specs]
+        effort = ["--games", str(self.games)] if self.games else []
+        words = ["upcard", self.command, self.game.name, *specs, *self.words, *effort]
+        return f"{shlex.join(words)} {plugin_options()}--seed {seed}"
 
 
 class Result(ABC):
@@ -49,10 +69,43 @@ class Result(ABC):
     def _blocks(self) -> Sequence[Block]:
         """The findings for people to read."""
 
+    def _pictures(self) -> Sequence[Picture]:
+        return ()
+
+    def _source(self) -> Source | None:
+        return None
+
+    def save_plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw all the pictures on one sheet, as `--plot` does: a PNG, SVG or PDF file."""
+        from simulator.analysis.outputs import picture_path, write_whole
+        from simulator.analysis.sheets import sheet
+
+        target = picture_path(path)
+        write_whole(target, sheet(self._pictures(), target.suffix[1:].lower()))
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Write one self-contained page, as `--report` does."""
+        from simulator.analysis.outputs import page_path, write_whole
+        from simulator.analysis.page import page
+
+        write_whole(page_path(path), page(self).encode(errors="replace"))
+
+    def _header(self) -> dict[str, Any]:
+        """The fields with which `to_dict` starts."""
+        source, named = self._source(), {}
+        if source:
+            named = {"game": source.game.name, "rules": source.rules[0].to_dict()}
+        return {**named, "seed": self.seed, "partial": self.partial}
+
     def __repr__(self) -> str:
         from simulator.analysis.terminal import as_text
 
         return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        from simulator.analysis.page import fragment
+
+        return fragment(self._blocks())
 
 
 def as_json(data: Any) -> str:
@@ -92,28 +145,3 @@ def frame_columns(estimates: dict[str, Estimate]) -> dict[str, float]:
     for name, (value, low, high) in estimates.items():
         columns |= {name: value, f"{name}_low": low, f"{name}_high": high}
     return columns
-
-
-def figure(estimate: Estimate, *, percent: bool = False) -> str:
-    """`62.5% ± 0.1`, to the digits that the interval warrants, or a range if it is lopsided."""
-    scale, unit = (100, "%") if percent else (1, "")
-    value, low, high = (scale * number for number in estimate)
-    half = (high - low) / 2
-    if not half > 0:
-        return "–" if math.isnan(value) else f"{value:,.4g}{unit}"
-    decimals = min(max(0, math.ceil(-math.log10(half / 2))), _MOST_DECIMALS)
-    if abs((high + low) / 2 - value) > half / 10:
-        return f"{value:,.{decimals}f}{unit} ({low:,.{decimals}f}–{high:,.{decimals}f})"
-    return f"{value:,.{decimals}f}{unit} ± {half:,.{decimals}f}"
-
-
-def sparkline(histogram: Histogram, low: float, high: float, width: int = 24) -> str:
-    """The counts from `low` to `high` as small bars, each as wide in values as the next."""
-    if not len(histogram.counts):
-        return ""
-    step = math.ceil((high - low + 1) / width)
-    inside = (low <= histogram.values) & (histogram.values <= high)
-    bins = (histogram.values[inside] - int(low)) // step
-    heights = np.bincount(bins, histogram.counts[inside], int(high - low) // step + 1)
-    levels = np.ceil(heights / max(heights.max(), 1) * (len(_BARS) - 1))
-    return "".join(_BARS[int(level)] for level in levels)

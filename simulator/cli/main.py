@@ -3,6 +3,7 @@
 A subcommand's module imports only click until it runs, so `--help` is instant.
 """
 
+import importlib
 import io
 import os
 import sys
@@ -10,30 +11,40 @@ from typing import NoReturn
 
 import click
 
-from simulator.cli.options import INTERRUPTED
-from simulator.cli.replay import replay
-from simulator.cli.rules import rules
-from simulator.cli.simulate import simulate
-from simulator.cli.strategies import strategies
-from simulator.core.errors import InputError, UpcardError
+from simulator.cli.printing import INTERRUPTED
+from simulator.core.errors import InputError, UpcardError, match_name
 
 FAILED = 1
 BAD_INPUT = 2
+COMMANDS = (
+    *("simulate", "compare", "tournament", "sweep", "variants", "tune", "advise"),
+    *("replay", "report", "rules", "strategies"),
+)
+"""Each is a function of that name, in a module of that name."""
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if ctx.resilient_parsing and cmd_name not in COMMANDS:  # The shell is completing a word.
+            return None
+        name = match_name(cmd_name, COMMANDS, "command")
+        command: click.Command = getattr(importlib.import_module(f"simulator.cli.{name}"), name)
+        return command
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="upcard")
 def upcard() -> None:
     """Play millions of games of Palace and 500 Rummy, to find out what works.
 
     GAME is palace or rummy. Start with: upcard simulate palace
     """
-
-
-upcard.add_command(simulate)
-upcard.add_command(replay)
-upcard.add_command(rules)
-upcard.add_command(strategies)
 
 
 def run(arguments: list[str] | None = None) -> int:

@@ -1,18 +1,14 @@
-"""The options that mean the same in every command, and how results are printed."""
+"""The options that mean the same in every command."""
 
-import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from simulator.core.kernel import F
 
 if TYPE_CHECKING:
-    from simulator.analysis.result import Block, Result
     from simulator.core.schema import RuleSet
-
-INTERRUPTED = 130
 
 
 def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
@@ -72,8 +68,6 @@ running = together(
 )
 """The options of `RunOptions`, under the same names."""
 
-output = format_option("table", "json", "csv")
-
 
 def rule_set(game: str, rules: str | None, changes: Sequence[str]) -> "RuleSet":
     """What `--rules` and `--set` name between them."""
@@ -82,35 +76,3 @@ def rule_set(game: str, rules: str | None, changes: Sequence[str]) -> "RuleSet":
     from simulator.core.specs import split_setting
 
     return resolve_rules(find_game(game).schema, rules, map(split_setting, changes))
-
-
-def print_blocks(blocks: Sequence["Block"]) -> None:
-    from rich.console import Console
-
-    from simulator.analysis.terminal import as_text, show
-
-    if sys.stdout.isatty():
-        show(blocks, Console())
-    else:
-        click.echo(as_text(blocks))
-
-
-def print_json(data: Any) -> None:
-    from simulator.analysis.result import as_json
-
-    click.echo(as_json(data), nl=False)
-
-
-def print_result(result: "Result", output_format: str) -> int:
-    """Print a result, and return the exit status."""
-    from simulator.analysis.result import as_csv
-
-    if output_format == "json":
-        print_json(result.to_dict())
-    elif output_format == "csv":
-        click.echo(
-            as_csv(result.summary().assign(seed=result.seed, partial=result.partial)), nl=False
-        )
-    else:
-        print_blocks(result._blocks())
-    return INTERRUPTED if result.partial else 0

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import simulator
-from simulator.cli import options
+from simulator.cli import options, printing
 from simulator.core.errors import InputError, RunError
 
 
@@ -39,7 +39,7 @@ def replay(
         raise InputError("JSON always holds every card; leave out --view or --format json")
     found = simulator.replay(game, rules=options.rule_set(game, rules, changes), **rest)
     if output_format == "json":
-        options.print_json(found.to_dict())
+        printing.print_json(found.to_dict())
     else:
         click.echo(found.text(view))
     if fault := found.to_dict().get("fault"):

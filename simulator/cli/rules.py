@@ -2,7 +2,7 @@
 
 import click
 
-from simulator.cli import options
+from simulator.cli import options, printing
 
 
 @click.command()
@@ -28,7 +28,7 @@ def rules(game: str, name: str | None, changes: tuple[str, ...], output_format: 
     if output_format == "toml":
         click.echo(write_rule_file(found.schema, rule_set, found.title), nl=False)
     elif output_format == "json":
-        options.print_json(rule_set.to_dict())
+        printing.print_json(rule_set.to_dict())
     else:
         named = name is not None or changes
-        options.print_blocks(explained_rules(found, rule_set) if named else rule_choices(found))
+        printing.print_blocks(explained_rules(found, rule_set) if named else rule_choices(found))

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import simulator
-from simulator.cli import options
+from simulator.cli import options, printing
 
 
 @click.command()
@@ -16,7 +16,7 @@ from simulator.cli import options
 @options.rules
 @options.games
 @options.running
-@options.output
+@printing.output
 def simulate(
     game: str, rules: str | None, changes: tuple[str, ...], output_format: str, **rest: Any
 ) -> int:
@@ -27,4 +27,4 @@ def simulate(
     """
     rule_set = options.rule_set(game, rules, changes)
     result = simulator.simulate(game, rules=rule_set, keep_games=False, progress=True, **rest)
-    return options.print_result(result, output_format)
+    return printing.print_result(result, output_format)

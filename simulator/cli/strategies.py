@@ -2,7 +2,7 @@
 
 import click
 
-from simulator.cli import options
+from simulator.cli import options, printing
 
 
 @click.command()
@@ -16,4 +16,4 @@ def strategies(game: str, plugins: tuple[str, ...]) -> None:
 
     found = find_game(game)
     load_plugins(plugins)
-    options.print_blocks(strategy_choices(found))
+    printing.print_blocks(strategy_choices(found))

@@ -95,6 +95,25 @@ class Definitions:
 
         return register
 
+    def searcher(
+        self,
+        decision: str,
+        name: str,
+        /,
+        *,
+        rollout: str,
+        rollouts: int,
+        patience: float = 0.5,
+        trust: float = 4.0,
+    ) -> str:
+        """Define a policy that searches, with these defaults for its parameters. Returns `name`."""
+        from simulator.core.search import searcher  # It needs strategies, which need the catalog.
+
+        game = find_game(self._game)
+        decision = match_name(decision, game.decisions, "decision")
+        add_policy(self._game, searcher(game, decision, name, rollout, rollouts, patience, trust))
+        return name
+
     def strategy(self, name: str, doc: str, /, base: str | None = None, **settings: object) -> None:
         """Name a strategy: a policy for each decision, or only what differs from `base`.
 

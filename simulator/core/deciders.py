@@ -26,12 +26,12 @@ class Binding:
     ) -> None:
         """`address` is that of the machine code, or None to run as Python.
 
-        `needs` are kept alive too: the bindings that deciders within `argument` point to.
+        `needs` are kept alive too: whatever deciders within `argument` point to.
         """
         self.function = function
         self.argument = argument
         self._address = address
-        self._needs = needs
+        self.needs = needs
 
     def install(self, decider: Decider) -> None:
         if self._address is None:

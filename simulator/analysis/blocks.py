@@ -1,0 +1,100 @@
+"""The pieces from which findings are shown, in a terminal, a notebook or a page."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from simulator.analysis.intervals import Estimate
+from simulator.runs.match import Match
+from simulator.runs.totals import Histogram
+
+_BARS = " ▁▂▃▄▅▆▇█"
+_MOST_DECIMALS = 4
+
+
+class Table(NamedTuple):
+    """Text ready to show. The first `labels` columns name things, and the rest hold figures."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    labels: int = 1
+
+
+class Verdict(str):
+    """A paragraph that answers the question, and is made to stand out."""
+
+
+Block = Table | str
+"""A table or a paragraph. A result's first block is a line that says what was played."""
+
+
+class Seeded(Protocol):
+    seed: int
+    partial: bool
+
+
+def heading(result: Seeded, match: Match, effort: str) -> str:
+    return f"{match.game.title}, {match.rules.label} rules, {match.players} players: " + with_seed(
+        result, effort
+    )
+
+
+def with_seed(result: Seeded, effort: str) -> str:
+    return f"{effort}{' (PARTIAL)' * result.partial}, seed {result.seed}"
+
+
+def listed(parts: Sequence[str]) -> str:
+    """`a`, `a and b` or `a, b and c`."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """The labels, with a number after each that has come before."""
+    seen: Counter[str] = Counter()
+    names = []
+    for label in labels:
+        seen[label] += 1
+        names.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
+    return names
+
+
+def amount(number: float, like: Estimate, percent: bool = False, sign: str = "") -> str:
+    """A number without its unit, to the digits that the interval of `like` warrants."""
+    scale = 100 if percent else 1
+    half = scale * like.half_width
+    if not half > 0:
+        digits = ".0f" if abs(scale * number) >= 1000 else ".4g"
+    else:
+        digits = f".{min(max(0, math.ceil(-math.log10(half / 2))), _MOST_DECIMALS)}f"
+    return f"{scale * number:{sign}z,{digits}}"
+
+
+def figure(estimate: Estimate, *, percent: bool = False, change: bool = False) -> str:
+    """`62.5% ± 0.1`, or a range if the interval is lopsided. A change is signed, and in points."""
+    (value, low, high), half = estimate, estimate.half_width
+    if math.isnan(value):
+        return "–"
+    sign = "+" * change
+    text = amount(value, estimate, percent, sign) + "%" * (percent and not change)
+    if not half > 0:
+        return text
+    if abs((high + low) / 2 - value) > half / 10:
+        ends = (amount(end, estimate, percent, sign) for end in (low, high))
+        return f"{text} ({(' to ' if change or low < 0 else '–').join(ends)})"
+    return f"{text} ± {amount(half, estimate, percent)}"
+
+
+def sparkline(histogram: Histogram, low: float, high: float, width: int = 24) -> str:
+    """The counts from `low` to `high` as small bars, each as wide in values as the next."""
+    if not len(histogram.counts):
+        return ""
+    step = math.ceil((high - low + 1) / width)
+    inside = (low <= histogram.values) & (histogram.values <= high)
+    bins = (histogram.values[inside] - int(low)) // step
+    heights = np.bincount(bins, histogram.counts[inside], int(high - low) // step + 1)
+    levels = np.ceil(heights / max(heights.max(), 1) * (len(_BARS) - 1))
+    return "".join(_BARS[int(level)] for level in levels)

@@ -1,0 +1,148 @@
+"""`compare`: is A better than B, and by how much?"""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from typing import Unpack
+
+import numpy as np
+
+from simulator.analysis.comparison import Comparison
+from simulator.analysis.duel import Duel, Stopping
+from simulator.analysis.metrics import Metric, find_metric
+from simulator.analysis.paired import challenge, deals_for, parse_strategies, sides
+from simulator.core.errors import InputError, quoted
+from simulator.core.game import find_game
+from simulator.core.rule_sets import Rules, resolve_rules
+from simulator.runs.counts import MOST_GAMES, parse_games
+from simulator.runs.match import Batch, Match
+from simulator.runs.runner import Runner
+from simulator.runs.study import RunOptions, begin, execute
+
+LOOKS = tuple(sorted({math.ceil(16 * 1.05**look) for look in range(512)}))
+"""The numbers of deals after which a run may stop. They do not depend on chunks or on the cap."""
+
+_DEFAULT_CAP = 10  # times the game's default effort
+_TRIAL_GAMES = 5  # times the square root of the games played
+
+
+def compare(
+    game: str,
+    a: str,
+    b: str,
+    *,
+    against: str | Sequence[str] | None = None,
+    metric: str = "win_rate",
+    games: int | float | str | None = None,
+    precision: float | str | None = None,
+    until_decided: bool = False,
+    players: int | None = None,
+    rules: Rules = None,
+    **options: Unpack[RunOptions],
+) -> Comparison:
+    """Put A, then B, against the same opponents, on the same deals and in every seat.
+
+    `against` has a spec for each opponent, of which the last fills the table; by default it is B.
+    `games` is the effort for each of the two. With `precision`, the half-width to reach, or with
+    `until_decided`, the run stops as soon as it can, and `games` is its cap.
+    """
+    begin(options)
+    found = find_game(game)
+    rule_set = resolve_rules(found.schema, rules)
+    candidates, opponents = parse_strategies(found, [a, b]), parse_strategies(found, against or b)
+    first, second = (challenge(found, rule_set, each, opponents, players) for each in candidates)
+    half_width = None if precision is None else _parse_precision(precision)
+    if games is None:
+        cap = MOST_GAMES if half_width else _DEFAULT_CAP * found.default_games
+        games = cap if half_width or until_decided else found.default_games
+    name = find_metric(found, metric).name
+    study = CompareStudy(first, second, name, parse_games(games), half_width, bool(until_decided))
+    return execute(study, **options)
+
+
+def _parse_precision(written: object) -> float:
+    text = str(written).strip().removeprefix("±")
+    try:
+        precision = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        precision = math.nan
+    if not 0 < precision < math.inf:
+        raise InputError(
+            f"precision must be a number above 0, such as 0.002 or 0.2%, not {quoted(written)}"
+        )
+    return precision
+
+
+@dataclass(frozen=True)
+class CompareStudy:
+    a: Match
+    b: Match
+    metric: str
+    games: int
+    precision: float | None
+    until_decided: bool
+
+    def run(self, runner: Runner) -> Comparison:
+        metric = find_metric(self.a.game, self.metric)
+        stopping = Stopping(self.games, self.precision, self.until_decided)
+        duel = self._by_symmetry(runner, metric, stopping)
+        duel = duel or self._play(runner, [self.a, self.b], metric, stopping)
+        return Comparison(self.a, self.b, duel, stopping, runner.seed, runner.interrupted)
+
+    def _by_symmetry(self, runner: Runner, metric: Metric, stopping: Stopping) -> Duel | None:
+        """Play A's games alone, if B among its own kind can only get a fair share."""
+        among_equals = all(each.plays_like(self.b.lineup[0]) for each in self.b.lineup)
+        if not among_equals or metric.fair_share(sides(self.b)) is None:
+            return None
+        tried = min(LOOKS[0], self.games)
+        if not self._shares_out(runner, metric, range(tried)):
+            return None
+        duel = self._play(runner, [self.a], metric, stopping)
+        # What so many games do not meet is too rare to move B's figure by much of the interval.
+        enough = int(_TRIAL_GAMES * math.sqrt(duel.scores.games))
+        return duel if self._shares_out(runner, metric, range(tried, enough)) else None
+
+    def _shares_out(self, runner: Runner, metric: Metric, deals: range) -> bool:
+        """Whether B's own table has a whole win, say, in each game. A stalemate may have none."""
+        reduce = partial(_is_shared_out, metric, sides(self.b))
+        return all(runner.run([replace(self.b, rotate=False)], deals, reduce))
+
+    def _play(
+        self, runner: Runner, matches: Sequence[Match], metric: Metric, stopping: Stopping
+    ) -> Duel:
+        measure = partial(Duel.of, metric, sides(self.a))
+        duel = measure([match.blank_batch() for match in matches])
+        reduce = partial(_between_looks, measure, LOOKS if stopping.early else ())
+        before = runner.progress.games
+        runner.expect(before + len(matches) * self.games)
+        for parts in runner.run(matches, range(deals_for(self.games, self.a.players)), reduce):
+            for part in parts:
+                duel += part
+                if stopping.early and duel.scores.deals in LOOKS and stopping.is_met(duel):
+                    return duel
+            runner.expect(before + len(matches) * stopping.games_expected(duel))
+        return duel
+
+
+def _is_shared_out(metric: Metric, sides: int, batches: Sequence[Batch]) -> bool:
+    seats = batches[0].seats
+    players = seats.shape[1]
+    whole = (metric.fair_share(sides) or 0) * players * metric.unit(players)
+    return bool(np.all(metric.whole(seats, players).sum(axis=1) == round(whole)))
+
+
+def _between_looks(
+    measure: "partial[Duel]", looks: Sequence[int], batches: Sequence[Batch]
+) -> list[Duel]:
+    """Measure a chunk in parts, cut wherever the run might stop."""
+    games, players = batches[0].seats.shape
+    first = batches[0].first // players
+    inside = looks[bisect_right(looks, first) : bisect_left(looks, first + games // players)]
+    cuts = [0, *((look - first) * players for look in inside), games]
+    return [
+        measure([each._replace(games=each.games[a:b], seats=each.seats[a:b]) for each in batches])
+        for a, b in pairwise(cuts)
+    ]

@@ -1,0 +1,191 @@
+"""The result of `compare`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from simulator.analysis.blocks import Block, Table, Verdict, amount, figure, heading
+from simulator.analysis.duel import Duel, Stopping
+from simulator.analysis.intervals import Estimate
+from simulator.analysis.paired import PARTNERSHIPS
+from simulator.analysis.result import Picture, Result, Source, frame_columns, json_fields
+from simulator.core.wording import counted
+from simulator.runs.match import Match
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+
+class Comparison(Result):
+    def __init__(
+        self, a: Match, b: Match, duel: Duel, stopping: Stopping, seed: int, partial: bool
+    ) -> None:
+        self.seed = seed
+        self.partial = partial
+        self._match = a
+        self._labels = [a.lineup[0].label, b.lineup[0].label]
+        self._duel = duel
+        self._scores = duel.scores
+        self._metric = duel.scores.metric
+        self._stopping = stopping
+
+        self.difference: Estimate = duel.difference(anytime=stopping.until_decided)
+        """A less B, as (value, low, high)."""
+
+        self.verdict: str = {1: "a", -1: "b", 0: "undecided"}[
+            self.difference.sign * self._metric.better
+        ]
+        """Which is better: `a`, `b` or `undecided`."""
+
+    def summary(self) -> "pd.DataFrame":
+        """One row: both figures, their difference and the verdict."""
+        from simulator.analysis.frames import tidy
+
+        names = {"strategy_a": self._labels[0], "strategy_b": self._labels[1]}
+        found = {"metric": self._metric.name, **frame_columns(self._estimates())}
+        return tidy([{**names, **found, "verdict": self.verdict, **self._counts()}])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self._header(),
+            "players": self._match.players,
+            "strategy_a": self._labels[0],
+            "strategy_b": self._labels[1],
+            "against": self._opponents(),
+            **self._counts(),
+            "metric": self._metric.name,
+            **json_fields(self._estimates()),
+            "verdict": self.verdict,
+            "sentence": self._sentence(),
+            "b_played": self._duel.fair_share is None,
+            "sequential": self._stopping.until_decided,
+            "stopped": self._why_stopped(),
+        }
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """A's and B's figures, with their intervals."""
+        from simulator.analysis import charts
+
+        scale = charts.Scale(self._metric.label, self._metric.is_rate)
+        rows = list(zip(self._names(), self._duel.figures(), strict=True))
+        fair = self._metric.fair_share(self._duel.sides)
+        return charts.intervals(ax, "A and B on the same deals", self._note(), rows, scale, fair)
+
+    def plot_difference(self, ax: "Axes | None" = None) -> "Axes":
+        """A less B, with its interval, against zero."""
+        from simulator.analysis import charts
+
+        label = f"Difference in {self._metric.label.lower()}"
+        scale = charts.Scale(label, self._metric.is_rate, change=True)
+        title = {"a": "A is better", "b": "B is better"}.get(self.verdict, "Undecided")
+        return charts.intervals(ax, title, self._note(), [("A − B", self.difference)], scale, 0)
+
+    def _pictures(self) -> Sequence[Picture]:
+        return [
+            Picture("The figures of A and B", self.plot, self._names()),
+            Picture("The difference between A and B", self.plot_difference, self._names()),
+        ]
+
+    def _note(self) -> str:
+        return f"{counted(self._scores.games, 'game')} each, 95% intervals"
+
+    def _names(self) -> list[str]:
+        return [f"{letter}: {label}" for letter, label in zip("AB", self._labels, strict=True)]
+
+    def _opponents(self) -> list[str]:
+        step = PARTNERSHIPS if self._match.partners else 1
+        return [strategy.label for strategy in self._match.lineup[1::step]]
+
+    def _estimates(self) -> dict[str, Estimate]:
+        a, b = self._duel.figures()
+        return {"a": a, "b": b, "difference": self.difference}
+
+    def _counts(self) -> dict[str, int]:
+        scores, tables = self._scores, len(self._scores.unfinished)
+        return {
+            "deals": scores.deals,
+            "games": scores.games,
+            "games_played": tables * scores.games,
+            "games_saved": tables * (self._duel.games_if_independent() - scores.games),
+            "unfinished": int(scores.unfinished.sum()),
+        }
+
+    def _why_stopped(self) -> str:
+        if self.partial:
+            return "interrupted"
+        if self._stopping.until_decided and self.verdict != "undecided":
+            return "decided"
+        return (
+            "precision"
+            if self.difference.half_width <= (self._stopping.precision or 0)
+            else "games"
+        )
+
+    def _sentence(self) -> str:
+        (a, b), what, rate = self._labels, self._metric.label.lower(), self._metric.is_rate
+        value, low, high = found = self.difference
+        if not found.half_width > 0:
+            return f"Undecided: there are too few games to tell {a} from {b}."
+        if self.verdict == "undecided":
+            span = f"{amount(low, found, rate, '+')} and {amount(high, found, rate, '+')}"
+            return (
+                f"Undecided: the {what} of {a}, less that of {b}, "
+                f"lies between {span}{' points' * rate}."
+            )
+        better, worse = (a, b) if self.verdict == "a" else (b, a)
+        least, most = (amount(each, found, rate) for each in sorted([abs(low), abs(high)]))
+        return (
+            f"{better} is better than {worse}: its {what} is {amount(abs(value), found, rate)}"
+            f"{' points' * rate} {'higher' if self._metric.better > 0 else 'lower'} "
+            f"(95% interval {least} to {most})."
+        )
+
+    def _blocks(self) -> Sequence[Block]:
+        rate, counts = self._metric.is_rate, self._counts()
+        rows = [
+            [name, figure(each, percent=rate)]
+            for name, each in zip(self._names(), self._duel.figures(), strict=True)
+        ]
+        rows.append(
+            [f"A − B{', in points' * rate}", figure(self.difference, percent=rate, change=True)]
+        )
+        effort = f"{counted(counts['games'], 'game')} each on {counted(counts['deals'], 'deal')}"
+        opponents = ", ".join(dict.fromkeys(self._opponents()))
+        return [
+            heading(self, self._match, effort),
+            Verdict(self._sentence()),
+            Table(f"Against {opponents}", ["Strategy", self._metric.label], rows),
+            " ".join(self._remarks()),
+        ]
+
+    def _remarks(self) -> list[str]:
+        counts, remarks = self._counts(), []
+        played, saved = counts["games_played"], counts["games_saved"]
+        if saved > 0:
+            remarks.append(
+                f"Pairing saved {counted(saved, 'game')}: independent deals would have taken "
+                f"{1 + saved / played:,.2f} times as many."
+            )
+        else:
+            remarks.append(
+                "Pairing saved no games here: independent deals would have done as well."
+            )
+        if self._duel.fair_share is not None:
+            remarks.append("B's figure among its own kind follows from symmetry.")
+        if self._stopping.early and self._why_stopped() == "games":
+            remarks.append("The run reached its cap; raise --games to go on.")
+        remarks.append(f"Unfinished games: {counts['unfinished']:,}. Intervals are 95%.")
+        if self._stopping.until_decided:
+            remarks.append("That of the difference is wider, to allow for stopping early.")
+        return remarks
+
+    def _source(self) -> Source:
+        stopping, opponents = self._stopping, self._opponents()
+        words = [*self._labels]
+        if set(opponents) != {self._labels[1]}:
+            words += [word for label in opponents for word in ("--against", label)]
+        words += ["--players", str(self._match.players), "--metric", self._metric.name]
+        words += ["--precision", str(stopping.precision)] if stopping.precision else []
+        words += ["--until-decided"] * stopping.until_decided
+        games = self._scores.games if self.partial else stopping.games
+        return Source("compare", self._match.game, [self._match.rules], words, games)

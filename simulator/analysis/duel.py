@@ -1,0 +1,111 @@
+"""What is kept of two candidates' games, and when there have been enough of them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from simulator.analysis.intervals import Estimate
+from simulator.analysis.metrics import Metric
+from simulator.analysis.moments import by_deal
+from simulator.analysis.paired import Scores, first_entry
+from simulator.analysis.sequences import Bets
+from simulator.runs.match import Batch, Counts
+from simulator.runs.totals import Floats, Histogram
+
+_HEADROOM = 2  # for a metric without bounds, over the largest difference so far
+
+
+@dataclass(frozen=True)
+class Duel:
+    """The scores of A and B, or of A alone if B's figure is the fair share."""
+
+    scores: Scores
+    sides: int
+    leads: Histogram
+    """Of A's total less B's in each deal, in the metric's whole numbers."""
+
+    @classmethod
+    def of(cls, metric: Metric, sides: int, batches: Sequence[Batch]) -> "Duel":
+        players = batches[0].seats.shape[1]
+        totals = by_deal(metric.whole(first_entry(batches), players), players)
+        fair = round((metric.fair_share(sides) or 0) * metric.unit(players) * players)
+        leads = totals[0] - (totals[1] if len(batches) > 1 else fair)
+        return cls(Scores.of([metric], batches)[0], sides, Histogram.of(leads))
+
+    def __add__(self, other: "Duel") -> "Duel":
+        return Duel(self.scores + other.scores, self.sides, self.leads + other.leads)
+
+    @property
+    def fair_share(self) -> float | None:
+        """B's figure, if it was not played."""
+        return None if len(self.scores.squares) > 1 else self.scores.metric.fair_share(self.sides)
+
+    def differences(self) -> tuple[Floats, Counts]:
+        """Each difference that a deal has shown, a game, and how many deals did."""
+        seen, scores = self.leads.counts > 0, self.scores
+        unit = scores.metric.unit(scores.players) * scores.players
+        return self.leads.values[seen] / unit, self.leads.counts[seen]
+
+    def figures(self) -> list[Estimate]:
+        """A's and B's."""
+        bounds, fair = self.scores.metric.bounds(self.sides), self.fair_share
+        played = [each.within(*bounds) for each in self.scores.means().each()]
+        return played if fair is None else [*played, Estimate(fair, fair, fair)]
+
+    def difference(self, *, anytime: bool = False) -> Estimate:
+        """A less B. `anytime` gives the wider interval that allows for stopping once it decides."""
+        means, fair = self.scores.means(), self.fair_share
+        found = means.less(1).each()[0] if fair is None else means.each()[0].shifted(-fair)
+        if anytime:
+            found = self.bets().interval()._replace(value=found.value)
+        return found.within(*self._bounds())
+
+    def bets(self) -> Bets:
+        values, counts = self.differences()
+        least, most = self._bounds()
+        if math.isinf(most):
+            spread = math.sqrt(self.scores.game_variances().sum())
+            most = _HEADROOM * max(abs(values).max(initial=1), spread)
+            least = -most
+        return Bets(values, counts, least, most)
+
+    def _bounds(self) -> tuple[float, float]:
+        (least, most), fair = self.scores.metric.bounds(self.sides), self.fair_share
+        return (least - most, most - least) if fair is None else (least - fair, most - fair)
+
+    def games_if_independent(self) -> int:
+        """How many games each, all dealt afresh, would have given as tight an interval."""
+        means = self.scores.means()
+        error = (means.less(1) if self.fair_share is None else means).errors[0]
+        # The allowance for rare events is made on both sides, or it would count against pairing.
+        variance = self.scores.game_variances().sum() + means.slack.max() * self.scores.games
+        return int(np.rint(variance / error**2)) if self.scores.deals > 1 else self.scores.games
+
+
+class Stopping(NamedTuple):
+    games: int
+    precision: float | None
+    until_decided: bool
+
+    @property
+    def early(self) -> bool:
+        return self.until_decided or self.precision is not None
+
+    def is_met(self, duel: Duel) -> bool:
+        if self.until_decided and duel.bets().rule_out(0):
+            return True
+        return self.precision is not None and self._half_width(duel) <= self.precision
+
+    def games_expected(self, duel: Duel) -> int:
+        """A guess at the games for each candidate, for the progress bar."""
+        if self.precision is None or duel.scores.deals < 2:
+            return self.games
+        shortfall = self._half_width(duel) / self.precision
+        needed = duel.scores.games * shortfall * shortfall
+        return int(min(self.games, max(needed, duel.scores.games)))
+
+    def _half_width(self, duel: Duel) -> float:
+        return duel.difference(anytime=self.until_decided).half_width

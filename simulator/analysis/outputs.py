@@ -1,0 +1,50 @@
+"""Files that results are written to. They are checked before play, and written whole or not at all."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+from simulator.core.errors import InputError, RunError, quoted
+
+PICTURE_ENDINGS = (".png", ".svg", ".pdf")
+PAGE_ENDINGS = (".html", ".htm")
+
+
+def picture_path(typed: str | os.PathLike[str]) -> Path:
+    return _writable(typed, "a picture", PICTURE_ENDINGS)
+
+
+def page_path(typed: str | os.PathLike[str]) -> Path:
+    return _writable(typed, "a page", PAGE_ENDINGS)
+
+
+def _writable(typed: str | os.PathLike[str], what: str, endings: tuple[str, ...]) -> Path:
+    """Asking for the ending also keeps a slip from overwriting a rule file or a plug-in."""
+    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (this never raises)
+    refusal = f"cannot write {what} to {quoted(str(typed))}"
+    if path.suffix.lower() not in endings:
+        raise InputError(f"{refusal}; give a name that ends in {' or '.join(endings)}")
+    try:
+        if path.is_dir():
+            raise InputError(f"{refusal}: it is a folder")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"{refusal}: it is read-only")
+        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except FileNotFoundError:
+        raise InputError(f"{refusal}: there is no folder {quoted(str(path.parent))}") from None
+    except OSError as error:
+        raise InputError(f"{refusal}: {error.strerror}") from None
+    return path
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    target = path.resolve()
+    draft = target.with_name(f".upcard-{secrets.token_hex(8)}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(target)
+    except OSError as error:
+        raise RunError(f"could not write {path}: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,144 @@
+"""Candidates that play the same deals from every seat, so that luck cancels between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from simulator.analysis.metrics import Metric
+from simulator.analysis.moments import Integers, Means, Moments, by_deal, exact_sum
+from simulator.core.errors import InputError
+from simulator.core.game import Game
+from simulator.core.records import Rows
+from simulator.core.schema import RuleSet
+from simulator.core.strategy import Strategy, parse_strategy
+from simulator.runs.counts import MOST_GAMES
+from simulator.runs.match import Batch, Match, table_size
+from simulator.runs.runner import Runner
+from simulator.runs.totals import Floats
+
+PARTNERSHIPS = 2
+
+
+def parse_strategies(game: Game, specs: str | Sequence[str]) -> list[Strategy]:
+    return [parse_strategy(game, spec) for spec in ([specs] if isinstance(specs, str) else specs)]
+
+
+def challenge(
+    game: Game, rules: RuleSet, candidate: Strategy, against: Sequence[Strategy], players: object
+) -> Match:
+    """The candidate in one seat, or on one side. The last opponent fills the table."""
+    if not game.has_partners(rules):
+        size = table_size(game, rules, players, 1 + len(against))
+        lineup = (candidate, *against, *against[-1:] * (size - 1 - len(against)))
+        return Match(game, rules, lineup, rotate=True)
+    if len(against) > PARTNERSHIPS:
+        raise InputError(f"with partners there are two opponents, not {len(against)}")
+    table_size(game, rules, players, 1)
+    return Match(game, rules, (candidate, against[0], candidate, against[-1]), rotate=True)
+
+
+def sides(match: Match) -> int:
+    return PARTNERSHIPS if match.partners else match.players
+
+
+def deals_for(games: int, games_a_deal: int) -> int:
+    return -(-games // games_a_deal)
+
+
+def fresh_deals(count: int, stretch: int = 1) -> range:
+    """Deals that no run reaches from the start, nor from any other stretch."""
+    return range(stretch * MOST_GAMES, stretch * MOST_GAMES + count)
+
+
+def round_effort(games: float) -> int:
+    """A default number of games, rounded down to one significant digit."""
+    digits = str(max(int(games), 1))
+    return int(digits[0].ljust(len(digits), "0"))
+
+
+def first_entry(batches: Sequence[Batch]) -> Rows:
+    """Entry 0's rows, by match and then by game."""
+    rows = np.empty((len(batches), len(batches[0].games)), batches[0].seats.dtype)
+    for own, batch in zip(rows, batches, strict=True):
+        batch.seats.take(np.flatnonzero(batch.seats["entry"] == 0), out=own, mode="clip")
+    return rows
+
+
+def count_unfinished(batches: Sequence[Batch]) -> Integers:
+    return np.array(
+        [len(each.games) - np.count_nonzero(each.games["finished"]) for each in batches]
+    )
+
+
+@dataclass(frozen=True)
+class Scores:
+    """How entry 0 did by one metric in some matches, all rotated and of one table size."""
+
+    metric: Metric
+    players: int
+    moments: Moments
+    squares: Integers
+    """By match, the sum of the squares of single games' values."""
+
+    unfinished: Integers
+
+    @classmethod
+    def of(cls, metrics: Sequence[Metric], batches: Sequence[Batch]) -> list["Scores"]:
+        players, own = batches[0].seats.shape[1], first_entry(batches)
+        unfinished, found = count_unfinished(batches), []
+        for metric in metrics:
+            if metric.better:
+                values = metric.whole(own, players)
+            else:
+                values = np.array([batch.games[metric.column] for batch in batches], np.int64)
+            moments = Moments.of(by_deal(values, players))
+            found.append(cls(metric, players, moments, _sum_of_squares(values), unfinished))
+        return found
+
+    def __add__(self, other: "Scores") -> "Scores":
+        return Scores(
+            self.metric,
+            self.players,
+            self.moments + other.moments,
+            exact_sum(self.squares, other.squares),
+            self.unfinished + other.unfinished,
+        )
+
+    @property
+    def deals(self) -> int:
+        return self.moments.deals
+
+    @property
+    def games(self) -> int:
+        """In each match."""
+        return self.deals * self.players
+
+    def game_variances(self) -> Floats:
+        """By match, the variance of a single game's value."""
+        games, unit = max(self.games, 1), self.metric.unit(self.players)
+        means = self.moments.sums.astype(float) / games
+        variances: Floats = (self.squares.astype(float) / games - means**2).clip(0) / unit**2
+        return variances
+
+    def means(self) -> Means:
+        """Each match's mean, a game."""
+        steps = np.sqrt(self.game_variances()).clip(1) / self.players
+        return self.moments.means(self.metric.unit(self.players) * self.players, steps)
+
+
+def _sum_of_squares(values: Integers) -> Integers:
+    squares: Integers = np.einsum("mg,mg->m", values, values)
+    return squares
+
+
+def play_paired(
+    runner: Runner, matches: Sequence[Match], deals: range, *metrics: Metric
+) -> list[Scores]:
+    """Play rotated matches of one table size on these deals, and score them by each metric."""
+    reduce = partial(Scores.of, metrics)
+    totals = reduce([match.blank_batch() for match in matches])
+    for parts in runner.run(matches, deals, reduce):
+        totals = [total + part for total, part in zip(totals, parts, strict=True)]
+    return totals
