@@ -3,13 +3,13 @@
 import bdb
 from typing import Any
 
-from simulator.core.deciders import Binding
 from simulator.core.errors import RunError
 from simulator.core.kernel import native
 from simulator.core.plugins import plugin_options
 from simulator.core.policy import Setting
 from simulator.core.policy_faults import raised_at
 from simulator.core.records import Rows, new, new_rows
+from simulator.core.seating import Seating
 from simulator.core.table import IllegalActionError
 from simulator.runs.match import Batch, Match
 
@@ -27,24 +27,13 @@ class Dealer:
         self._no_log = new_rows(match.game.step, 0)
         self._play_batch = native(match.game.play_batch, jit=jit)
         match.game.set_rules(self.table, match.rules, match.players)
-        self._bindings = self._seat_lineup()
-        self._play(range(0), self._no_log)
-
-    def _seat_lineup(self) -> list[Binding]:
-        match, run = self.match, self.table.run
-        run.seed = self.seed
-        run.players = match.players
-        run.partners = match.partners
+        run = self.table.run
+        run.seed = seed
         run.shuffle_seats = not match.fixed_seats
         run.games_a_deal = match.games_a_deal
-        setting = Setting(match.game, match.rules, match.players, self.jit)
-        bindings = []
-        for strategy, player in zip(match.lineup, run.lineup, strict=False):
-            player.recall = strategy.recall
-            for choice, decider in zip(strategy.choices.values(), player.deciders, strict=False):
-                bindings.append(choice.policy.bind(choice, setting))
-                bindings[-1].install(decider)
-        return bindings
+        setting = Setting(match.game, match.rules, match.players, jit)
+        self._seating = Seating(self.table, match.lineup, setting)
+        self._play(range(0), self._no_log)
 
     def stop(self) -> None:
         """From another thread: end the batch after the game in progress."""
@@ -86,23 +75,17 @@ class Dealer:
 
     def _explain(self, error: Exception) -> RunError:
         match, run = self.match, self.table.run
-        seat, decision, position = match.game.question(self.table)
-        policy = match.lineup[run.entry_at[seat]].choices[decision].policy
-        if isinstance(error, IllegalActionError):
-            action = match.game.action_text(self.table, int(run.action))
-            deed = f"chose an illegal action: {action}"
-        else:
-            deed = f"raised {type(error).__name__}: {error}"
+        fault = self._seating.fault(error)
+        if not isinstance(error, IllegalActionError):
             error = self._with_traceback(error)
-        where = raised_at(policy.function, error)
         command = (
             f"upcard replay {match.game.name} {plugin_options()}{match.options()} "
             f"--seed {self.seed} --game {run.game}"
         )
         return RunError(
-            f"{decision} policy {policy.name} {deed}\n"
-            f"  at {where}\n"
-            f"  in game {run.game}, as seat {seat}, {position}\n"
+            f"{fault.deed}\n"
+            f"  at {raised_at(fault.policy.function, error)}\n"
+            f"  in game {run.game}, {fault.position}\n"
             f"  To see the game: {command}"
         )
 
