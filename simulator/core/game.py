@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from simulator.core.errors import InputError, match_name
+from simulator.core.lookahead import Lookahead
 from simulator.core.records import Record, Rows
 from simulator.core.schema import RuleSet, Schema
 from simulator.core.table import BaseGameRow, BaseSeatRow, BaseTable
@@ -92,6 +93,8 @@ class Game:
 
     narrate: Callable[[Mapping[str, Any], int | None], list[str]]
     """Given (replay, viewer), a game as a player would tell it. No viewer sees every card."""
+
+    lookahead: Lookahead
 
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     has_partners: Callable[[RuleSet], bool] = lambda _: False

@@ -49,6 +49,7 @@ from simulator.palace.view import (
 
 _definitions = Definitions("palace")
 policy = _definitions.policy
+searcher = _definitions.searcher
 strategy = _definitions.strategy
 
 __all__ = [
@@ -94,6 +95,7 @@ __all__ = [
     "policy",
     "random_below",
     "random_float",
+    "searcher",
     "set_note",
     "show",
     "size",

@@ -4,6 +4,7 @@ from simulator.core.game import Baselines, Column, Game
 from simulator.core.schema import RuleSet
 from simulator.palace.actions import action_text
 from simulator.palace.batch import GameRow, SeatRow, Step, Table, play_batch
+from simulator.palace.lookahead import LOOKAHEAD
 from simulator.palace.replay import record
 from simulator.palace.rules import SCHEMA
 from simulator.palace.tables import write_rules
@@ -50,4 +51,5 @@ GAME = Game(
     action_text=lambda table, action: action_text(table.state.phase, action),
     record=record,
     narrate=narrate,
+    lookahead=LOOKAHEAD,
 )

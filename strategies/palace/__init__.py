@@ -17,3 +17,10 @@ palace.strategy(
     play=play.random,
     offer=offer.random,
 )
+palace.strategy(
+    "search",
+    "Try every action in many imagined games, and take the one that does best.",
+    swap=palace.searcher("swap", "search", rollout="lowest:swap=high", rollouts=2000),
+    play=palace.searcher("play", "search", rollout="lowest:swap=high", rollouts=600),
+    offer=palace.searcher("offer", "search", rollout="lowest:swap=high", rollouts=200),
+)

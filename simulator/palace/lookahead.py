@@ -1,0 +1,136 @@
+"""Plays Palace on from one seat's view, on the real engine."""
+
+from typing import Final
+
+from simulator.core.deciders import ask
+from simulator.core.kernel import kernel
+from simulator.core.lookahead import (
+    BaseScratch,
+    Lookahead,
+    Metric,
+    read_notes,
+    restart_private,
+    seat_from,
+)
+from simulator.core.primitives import copy_record
+from simulator.core.records import array
+from simulator.core.streams import DEAL, start_stream
+from simulator.core.table import player_at, refuse
+from simulator.core.views import NOTES
+from simulator.palace.actions import NO_ACTION
+from simulator.palace.batch import Table, decision_in
+from simulator.palace.choices import legal_action, legal_count
+from simulator.palace.deal import choose_swap
+from simulator.palace.engine import apply_action
+from simulator.palace.imagine import imagine_state
+from simulator.palace.legal import accepted_action, forced_action
+from simulator.palace.memory import reset_memory
+from simulator.palace.state import OVER, SWAP, State
+from simulator.palace.view import View, fill_view
+
+_WIN: Final = 1
+_LOSS: Final = 2
+_PLACE: Final = 3
+
+
+class Scratch(Table, BaseScratch):
+    start: State  # the imagined position
+    notes: list[float] = array(NOTES)
+
+
+@kernel
+def imagine(scratch: Scratch, view: View, key: int) -> None:
+    run, start = scratch.run, scratch.start
+    run.key = key
+    seat_from(run, view.seat)
+    read_notes(scratch.notes, view)
+    start_stream(scratch.shuffler, key, DEAL, 0)
+    imagine_state(start, view, scratch.shuffler)
+    for seat in range(run.players):
+        reset_memory(start.memories, key, seat, player_at(run, seat).recall, run.players)
+    if start.memories.forgetful:
+        _share_knowledge(start, run.players)
+    if start.phase == SWAP:
+        _make_earlier_swaps(scratch)
+
+
+@kernel
+def _share_knowledge(state: State, players: int) -> None:
+    """What the forgetful have forgotten so far is not on view, so they start with all of it."""
+    for observer in range(players):
+        for holder in range(players):
+            state.memories.known[observer][holder] = state.seats[holder].seen
+
+
+@kernel
+def _make_earlier_swaps(scratch: Scratch) -> None:
+    """The seats before this one have chosen already, in secret."""
+    _restart(scratch)
+    scratch.state.asked = 0
+    while scratch.state.asked < scratch.start.asked:
+        choose_swap(scratch.state, scratch.rules, _next_action(scratch))
+    copy_record(scratch.start, scratch.state)
+
+
+@kernel
+def _restart(scratch: Scratch) -> None:
+    copy_record(scratch.state, scratch.start)
+    restart_private(scratch.seat_view, scratch.run.key, scratch.start.asked, scratch.notes)
+
+
+@kernel(inline=True)
+def _next_action(scratch: Scratch) -> int:
+    state, rules, view = scratch.state, scratch.rules, scratch.seat_view
+    action = forced_action(state, rules)
+    if action == NO_ACTION:
+        fill_view(view, state, rules)
+        answer = ask(player_at(scratch.run, state.asked).deciders[decision_in(state.phase)], view)
+        action = accepted_action(state, rules, answer)
+        if action == NO_ACTION:
+            refuse(scratch.run, answer)
+    return action
+
+
+@kernel
+def usual_action(scratch: Scratch) -> int:
+    _restart(scratch)
+    return _next_action(scratch)
+
+
+@kernel
+def play_on(scratch: Scratch, action: int) -> float:
+    _restart(scratch)
+    state, seat = scratch.state, scratch.start.asked
+    while True:
+        apply_action(state, scratch.rules, action)
+        if state.phase == OVER or state.seats[seat].place:
+            return _value(state, seat, scratch.rules.players, scratch.metric)
+        action = _next_action(scratch)
+
+
+@kernel
+def _value(state: State, seat: int, players: int, metric: int) -> float:
+    """The search's goal is the share of the others that the seat finishes ahead of."""
+    own_place = state.seats[seat].place
+    if metric == _WIN:
+        return 1.0 if own_place == 1 else 0.0
+    if metric == _LOSS:
+        return 1.0 if own_place == 0 and state.players_left == 1 else 0.0
+    place = own_place if own_place else players - (state.players_left - 1) / 2
+    return place if metric == _PLACE else (players - place) / (players - 1)
+
+
+LOOKAHEAD = Lookahead(
+    scratch=Scratch,
+    legal_count=legal_count,
+    legal_action=legal_action,
+    imagine=imagine,
+    usual_action=usual_action,
+    play_on=play_on,
+    spread=0.5,
+    metrics={
+        "win_rate": Metric(_WIN, "Wins", is_rate=True),
+        "loss_rate": Metric(_LOSS, "Loses", is_rate=True, lower_is_better=True),
+        "mean_place": Metric(_PLACE, "Mean place", lower_is_better=True),
+    },
+)
