@@ -97,12 +97,11 @@ class CompareStudy:
         among_equals = all(each.plays_like(self.b.lineup[0]) for each in self.b.lineup)
         if not among_equals or metric.fair_share(sides(self.b)) is None:
             return None
-        tried = min(LOOKS[0], self.games)
+        tried = _trial_games(min(LOOKS[0], self.games) if stopping.early else self.games)
         if not self._shares_out(runner, metric, range(tried)):
             return None
         duel = self._play(runner, [self.a], metric, stopping)
-        # What so many games do not meet is too rare to move B's figure by much of the interval.
-        enough = int(_TRIAL_GAMES * math.sqrt(duel.scores.games))
+        enough = _trial_games(duel.scores.games)
         return duel if self._shares_out(runner, metric, range(tried, enough)) else None
 
     def _shares_out(self, runner: Runner, metric: Metric, deals: range) -> bool:
@@ -125,6 +124,11 @@ class CompareStudy:
                     return duel
             runner.expect(before + len(matches) * stopping.games_expected(duel))
         return duel
+
+
+def _trial_games(games: int) -> int:
+    """What so many games do not meet is too rare to move B's figure by much of the interval."""
+    return int(_TRIAL_GAMES * math.sqrt(games))
 
 
 def _is_shared_out(metric: Metric, sides: int, batches: Sequence[Batch]) -> bool:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from simulator.analysis.blocks import Block, Table, Verdict, amount, figure, heading
+from simulator.analysis.display.blocks import Block, Table, Verdict, amount, figure, heading
 from simulator.analysis.duel import Duel, Stopping
-from simulator.analysis.intervals import Estimate
 from simulator.analysis.paired import PARTNERSHIPS
 from simulator.analysis.result import Picture, Result, Source, frame_columns, json_fields
+from simulator.analysis.statistics.intervals import Estimate
 from simulator.core.wording import counted
 from simulator.runs.match import Match
 
@@ -64,7 +64,7 @@ class Comparison(Result):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """A's and B's figures, with their intervals."""
-        from simulator.analysis import charts
+        from simulator.analysis.display import charts
 
         scale = charts.Scale(self._metric.label, self._metric.is_rate)
         rows = list(zip(self._names(), self._duel.figures(), strict=True))
@@ -73,7 +73,7 @@ class Comparison(Result):
 
     def plot_difference(self, ax: "Axes | None" = None) -> "Axes":
         """A less B, with its interval, against zero."""
-        from simulator.analysis import charts
+        from simulator.analysis.display import charts
 
         label = f"Difference in {self._metric.label.lower()}"
         scale = charts.Scale(label, self._metric.is_rate, change=True)

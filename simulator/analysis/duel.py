@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.analysis.intervals import Estimate
 from simulator.analysis.metrics import Metric
-from simulator.analysis.moments import by_deal
 from simulator.analysis.paired import Scores, first_entry
-from simulator.analysis.sequences import Bets
+from simulator.analysis.statistics.intervals import Estimate
+from simulator.analysis.statistics.moments import by_deal
+from simulator.analysis.statistics.sequences import Bets
 from simulator.runs.match import Batch, Counts
 from simulator.runs.totals import Floats, Histogram
 

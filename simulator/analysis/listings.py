@@ -1,6 +1,6 @@
 """What there is to choose from: rules, strategies and policies, for people to read."""
 
-from simulator.analysis.blocks import Block, Table
+from simulator.analysis.display.blocks import Block, Table
 from simulator.core.catalog import catalog
 from simulator.core.game import Game
 from simulator.core.policy import Policy

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.analysis.moments import Integers
+from simulator.analysis.statistics.moments import Integers
 from simulator.core.errors import InputError, normal_name, quoted
 from simulator.core.game import Game
 from simulator.core.records import Rows

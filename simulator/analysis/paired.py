@@ -7,15 +7,18 @@ from functools import partial
 import numpy as np
 
 from simulator.analysis.metrics import Metric
-from simulator.analysis.moments import Integers, Means, Moments, by_deal, exact_sum
+from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal, exact_sum
 from simulator.core.errors import InputError
 from simulator.core.game import Game
+from simulator.core.notices import notice
 from simulator.core.records import Rows
 from simulator.core.schema import RuleSet
 from simulator.core.strategy import Strategy, parse_strategy
+from simulator.core.wording import counted
 from simulator.runs.counts import MOST_GAMES
 from simulator.runs.match import Batch, Match, table_size
 from simulator.runs.runner import Runner
+from simulator.runs.study import RunOptions
 from simulator.runs.totals import Floats
 
 PARTNERSHIPS = 2
@@ -39,6 +42,11 @@ def challenge(
     return Match(game, rules, (candidate, against[0], candidate, against[-1]), rotate=True)
 
 
+def common_table(game: Game, rule_sets: Sequence[RuleSet], players: object, entries: int) -> int:
+    """The size that was asked for, or else the smallest at which all these rules can be played."""
+    return max(table_size(game, rules, players, entries) for rules in rule_sets)
+
+
 def sides(match: Match) -> int:
     return PARTNERSHIPS if match.partners else match.players
 
@@ -56,6 +64,11 @@ def round_effort(games: float) -> int:
     """A default number of games, rounded down to one significant digit."""
     digits = str(max(int(games), 1))
     return int(digits[0].ljust(len(digits), "0"))
+
+
+def announce(options: RunOptions, games: int, plan: str) -> None:
+    if options.get("progress"):
+        notice(f"Playing {counted(games, 'game')}: {plan}.")
 
 
 def first_entry(batches: Sequence[Batch]) -> Rows:

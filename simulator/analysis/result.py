@@ -8,8 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from simulator.analysis.blocks import Block
-from simulator.analysis.intervals import Estimate
+from simulator.analysis.display.blocks import Block
+from simulator.analysis.statistics.intervals import Estimate
 from simulator.core.game import Game
 from simulator.core.plugins import plugin_options
 from simulator.core.schema import STANDARD, RuleSet
@@ -77,16 +77,16 @@ class Result(ABC):
 
     def save_plot(self, path: str | os.PathLike[str]) -> None:
         """Draw all the pictures on one sheet, as `--plot` does: a PNG, SVG or PDF file."""
-        from simulator.analysis.outputs import picture_path, write_whole
-        from simulator.analysis.sheets import sheet
+        from simulator.analysis.display.outputs import picture_path, write_whole
+        from simulator.analysis.display.sheets import sheet
 
         target = picture_path(path)
         write_whole(target, sheet(self._pictures(), target.suffix[1:].lower()))
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained page, as `--report` does."""
-        from simulator.analysis.outputs import page_path, write_whole
-        from simulator.analysis.page import page
+        from simulator.analysis.display.outputs import page_path, write_whole
+        from simulator.analysis.display.page import page
 
         write_whole(page_path(path), page(self).encode(errors="replace"))
 
@@ -98,12 +98,12 @@ class Result(ABC):
         return {**named, "seed": self.seed, "partial": self.partial}
 
     def __repr__(self) -> str:
-        from simulator.analysis.terminal import as_text
+        from simulator.analysis.display.terminal import as_text
 
         return as_text(self._blocks())
 
     def _repr_html_(self) -> str:
-        from simulator.analysis.page import fragment
+        from simulator.analysis.display.page import fragment
 
         return fragment(self._blocks())
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from simulator.analysis.blocks import Block, Table, figure, sparkline
-from simulator.analysis.intervals import Estimate, mean_of, rate_of, wilson
+from simulator.analysis.display.blocks import Block, Table, figure, sparkline
 from simulator.analysis.result import Result, frame_columns, json_fields
+from simulator.analysis.statistics.intervals import Estimate, mean_of, rate_of, wilson
 from simulator.core.errors import InputError
 from simulator.core.wording import counted, ordinal
 from simulator.runs.match import Batch, Counts, Match

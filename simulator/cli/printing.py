@@ -1,26 +1,55 @@
 """How a command hands over its result."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from simulator.cli.options import format_option
+from simulator.cli.options import format_option, together
+from simulator.core.kernel import F
 
 if TYPE_CHECKING:
-    from simulator.analysis.blocks import Block
+    from simulator.analysis.display.blocks import Block
     from simulator.analysis.result import Result
 
 INTERRUPTED = 130
 
+
+def _note_file(context: click.Context, option: click.Parameter, typed: str | None) -> None:
+    """Refuse a file that cannot be written before any game is played, and keep it for later."""
+    if typed is not None and not context.resilient_parsing:
+        from simulator.analysis.display.outputs import page_path, picture_path
+
+        check = picture_path if option.name == "plot" else page_path
+        context.meta[f"upcard.{option.name}"] = check(typed)
+
+
+def _file_option(name: str, what: str) -> Callable[[F], F]:
+    kind = click.Path(readable=False)
+    return click.option(
+        name, metavar="FILE", type=kind, expose_value=False, callback=_note_file, help=what
+    )
+
+
+metric = click.option(
+    "--metric",
+    metavar="NAME",
+    default="win_rate",
+    help="win_rate (the default), loss_rate, mean_place or, where there are scores, mean_score.",
+)
 output = format_option("table", "json", "csv")
+files = together(
+    _file_option("--plot", "Draw the pictures into a .png, .svg or .pdf file."),
+    _file_option("--report", "Write one self-contained .html page."),
+)
+"""The files that `print_result` also writes."""
 
 
 def print_blocks(blocks: Sequence["Block"]) -> None:
     from rich.console import Console
 
-    from simulator.analysis.terminal import as_text, show
+    from simulator.analysis.display.terminal import as_text, show
 
     if sys.stdout.isatty():
         show(blocks, Console())
@@ -35,7 +64,7 @@ def print_json(data: Any) -> None:
 
 
 def print_result(result: "Result", output_format: str) -> int:
-    """Print a result, and return the exit status."""
+    """Print a result, write the files that were asked for, and return the exit status."""
     from simulator.analysis.result import as_csv
 
     if output_format == "json":
@@ -46,4 +75,8 @@ def print_result(result: "Result", output_format: str) -> int:
         )
     else:
         print_blocks(result._blocks())
+    asked = click.get_current_context().meta
+    for key, write in (("upcard.plot", result.save_plot), ("upcard.report", result.report)):
+        if key in asked:
+            write(asked[key])
     return INTERRUPTED if result.partial else 0

@@ -17,6 +17,7 @@ from simulator.cli import options, printing
 @options.games
 @options.running
 @printing.output
+@printing.files
 def simulate(
     game: str, rules: str | None, changes: tuple[str, ...], output_format: str, **rest: Any
 ) -> int:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.analysis.intervals import ALPHA, UNKNOWN, Estimate
+from simulator.analysis.statistics.intervals import ALPHA, UNKNOWN, Estimate
 from simulator.runs.match import Counts
 from simulator.runs.totals import Floats
 

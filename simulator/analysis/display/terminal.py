@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from simulator.analysis.blocks import Block, Table
+from simulator.analysis.display.blocks import Block, Table
 
 PLAIN_WIDTH = 120
 

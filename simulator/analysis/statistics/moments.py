@@ -9,12 +9,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from simulator.analysis.intervals import ALPHA, UNKNOWN, Estimate, Z, critical_value, tail_beyond
+from simulator.analysis.statistics.intervals import (
+    ALPHA,
+    UNKNOWN,
+    Estimate,
+    Z,
+    critical_value,
+    tail_beyond,
+)
 from simulator.runs.totals import Floats
 
 Integers = NDArray[Any]
 
 _SAFE_TO_ADD = 1 << 62
+_EXACT_IN_FLOATS = 1 << 53
+_FEW_FIGURES = 32
 _DRAWS = 20_000
 
 
@@ -33,6 +42,15 @@ def by_deal(values: Integers, games_a_deal: int) -> Integers:
     return totals
 
 
+def _products(values: Integers) -> Integers:
+    """Floats multiply many figures far faster, and are exact while the sums stay small."""
+    figures, deals = values.shape
+    if figures > _FEW_FIGURES and deals * int(abs(values).max(initial=0)) ** 2 < _EXACT_IN_FLOATS:
+        floats = values.astype(float)
+        return np.asarray(floats @ floats.T, np.int64)
+    return np.asarray(np.einsum("id,jd->ij", values, values))
+
+
 @dataclass(frozen=True)
 class Moments:
     """The sums and the sums of products of some whole numbers, of which each deal gives one each."""
@@ -45,7 +63,7 @@ class Moments:
     def of(cls, values: Integers) -> "Moments":
         """`values` is by figure, then by deal."""
         wide = values.astype(np.int64, copy=False)
-        return cls(wide.shape[1], wide.sum(axis=1), np.einsum("id,jd->ij", wide, wide))
+        return cls(wide.shape[1], wide.sum(axis=1), _products(wide))
 
     def __add__(self, other: "Moments") -> "Moments":
         sums, products = exact_sum(self.sums, other.sums), exact_sum(self.products, other.products)
@@ -119,7 +137,7 @@ class Means:
 
     def together(self) -> list[Estimate]:
         """Intervals that all hold at once, 95% of the time: the single-step max-t method."""
-        if len(self.values) == 1:
+        if len(self.values) <= 1:
             return self.each()
         correlation = self.covariance / np.outer(self.errors, self.errors)
         np.fill_diagonal(correlation, 1)

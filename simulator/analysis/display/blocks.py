@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from simulator.analysis.intervals import Estimate
+from simulator.analysis.statistics.intervals import Estimate
 from simulator.runs.match import Match
 from simulator.runs.totals import Histogram
 

@@ -1,0 +1,1 @@
+"""Shows findings as text, as pictures and as pages."""

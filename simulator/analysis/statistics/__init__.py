@@ -1,0 +1,1 @@
+"""The mathematics of intervals. It knows nothing of games."""

@@ -1,0 +1,102 @@
+"""`sweep`: what does this parameter, or this rule, do?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+
+from simulator.analysis.grid import Grid, Target, Vary, lay_out
+from simulator.analysis.metrics import Metric, find_metric
+from simulator.analysis.paired import (
+    Scores,
+    announce,
+    deals_for,
+    fresh_deals,
+    parse_strategies,
+    play_paired,
+    round_effort,
+)
+from simulator.analysis.statistics.moments import Means
+from simulator.analysis.sweep_result import Best, Sweep
+from simulator.core.game import find_game
+from simulator.core.rule_sets import Rules, resolve_rules
+from simulator.core.wording import counted
+from simulator.runs.counts import parse_games
+from simulator.runs.match import Match
+from simulator.runs.runner import Runner
+from simulator.runs.study import RunOptions, begin, execute
+
+_DEFAULT_TOTAL = 5  # times the game's default effort
+
+
+def sweep(
+    game: str,
+    seats: str | Sequence[str] | None = None,
+    *,
+    vary: Vary,
+    metric: str = "win_rate",
+    games: int | float | str | None = None,
+    players: int | None = None,
+    rules: Rules = None,
+    **options: Unpack[RunOptions],
+) -> Sweep:
+    """Measure the first entry of a line-up at every value of one key or two, on shared deals.
+
+    `vary` is such as `{"draw.max_depth": range(1, 13)}` or `"draw.max_depth=1..12"`. A key is a
+    decision, a policy's parameter or `recall`, all of the first entry; a rule; or `players`.
+    `games` is the effort for each point. `metric` may also be a count of whole games, as `moves`.
+    """
+    begin(options)
+    found = find_game(game)
+    lineup = parse_strategies(found, seats or found.default_lineup)
+    grid = lay_out(found, resolve_rules(found.schema, rules), lineup, players, vary)
+    points = len(grid.matches)
+    if games is None:
+        games = round_effort(found.default_games * min(1, _DEFAULT_TOTAL / points))
+    study = SweepStudy(grid, find_metric(found, metric, of_games=True), parse_games(games))
+    plan = f"{study.games:,} at each of {counted(points, 'point')}"
+    announce(options, study.total_games, plan + ", and again at the best" * study.has_best)
+    return execute(study, **options)
+
+
+@dataclass(frozen=True)
+class SweepStudy:
+    grid: Grid
+    metric: Metric
+    games: int
+
+    @property
+    def has_best(self) -> bool:
+        """Whether the points are choices that a player has."""
+        own = all(axis.target is Target.STRATEGY for axis in self.grid.axes)
+        return own and self.metric.better != 0 and len(self.grid.matches) > 1
+
+    @property
+    def total_games(self) -> int:
+        matches = self.grid.matches + self.grid.matches[: self.has_best]
+        return sum(deals_for(self.games, match.players) * match.players for match in matches)
+
+    def run(self, runner: Runner) -> Sweep:
+        runner.expect(self.total_games)
+        matches = self.grid.matches
+        sizes = [match.players for match in matches]
+        # Tables of different sizes cannot share a deal, so each size gets deals of its own.
+        parts = [
+            self._play(runner, [each for each in matches if each.players == size], stretch)
+            for stretch, size in enumerate(sorted(set(sizes)))
+        ]
+        order = np.argsort(np.argsort(sizes, kind="stable"))
+        means = Means.independent([part.means() for part in parts]).chosen(order)
+        unfinished = np.concatenate([part.unfinished for part in parts])[order]
+        best = None
+        if self.has_best and not runner.interrupted:
+            point = int(np.argmax(self.metric.better * means.values))
+            best = Best(point, self._play(runner, [matches[point]], stretch=1))
+        return Sweep(
+            self.grid, self.metric, means, unfinished, best, runner.seed, runner.interrupted
+        )
+
+    def _play(self, runner: Runner, matches: Sequence[Match], stretch: int) -> Scores:
+        deals = fresh_deals(deals_for(self.games, matches[0].players), stretch)
+        return play_paired(runner, matches, deals, self.metric)[0]

@@ -1,0 +1,250 @@
+"""The result of `sweep`."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from simulator.analysis.display.blocks import Block, Table, Verdict, figure, listed, with_seed
+from simulator.analysis.grid import Grid, Target
+from simulator.analysis.metrics import Metric
+from simulator.analysis.paired import Scores, sides
+from simulator.analysis.result import Picture, Result, Source, frame_columns, json_fields
+from simulator.analysis.statistics.intervals import ALPHA, Estimate
+from simulator.analysis.statistics.moments import Integers, Means
+from simulator.core.wording import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_MOST_NAMED = 4
+_MOST_CURVES = 6
+
+
+class Best(NamedTuple):
+    point: int
+    again: Scores
+    """On fresh deals, since luck helped to pick it."""
+
+
+class Sweep(Result):
+    def __init__(
+        self,
+        grid: Grid,
+        metric: Metric,
+        means: Means,
+        unfinished: Integers,
+        best: Best | None,
+        seed: int,
+        partial: bool,
+    ) -> None:
+        self.seed = seed
+        self.partial = partial
+        self._grid = grid
+        self._metric = metric
+        self._means = means
+        self._unfinished = unfinished
+        self._best = best
+        self._keys = [axis.key for axis in grid.axes]
+        self._points = list(product(*(axis.values for axis in grid.axes)))
+        self._figures = [
+            each.within(*metric.bounds(sides(match)))
+            for each, match in zip(means.each(), grid.matches, strict=True)
+        ]
+        self._changes = [Estimate(0.0, 0.0, 0.0), *means.less(0).together()]
+        self._games = [
+            int(deals) * match.players
+            for deals, match in zip(means.deals, grid.matches, strict=True)
+        ]
+
+    @property
+    def best(self) -> dict[str, float | str] | None:
+        """The values that did best, if all that was varied is the first entry's to choose."""
+        return None if self._best is None else self._setting(self._best.point)
+
+    def summary(self) -> "pd.DataFrame":
+        """One row for each point: its values, the metric, and its difference from the first."""
+        from simulator.analysis.frames import tidy
+
+        return tidy(
+            self._setting(point) | frame_columns(self._estimates(point)) | self._counts(point)
+            for point in range(len(self._points))
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        best = None
+        if self._best:
+            best = {
+                "values": self.best,
+                "strategy": self._grid.matches[self._best.point].lineup[0].label,
+                **json_fields({self._metric.name: self._fresh_figure(self._best)}),
+                "games": self._best.again.games,
+                "not_separated": [self._setting(each) for each in self._rivals(self._best)],
+            }
+        return {
+            **self._header(),
+            "lineup": [strategy.label for strategy in self._grid.seats],
+            "vary": {axis.key: list(axis.values) for axis in self._grid.axes},
+            "metric": self._metric.name,
+            "points": [
+                {"values": self._setting(point), "players": match.players}
+                | json_fields(self._estimates(point))
+                | self._counts(point)
+                for point, match in enumerate(self._grid.matches)
+            ],
+            "best": best,
+            "sentence": self._sentence(),
+        }
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The metric along the first key, with its band: a curve for each value of the second."""
+        from simulator.analysis.display import charts
+
+        first, *others = self._grid.axes
+        scale, title, note = self._scale(), self._title(), self._note()
+        if self._is_list():
+            rows = list(zip(first.texts, self._figures, strict=True))
+            return charts.intervals(ax, title, note, rows, scale, self._fair_share(), first.key)
+        names = [f"{axis.key}={text}" for axis in others for text in axis.texts] or [""]
+        lines = {name: self._figures[index :: len(names)] for index, name in enumerate(names)}
+        return charts.curves(
+            ax, title, note, first.key, first.values, lines, scale, self._fair_share()
+        )
+
+    def plot_heat_map(self, ax: "Axes | None" = None) -> "Axes":
+        """The metric in colour, with the first key across and the second down."""
+        from simulator.analysis.display import charts
+
+        across, *others = self._grid.axes
+        rows = charts.Side(others[0].key, others[0].texts) if others else charts.Side("", [""])
+        cells = [self._figures[index :: len(rows.names)] for index in range(len(rows.names))]
+        columns = charts.Side(across.key, across.texts)
+        fair = self._fair_share()
+        return charts.heat_map(
+            ax, self._title(), self._note(), rows, columns, cells, self._scale(), fair
+        )
+
+    def _pictures(self) -> Sequence[Picture]:
+        first, *others = self._grid.axes
+        curve = Picture(self._title(), self.plot, first.texts if self._is_list() else ())
+        if not others:
+            return [curve]
+        heat_map = Picture(f"{self._title()}, as a heat map", self.plot_heat_map, others[0].texts)
+        return [heat_map, curve] if len(others[0].texts) <= _MOST_CURVES else [heat_map]
+
+    def _is_list(self) -> bool:
+        """Whether the points are just names, with no order for a curve to follow."""
+        return len(self._keys) == 1 and isinstance(self._points[0][0], str)
+
+    def _scale(self) -> Any:
+        from simulator.analysis.display import charts
+
+        return charts.Scale(self._metric.label, self._metric.is_rate)
+
+    def _fair_share(self) -> float | None:
+        shares = {self._metric.fair_share(sides(match)) for match in self._grid.matches}
+        return shares.pop() if len(shares) == 1 else None
+
+    def _subject(self) -> str:
+        whose = f" of {self._grid.seats[0].label}" if self._metric.better else ""
+        return f"{self._metric.label}{whose}"
+
+    def _title(self) -> str:
+        return f"{self._subject()}, by {listed(self._keys)}"
+
+    def _effort(self) -> str:
+        least, most = min(self._games), max(self._games)
+        return f"{f'{least:,} to ' * (least < most)}{counted(most, 'game')} a point"
+
+    def _note(self) -> str:
+        return f"{self._effort()}, 95% intervals"
+
+    def _setting(self, point: int) -> dict[str, Any]:
+        return dict(zip(self._keys, self._points[point], strict=True))
+
+    def _name(self, point: int) -> str:
+        return ",".join(f"{key}={value}" for key, value in self._setting(point).items())
+
+    def _estimates(self, point: int) -> dict[str, Estimate]:
+        return {self._metric.name: self._figures[point], "difference": self._changes[point]}
+
+    def _counts(self, point: int) -> dict[str, int]:
+        return {"games": self._games[point], "unfinished": int(self._unfinished[point])}
+
+    def _fresh_figure(self, best: Best) -> Estimate:
+        bounds = self._metric.bounds(sides(self._grid.matches[best.point]))
+        return best.again.means().each()[0].within(*bounds)
+
+    def _rivals(self, best: Best) -> list[int]:
+        """The points that may truly be the best. That one could have lost to any of the others."""
+        others = [point for point in range(len(self._points)) if point != best.point]
+        gaps = self._means.less(best.point).each(ALPHA / len(others))
+        return [point for point, gap in zip(others, gaps, strict=True) if not gap.sign]
+
+    def _sentence(self) -> str:
+        if self._best:
+            return self._about_best(self._best)
+        if self.partial:
+            return "The run was cut short, so no conclusion is drawn."
+        if len(self._points) == 1:
+            return f"{self._subject()}: {self._at(0)}."
+        low, high = int(np.argmin(self._means.values)), int(np.argmax(self._means.values))
+        pairs = len(self._points) * (len(self._points) - 1) / 2
+        if low == high or not self._means.chosen([low, high]).less(0).each(ALPHA / pairs)[0].sign:
+            return f"{self._subject()}: these games show no difference by {listed(self._keys)}."
+        return f"{self._subject()}: from {self._at(low)} to {self._at(high)}."
+
+    def _at(self, point: int) -> str:
+        shown = figure(self._figures[point], percent=self._metric.is_rate)
+        return f"{shown} at {self._name(point)}"
+
+    def _about_best(self, best: Best) -> str:
+        fresh = figure(self._fresh_figure(best), percent=self._metric.is_rate)
+        rivals = self._rivals(best)
+        if len(rivals) > _MOST_NAMED:
+            doubt = f"It is not separated from {len(rivals):,} of the other points."
+        elif rivals:
+            doubt = f"It is not separated from {listed([self._name(each) for each in rivals])}."
+        else:
+            doubt = "It is better than every other point."
+        return (
+            f"{self._name(best.point)} did best, and on fresh deals its "
+            f"{self._metric.label.lower()} is {fresh}. {doubt}"
+        )
+
+    def _fixed_size(self) -> int | None:
+        varied = any(axis.target is Target.PLAYERS for axis in self._grid.axes)
+        return None if varied else self._grid.matches[0].players
+
+    def _blocks(self) -> Sequence[Block]:
+        grid, rate, size = self._grid, self._metric.is_rate, self._fixed_size()
+        rows = [
+            [
+                *map(str, values),
+                figure(self._figures[point], percent=rate),
+                figure(self._changes[point], percent=rate, change=True) if point else "",
+                f"{self._unfinished[point]:,}",
+            ]
+            for point, values in enumerate(self._points)
+        ]
+        header = [*self._keys, self._metric.label, f"From the first{', in points' * rate}"]
+        first, *others = (strategy.label for strategy in grid.seats)
+        title = f"{first} against {listed(others or [first])}"
+        table = f", {size} players" if size else ""
+        return [
+            f"{grid.matches[0].game.title}, {grid.rules.label} rules{table}: "
+            + with_seed(self, self._effort()),
+            Verdict(self._sentence()),
+            Table(title, [*header, "Unfinished"], rows, len(self._keys)),
+            "Intervals are 95%. Those of the differences hold all at once.",
+        ]
+
+    def _source(self) -> Source:
+        grid, size = self._grid, self._fixed_size()
+        words = [word for strategy in grid.seats for word in ("--seat", strategy.label)]
+        words += [word for axis in grid.axes for word in ("--vary", axis.written)]
+        words += ["--players", str(size)] if size else []
+        words += ["--metric", self._metric.name]
+        return Source("sweep", grid.matches[0].game, [grid.rules], words, min(self._games))

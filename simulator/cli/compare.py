@@ -1,0 +1,40 @@
+"""`upcard compare`."""
+
+from typing import Any
+
+import click
+
+import simulator
+from simulator.cli import options, printing
+
+
+@click.command()
+@options.game
+@click.argument("a")
+@click.argument("b")
+@click.option(
+    "--against", metavar="SPEC", multiple=True, help="An opponent; by default, B. Repeat it."
+)
+@printing.metric
+@options.players
+@options.rules
+@options.games
+@click.option("--precision", metavar="P", help="Play until the interval's half-width is this.")
+@click.option("--until-decided", is_flag=True, help="Stop as soon as a verdict is valid.")
+@options.running
+@printing.output
+@printing.files
+def compare(
+    game: str, rules: str | None, changes: tuple[str, ...], output_format: str, **rest: Any
+) -> int:
+    """Is A better than B, and by how much?
+
+    Both meet the same opponents on the same deals, from every seat. --games is the effort for
+    each; with --precision or --until-decided it is the cap.
+
+    \b
+    upcard compare palace lowest:swap=high lowest --precision 0.002
+    """
+    rule_set = options.rule_set(game, rules, changes)
+    result = simulator.compare(game, rules=rule_set, progress=True, **rest)
+    return printing.print_result(result, output_format)

@@ -1,0 +1,43 @@
+"""`upcard sweep`."""
+
+from typing import Any
+
+import click
+
+import simulator
+from simulator.cli import options, printing
+
+
+@click.command()
+@options.game
+@options.seats
+@click.option(
+    "--vary",
+    metavar="KEY=VALUES",
+    multiple=True,
+    required=True,
+    help="A key with its values, as in a,b,c or 1..12 or 0..1:0.25. Give one or two.",
+)
+@printing.metric
+@options.players
+@options.rules
+@options.games
+@options.running
+@printing.output
+@printing.files
+def sweep(
+    game: str, rules: str | None, changes: tuple[str, ...], output_format: str, **rest: Any
+) -> int:
+    """What does this parameter, or this rule, do?
+
+    A key is a decision, a policy's parameter or recall, all of the first seat; a rule; or
+    players. --games is the effort for each point. --metric also takes what is counted of a whole
+    game, such as its length.
+
+    \b
+    upcard sweep rummy --seat greedy:draw=deep --seat greedy --vary draw.max_depth=1..12
+    upcard sweep palace --vary skip=none,8,8+J --vary players=2..5 --metric moves
+    """
+    rule_set = options.rule_set(game, rules, changes)
+    result = simulator.sweep(game, rules=rule_set, progress=True, **rest)
+    return printing.print_result(result, output_format)
