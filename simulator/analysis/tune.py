@@ -1,0 +1,184 @@
+"""`tune`: which parameters are best?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Unpack
+
+import numpy as np
+
+from simulator.analysis.metrics import Metric, find_metric
+from simulator.analysis.paired import (
+    Scores,
+    challenge,
+    deals_for,
+    fresh_deals,
+    parse_strategies,
+    play_paired,
+    round_effort,
+)
+from simulator.analysis.statistics.moments import Means
+from simulator.analysis.tune_result import Generation, Tuning
+from simulator.analysis.tune_space import Axis, Evolution, choose_axes, usual_population
+from simulator.core.game import find_game
+from simulator.core.notices import notice
+from simulator.core.policy import Param
+from simulator.core.rule_sets import Rules, resolve_rules
+from simulator.core.strategy import Strategy, change_strategy, parse_strategy
+from simulator.core.values import Whole
+from simulator.runs.counts import parse_games
+from simulator.runs.match import Match
+from simulator.runs.runner import Runner
+from simulator.runs.study import RunOptions, begin, execute, whole_option
+
+GENERATIONS = Whole(1, 10_000)
+POPULATION = Whole(4, 200)
+SPREAD = Param(0.25, low=0.001, high=0.33)
+
+_SHARE_OF_DEFAULT_GAMES = 50
+_FINAL_EFFORT = 5  # times a candidate's games, for each finalist
+_CONFIRMING_EFFORT = 20
+_FINALISTS_OF_A_GENERATION = 2
+_FINAL, _CONFIRMATION = 1, 2  # stretches of fresh deals
+
+Values = tuple[float, ...]
+
+
+def tune(
+    game: str,
+    spec: str,
+    *,
+    params: str | Sequence[str] | None = None,
+    against: str | Sequence[str] | None = None,
+    metric: str = "win_rate",
+    games: int | float | str | None = None,
+    generations: int | None = None,
+    population: int | None = None,
+    spread: float | None = None,
+    players: int | None = None,
+    rules: Rules = None,
+    **options: Unpack[RunOptions],
+) -> Tuning:
+    """Search for a strategy's best parameters by CMA-ES, and confirm them on fresh deals.
+
+    `params` names those to tune, each as `"play.split_from"`, `"play.split_from=9..14"` or
+    `"play"`; by default it is all of them. `against` is the field: each opponent fills a table of
+    its own, and all count equally. By default it is the strategy as it starts. `games` is the
+    effort for each candidate, shared over the field. `spread` is how far the first generation
+    strays from the start, as a share of each range.
+    """
+    begin(options)
+    found = find_game(game)
+    rule_set = resolve_rules(found.schema, rules)
+    start = parse_strategy(found, spec)
+    axes = choose_axes(start, params)
+    opponents = parse_strategies(found, against or spec)
+    usual_games = round_effort(found.default_games / _SHARE_OF_DEFAULT_GAMES)
+    study = TuneStudy(
+        tuple(challenge(found, rule_set, start, [each], players) for each in opponents),
+        axes,
+        find_metric(found, metric).name,
+        usual_games if games is None else parse_games(games),
+        whole_option("generations", generations, GENERATIONS, 10 + 3 * len(axes)),
+        whole_option("population", population, POPULATION, usual_population(axes)),
+        SPREAD.default if spread is None else SPREAD.parse("spread", spread),
+        announce=bool(options.get("progress")),
+    )
+    return execute(study, **options)
+
+
+@dataclass(frozen=True)
+class TuneStudy:
+    tables: tuple[Match, ...]
+    """The strategy as it starts, against each opponent."""
+
+    axes: tuple[Axis, ...]
+    metric: str
+    games: int
+    generations: int
+    population: int
+    spread: float
+    announce: bool = field(default=False, compare=False)
+
+    @property
+    def start(self) -> Values:
+        return tuple(axis.start for axis in self.axes)
+
+    @property
+    def measure(self) -> Metric:
+        return find_metric(self.tables[0].game, self.metric)
+
+    def strategy(self, values: Values) -> Strategy:
+        moved = [(axis.key, value) for axis, value in zip(self.axes, values, strict=True)]
+        start = self.tables[0].lineup[0]
+        if values == self.start:
+            return start
+        return change_strategy(self.tables[0].game, start, moved)
+
+    def run(self, runner: Runner) -> Tuning:
+        """Evolve, hold a final on fresh deals, and measure its winner on yet others."""
+        history, finalists = self._evolve(runner)
+        self._expect(runner, len(finalists) * _FINAL_EFFORT + 2 * _CONFIRMING_EFFORT)
+        merits = self._figures(runner, finalists, self._fresh(_FINAL_EFFORT, _FINAL))
+        if runner.interrupted:
+            winner = history[-1].centre if history else self.start
+        else:
+            winner = finalists[int(np.argmax(self.measure.better * merits.values))]
+        rivals = list(dict.fromkeys([self.start, winner]))
+        scores = self._play(runner, rivals, self._fresh(_CONFIRMING_EFFORT, _CONFIRMATION))
+        return Tuning(self, history, winner, scores, runner.seed, runner.interrupted)
+
+    def _evolve(self, runner: Runner) -> tuple[list[Generation], list[Values]]:
+        evolution = Evolution(self.axes, self.population, self.spread, runner.seed)
+        history: list[Generation] = []
+        centres, leaders = [], []
+        for number in range(self.generations):
+            to_come = (self.generations - number) * self.population
+            self._expect(runner, to_come + 5 * _FINAL_EFFORT + 2 * _CONFIRMING_EFFORT)
+            points = runner.pinned(evolution.ask())
+            candidates = [self._values(point) for point in points]
+            deals = range(number * self._deals(), (number + 1) * self._deals())
+            figures = self._figures(runner, candidates, deals)
+            if runner.interrupted:
+                break
+            merits = self.measure.better * figures.values
+            evolution.tell(points, merits)
+            centres.append(runner.pinned(evolution.centre()))
+            leaders = [candidates[index] for index in np.argsort(-merits, kind="stable")]
+            (average,) = figures.combined(np.full(len(points), 1 / len(points))).each()
+            history.append(Generation(average, self._values(centres[-1])))
+            if self.announce:
+                notice(history[-1].line(number + 1, self))
+        if not history:
+            return history, [self.start]
+        # The centre wanders with the noise, so its late average often beats its last place.
+        settled = self._values(np.mean(centres[-max(1, len(centres) // 4) :], axis=0).tolist())
+        finalists = [self.start, settled, history[-1].centre, *leaders[:_FINALISTS_OF_A_GENERATION]]
+        return history, list(dict.fromkeys(finalists))
+
+    def _values(self, point: Sequence[float]) -> Values:
+        return tuple(axis.value(place) for axis, place in zip(self.axes, point, strict=False))
+
+    def _deals(self) -> int:
+        return deals_for(self.games, sum(table.players for table in self.tables))
+
+    def _fresh(self, effort: int, stretch: int) -> range:
+        return fresh_deals(effort * self._deals(), stretch)
+
+    def _expect(self, runner: Runner, candidates: int) -> None:
+        runner.expect(runner.progress.games + candidates * self.games)
+
+    def _figures(self, runner: Runner, candidates: Sequence[Values], deals: range) -> Means:
+        """Each candidate's mean over the field. Those that are alike are played once."""
+        distinct, size = list(dict.fromkeys(candidates)), len(self.tables)
+        weights = np.eye(len(distinct)).repeat(size, axis=1) / size
+        means = self._play(runner, distinct, deals).means()
+        return means.combined(weights[[distinct.index(each) for each in candidates]])
+
+    def _play(self, runner: Runner, candidates: Sequence[Values], deals: range) -> Scores:
+        """By candidate, and then by opponent."""
+        matches = [
+            challenge(table.game, table.rules, strategy, table.lineup[1:2], table.players)
+            for strategy in map(self.strategy, candidates)
+            for table in self.tables
+        ]
+        return play_paired(runner, matches, deals, self.measure)[0]

@@ -1,0 +1,190 @@
+"""The result of `tune`."""
+
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from simulator.analysis.display.blocks import Block, Table, Verdict, distinct, figure, heading
+from simulator.analysis.paired import Scores, sides
+from simulator.analysis.result import Result, Source, frame_columns, json_fields
+from simulator.analysis.statistics.intervals import Estimate
+from simulator.core.wording import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from simulator.analysis.tune import TuneStudy
+
+WHOLE_FIELD = "the whole field"
+
+
+class Generation(NamedTuple):
+    average: Estimate
+    """Of its candidates."""
+
+    centre: tuple[float, ...]
+    """Where the search stood afterwards."""
+
+    def line(self, number: int, study: "TuneStudy") -> str:
+        metric = study.measure
+        return (
+            f"Generation {number} of {study.generations}: {metric.label.lower()} "
+            f"{figure(self.average, percent=metric.is_rate)}; {study.strategy(self.centre).label}"
+        )
+
+
+class Tuning(Result):
+    def __init__(
+        self,
+        study: "TuneStudy",
+        history: Sequence[Generation],
+        winner: tuple[float, ...],
+        scores: Scores,
+        seed: int,
+        partial: bool,
+    ) -> None:
+        self.seed = seed
+        self.partial = partial
+        self._study = study
+        self._history = history
+        self._scores = scores
+        self._metric = study.measure
+        self._match = study.tables[0]
+        self._opponents = distinct(table.lineup[1].label for table in study.tables)
+
+        self.spec: str = study.strategy(winner).label
+        """The tuned strategy, as `--seat` takes it."""
+
+        self.values: dict[str, float] = {
+            axis.key: value for axis, value in zip(study.axes, winner, strict=True)
+        }
+        """The tuned parameters, by key."""
+
+        self.gain: Estimate = self._overall()["gain"]
+        """The tuned strategy's figure less that of the start, on fresh deals."""
+
+        self.verdict: str = {1: "better", -1: "worse", 0: "undecided"}[
+            self.gain.sign * self._metric.better
+        ]
+        """How the tuned strategy compares with the start: `better`, `worse` or `undecided`."""
+
+    def summary(self) -> "pd.DataFrame":
+        """A row for each parameter: its range, and its value at the start and once tuned."""
+        from simulator.analysis.frames import tidy
+
+        return tidy(self._parameters())
+
+    @property
+    def confirmation(self) -> "pd.DataFrame":
+        """A row for each opponent: the figures at the start and once tuned, on fresh deals."""
+        from simulator.analysis.frames import tidy
+
+        return tidy({"against": name, **frame_columns(row)} for name, row in self._rows().items())
+
+    @property
+    def history(self) -> "pd.DataFrame":
+        """A row for each generation: its candidates' average, and where the search then stood."""
+        from simulator.analysis.frames import tidy
+
+        return tidy(
+            {"generation": number, **frame_columns({"average": each.average}), **self._keyed(each)}
+            for number, each in enumerate(self._history, 1)
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self._header(),
+            "players": self._match.players,
+            "strategy": self._match.lineup[0].label,
+            "spec": self.spec,
+            "metric": self._metric.name,
+            **json_fields(self._overall()),
+            "verdict": self.verdict,
+            "games": self._games(),
+            "unfinished": int(self._scores.unfinished.sum()),
+            "parameters": self._parameters(),
+            "against": [
+                {"strategy": name, **json_fields(row)} for name, row in self._rows().items()
+            ],
+            "history": [
+                {**json_fields({"average": each.average}), "centre": self._keyed(each)}
+                for each in self._history
+            ],
+        }
+
+    def _keyed(self, generation: Generation) -> dict[str, float]:
+        return dict(zip(self.values, generation.centre, strict=True))
+
+    def _games(self) -> int:
+        return self._scores.games * len(self._opponents)
+
+    def _parameters(self) -> list[dict[str, Any]]:
+        return [
+            {"parameter": key, "low": low, "high": high, "start": start, "tuned": self.values[key]}
+            for key, low, high, _, start in self._study.axes
+        ]
+
+    def _estimates(self, shares: Any) -> dict[str, Estimate]:
+        """Over the opponents in these shares. The scores have the start first, or alone."""
+        means = self._scores.means()
+        start, tuned = np.zeros((2, len(means.values)))
+        start[: len(shares)] = tuned[-len(shares) :] = shares
+        before, after, gain = means.combined([start, tuned, tuned - start]).each()
+        bounds = self._metric.bounds(sides(self._match))
+        return {"start": before.within(*bounds), "tuned": after.within(*bounds), "gain": gain}
+
+    def _overall(self) -> dict[str, Estimate]:
+        return self._estimates(np.full(len(self._opponents), 1 / len(self._opponents)))
+
+    def _rows(self) -> dict[str, dict[str, Estimate]]:
+        each = np.eye(len(self._opponents))
+        return dict(zip(self._opponents, map(self._estimates, each), strict=True))
+
+    def _sentence(self) -> str:
+        if not self._scores.deals:
+            return "Not confirmed: these values are where the search stood when it was stopped."
+        if self.spec == self._match.lineup[0].label:
+            return "Nothing that was tried did better than the values at the start."
+        rate = self._metric.is_rate
+        change = figure(self.gain, percent=rate, change=True) + " points" * rate
+        found = f"on fresh deals its {self._metric.label.lower()} changes by {change}."
+        if self.verdict == "undecided":
+            return f"The tuned strategy cannot be told from the start: {found}"
+        return f"The tuned strategy is {self.verdict}: {found}"
+
+    def _blocks(self) -> Sequence[Block]:
+        study, rate = self._study, self._metric.is_rate
+        effort = (
+            f"{counted(len(self._history), 'generation')} of {study.population} candidates, "
+            f"{counted(study.games, 'game')} each"
+        )
+        values = [
+            [key, f"{low:g} to {high:g}", f"{start:g}", f"{self.values[key]:g}"]
+            for key, low, high, _, start in study.axes
+        ]
+        rows = self._rows() | ({WHOLE_FIELD: self._overall()} if len(self._opponents) > 1 else {})
+        figures = [
+            [name, *(figure(each, percent=rate, change=key == "gain") for key, each in row.items())]
+            for name, row in rows.items()
+        ]
+        title = f"{self._metric.label} in {counted(self._games(), 'fresh game')} each"
+        return [
+            heading(self, self._match, effort),
+            Verdict(self._sentence()),
+            Table("Parameters", ["Key", "Range", "Start", "Tuned"], values),
+            Table(title, ["Against", "Start", "Tuned", "Change" + ", in points" * rate], figures),
+            f"Unfinished games: {self._scores.unfinished.sum():,}. Intervals are 95%.",
+            f"--seat {shlex.quote(self.spec)}",
+        ]
+
+    def _source(self) -> Source:
+        study, match = self._study, self._match
+        words = [match.lineup[0].label]
+        words += [word for axis in study.axes for word in ("--param", axis.text)]
+        words += [word for table in study.tables for word in ("--against", table.lineup[1].label)]
+        words += ["--players", str(match.players), "--metric", study.metric]
+        words += ["--generations", str(study.generations), "--population", str(study.population)]
+        words += ["--spread", str(study.spread)]
+        return Source("tune", match.game, [match.rules], words, study.games)

@@ -1,0 +1,54 @@
+"""`upcard tune`."""
+
+from typing import Any
+
+import click
+
+import simulator
+from simulator.cli import options, printing
+
+
+@click.command()
+@options.game
+@click.argument("spec")
+@click.option(
+    "--param",
+    "params",
+    metavar="KEY",
+    multiple=True,
+    help="Tune only this: a parameter, KEY=LOW..HIGH, or all of a decision's. Repeat it.",
+)
+@click.option(
+    "--against",
+    metavar="SPEC",
+    multiple=True,
+    help="An opponent, at a table of its own. Repeat it for a field. By default, SPEC itself.",
+)
+@printing.metric
+@click.option("--games", metavar="N", help="For each candidate, shared over the field.")
+@click.option("--generations", metavar="N", help="By default, 10 and 3 more for each parameter.")
+@click.option("--population", metavar="N", help="Candidates in each generation.")
+@click.option(
+    "--spread", metavar="SHARE", help="How far the search first strays: 0.25 of each range."
+)
+@options.players
+@options.rules
+@options.running
+@printing.output
+@printing.files
+def tune(
+    game: str,
+    spec: str,
+    rules: str | None,
+    changes: tuple[str, ...],
+    output_format: str,
+    **rest: Any,
+) -> int:
+    """Which parameters are best?
+
+    \b
+    upcard tune palace lowest:swap=high,play=spend --against lowest:swap=high --against lowest
+    """
+    rule_set = options.rule_set(game, rules, changes)
+    result = simulator.tune(game, spec, rules=rule_set, progress=True, **rest)
+    return printing.print_result(result, output_format)
