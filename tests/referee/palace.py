@@ -2,7 +2,7 @@
 
 from itertools import chain, combinations
 
-from tests.referee.palace_pile import FOUR, RANKS, Effects, in_order, without
+from tests.referee.palace_pile import FOUR, RANKS, Effects, in_order
 from tests.referee.transcript import (
     Disagreement,
     Transcript,
@@ -10,6 +10,7 @@ from tests.referee.transcript import (
     agree_on_cards,
     agree_on_fields,
     shared_places,
+    without,
 )
 
 SEATS_A_PACK = 5
@@ -38,6 +39,8 @@ def check_deal(rules, players, deal):
     for part, key in sizes.items():
         agree(f"the deal of `{part}`", list(map(len, deal[part])), [rules[key]] * players)
         cards += chain(*deal[part])
+    for part in ("hands", "face_up"):
+        agree(f"the deal of `{part}`", deal[part], list(map(in_order, deal[part])))
     pack = RANKS[:-1] * FOUR * rules["packs"] + ["joker"] * rules["jokers"]
     agree_on_cards("the cards dealt", cards, pack)
 
@@ -49,9 +52,9 @@ class Palace:
         self.effects = Effects(self.rules)
         self.steps = Transcript(replay["steps"])
         self.seats = range(replay["players"])
-        self.hands = list(map(in_order, deal["hands"]))
+        self.hands = list(deal["hands"])
         self.dealt_face_up = deal["face_up"]
-        self.face_up = list(map(in_order, deal["face_up"]))
+        self.face_up = list(deal["face_up"])
         self.face_down = list(map(list, deal["face_down"]))
         self.known = [[] for _ in self.seats]
         self.stock = list(deal["stock"])

@@ -9,15 +9,6 @@ def in_order(cards):
     return sorted(cards, key=HEIGHT.get)
 
 
-def without(cards, gone):
-    """The cards less one for each of `gone`, as far as they are there."""
-    left = list(cards)
-    for card in gone:
-        if card in left:
-            left.remove(card)
-    return left
-
-
 class Effects:
     """Which ranks do what."""
 

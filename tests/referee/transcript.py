@@ -7,6 +7,7 @@ engines. They import nothing from `simulator`, so a fault would have to be made 
 from collections import Counter
 
 MOST_SHOWN = 8
+MISSING = "missing"
 
 
 class Disagreement(Exception):
@@ -20,7 +21,8 @@ def agree(what, found, expected):
 
 def agree_on_fields(record, **expected):
     for field, value in expected.items():
-        agree(f"`{field}`", record.get(field), value)
+        if record.get(field, MISSING) != value:
+            agree(f"`{field}`", record.get(field, MISSING), value)
 
 
 def agree_on_cards(what, found, expected):
@@ -63,9 +65,7 @@ class Transcript:
         self.decisions += len(legal) > 1
         if step["seat"] != seat or step["decision"] != decision:
             raise Disagreement(f"by the rules, seat {seat} has a {decision} decision here")
-        for field, value in before.items():
-            if step.get(field) != value:
-                agree(f"`{field}`", step.get(field), value)
+        agree_on_fields(step, **before)
         agree_on_cards("legal actions", step["legal"], legal)
         if step["action"] not in legal:
             raise Disagreement(f"{step['action']!r} is not a legal action")
@@ -74,7 +74,7 @@ class Transcript:
 
     def confirm(self, field, value):
         """Check something that the action brought about."""
-        agree(f"`{field}`", self.step.get(field), value)
+        agree_on_fields(self.step, **{field: value})
         self.expected.add(field)
 
     def chance(self, field):
@@ -105,6 +105,15 @@ class Transcript:
 
 def _brief(step):
     return {field: value for field, value in step.items() if field not in ("legal", "known")}
+
+
+def without(cards, gone):
+    """The cards less one for each of `gone`, as far as they are there."""
+    left = list(cards)
+    for card in gone:
+        if card in left:
+            left.remove(card)
+    return left
 
 
 def shared_places(standings):

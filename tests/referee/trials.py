@@ -47,14 +47,22 @@ class Trial:
     def run_seed(self):
         return random.Random(f"{self.seed} {self.name} deals").getrandbits(32)
 
-    def run(self, games, on_game=lambda number: None):
+    @cached_property
+    def dealer(self):
+        return Dealer(self.match, self.run_seed)
+
+    def replay(self, number):
+        return record_game(self.dealer, number).to_dict()
+
+    def run(self, games, on_game=lambda number: None, on_pass=lambda replay: None):
         """Judge games until one fails."""
         number = 0
         try:
-            dealer = Dealer(self.match, self.run_seed)
+            _ = self.dealer  # Compile before the first game starts, so as not to seem to hang.
             for number in range(games):
                 on_game(number)
-                judge(record_game(dealer, number).to_dict())
+                judge(replay := self.replay(number))
+                on_pass(replay)
         except Disagreement as error:
             return self.failure(number, f"The referee disagrees: {error}")
         except Exception:

@@ -1,0 +1,191 @@
+"""The referee of 500 Rummy. It follows docs/rummy.md, and reads docs/rummy-replays.md's JSON."""
+
+from itertools import chain
+
+from tests.referee.rummy_cards import JOKER, PACK, RANK, in_order, pips, value
+from tests.referee.rummy_hand import Hand
+from tests.referee.transcript import (
+    Disagreement,
+    agree,
+    agree_on_cards,
+    agree_on_fields,
+    shared_places,
+)
+
+TABLE_SIZES = range(2, 9)
+PARTNERS_TABLE = 4
+TWO_PACKS_FROM = 5
+
+
+def judge(replay):
+    """Raise a Disagreement unless the replay is a game of 500 Rummy, rightly played and scored."""
+    check_rules(replay["rules"], replay["players"])
+    game = Rummy(replay["rules"], replay["players"])
+    for record in replay["hands"]:
+        if game.is_over():
+            raise Disagreement(f"the game is over after {len(game.hands)} hands, but more follow")
+        game.follow_hand(record)
+    if not game.is_over():
+        raise Disagreement(f"the hands end after {len(game.hands)}, but the game is not over")
+    agree_on_fields(replay, game_bonus=game.by_seat(game.bonuses()))
+    agree_on_fields(replay["result"], **game.result())
+
+
+def check_rules(rules, players):
+    if players not in TABLE_SIZES or (rules["partners"] and players != PARTNERS_TABLE):
+        raise Disagreement(f"these rules do not seat {players} players")
+    if rules["hands"] > rules["max_hands"]:
+        raise Disagreement("`hands` is above `max_hands`")
+    if rules["wild_rank"] == "dealer" and rules["hand_size"] != "upcard":
+        raise Disagreement("the dealer has no face-up card to make a rank wild")
+
+
+def all_cards(rules, players):
+    packs = 1 + (players >= TWO_PACKS_FROM) if rules["packs"] == "auto" else rules["packs"]
+    jokers = 2 * packs if rules["jokers"] == "auto" else rules["jokers"]
+    return PACK * packs + [JOKER] * jokers
+
+
+def hand_sizes(rules, players, face_up):
+    if rules["hand_size"] == "upcard":
+        return [1 + (11 if RANK[card] in ("A", JOKER) else pips(RANK[card])) for card in face_up]
+    if rules["hand_size"] == "auto":
+        return [13 if players == 2 else 7] * players
+    return [rules["hand_size"]] * players
+
+
+def check_deal(rules, players, deal):
+    hands, face_up = deal["hands"], deal["face_up"]
+    cards = [*chain(*hands), deal["upcard"], *deal["stock"]]
+    agree_on_cards("the cards dealt", cards, all_cards(rules, players))
+    agree("the deal of `hands`", hands, list(map(in_order, hands)))
+    agree("the number of hands dealt", len(hands), players)
+    if rules["hand_size"] == "upcard":
+        agree("the number of face-up cards", len(face_up or []), players)
+        for card, hand in zip(face_up, hands, strict=True):
+            if card not in hand:
+                raise Disagreement(f"{card} was dealt face up, but is not in the hand {hand}")
+    else:
+        agree("`face_up`", face_up, None)
+    agree("the size of each hand", list(map(len, hands)), hand_sizes(rules, players, face_up))
+
+
+def wild_rank(rules, deal, dealer):
+    if rules["wild_rank"] == "dealer":
+        rank = RANK[deal["face_up"][dealer]]
+        return None if rank == JOKER else rank
+    return None if rules["wild_rank"] == "none" else str(rules["wild_rank"])
+
+
+class Rummy:
+    """The scores of a game. A side is one seat, or two partners."""
+
+    def __init__(self, rules, players):
+        self.rules = rules
+        self.seats = range(players)
+        self.sides = range(2) if rules["partners"] else self.seats
+        self.hands = []
+        self.totals = [0 for _ in self.sides]
+        self.totals_by_hand = []
+
+    def side(self, seat):
+        return seat % len(self.sides)
+
+    def by_seat(self, by_side):
+        return [by_side[self.side(seat)] for seat in self.seats]
+
+    def follow_hand(self, record):
+        number, hand = len(self.hands), None
+        leader = number % len(self.seats)
+        dealer = self.seats[leader - 1]
+        try:
+            check_deal(self.rules, len(self.seats), record["deal"])
+            wild = wild_rank(self.rules, record["deal"], dealer)
+            agree_on_fields(record, leader=leader, dealer=dealer, wild_rank=wild)
+            hand = Hand(self.rules, record["deal"], wild, record["steps"])
+            hand.play(leader)
+            self.score(hand, record)
+        except Disagreement as error:
+            where = hand.steps.where() if hand else "at the deal"
+            pile = f"\nThe pile is {' '.join(hand.pile.cards()) or 'empty'}." if hand else ""
+            raise Disagreement(f"{error}\nin hands[{number}], {where}{pile}") from None
+
+    def score(self, hand, record):
+        scores = [0 for _ in self.sides]
+        for seat in self.seats:
+            left = sum(value(card, self.rules, hand.wild_rank) for card in hand.hands[seat])
+            scores[self.side(seat)] += hand.played[seat]
+            if self.rules["leftovers"] == "subtract":
+                scores[self.side(seat)] -= left
+            elif hand.out is not None and self.side(hand.out) != self.side(seat):
+                scores[self.side(hand.out)] += left
+        if hand.out is not None:
+            scores[self.side(hand.out)] += self.rules["out_bonus"]
+        self.hands.append(hand)
+        self.totals = [self.totals[side] + scores[side] for side in self.sides]
+        self.totals_by_hand.append(self.totals)
+        agree_on_fields(
+            record,
+            ending=hand.ending,
+            out=hand.out,
+            turns=hand.turns,
+            played=hand.played,
+            left=hand.hands,
+            scores=self.by_seat(scores),
+            totals=self.by_seat(self.totals),
+        )
+
+    def sole_leader(self):
+        best = max(self.totals)
+        return self.totals.index(best) if self.totals.count(best) == 1 else None
+
+    def is_finished(self):
+        if self.rules["hands"]:
+            return len(self.hands) == self.rules["hands"]
+        return max(self.totals) >= self.rules["target"] and self.sole_leader() is not None
+
+    def is_over(self):
+        return self.is_finished() or len(self.hands) == self.rules["max_hands"]
+
+    def winner(self):
+        """The one side that won, or None."""
+        return self.sole_leader() if self.is_finished() else None
+
+    def bonuses(self):
+        return [self.rules["game_bonus"] * (side == self.winner()) for side in self.sides]
+
+    def is_half_way(self, hands, totals):
+        if self.rules["hands"]:
+            return 2 * hands >= self.rules["hands"]
+        return 2 * max(totals) >= self.rules["target"]
+
+    def is_comeback(self):
+        if (winner := self.winner()) is None:
+            return False
+        for hands, totals in enumerate(self.totals_by_hand[:-1], start=1):
+            if self.is_half_way(hands, totals):
+                return totals[winner] < max(totals)
+        return any(self.side(seat) != winner for seat in self.hands[-1].melders[:1])
+
+    def result(self):
+        finals = list(map(sum, zip(self.totals, self.bonuses(), strict=True)))
+        endings = [hand.ending for hand in self.hands]
+
+        def shares(total):
+            share = self.is_finished() / finals.count(total)
+            return self.by_seat([share * (final == total) for final in finals])
+
+        return {
+            "finished": self.is_finished(),
+            "hands": len(self.hands),
+            "turns": sum(hand.turns for hand in self.hands),
+            "decisions": sum(hand.steps.decisions for hand in self.hands),
+            "went_out": endings.count("out"),
+            "stock_outs": endings.count("stock"),
+            "capped": endings.count("capped"),
+            "comeback": self.is_comeback(),
+            "score": self.by_seat(finals),
+            "places": self.by_seat(shared_places([-final for final in finals])),
+            "wins": shares(max(finals)),
+            "losses": shares(min(finals)),
+        }

@@ -1,0 +1,271 @@
+"""500 Rummy: melds, and every play that some cards can make.
+
+A play fills *slots* of a meld with *tokens*. A slot is the card that belongs there. A token is a
+natural card, `joker`, or `wild` for a card of the wild rank. A new meld is a play on an empty one.
+"""
+
+from functools import cache, lru_cache
+from itertools import chain, combinations
+from typing import NamedTuple
+
+from tests.referee.rummy_cards import JOKER, RANK, RANKS, SUIT, SUITS, in_order
+
+WILD = "wild"
+LOW_ACE, KING, HIGH_ACE = 1, 13, 14
+RANK_AT = dict(enumerate(["A", *RANKS], start=LOW_ACE))
+LONGEST_RUN = 13
+SHORTEST_SET = 3
+
+
+class Slot(NamedTuple):
+    order: int
+    card: str
+    """Only a rank, in a set whose wilds name no suit."""
+
+    low: bool = False
+
+
+class Piece(NamedTuple):
+    slot: Slot
+    token: str
+
+    @property
+    def is_wild(self):
+        return self.token != self.slot.card
+
+
+@cache
+def spell(piece):
+    return f"{piece.token}=" * piece.is_wild + piece.slot.card + "(low)" * piece.slot.low
+
+
+def subsets(items):
+    return chain.from_iterable(combinations(items, size) for size in range(len(items) + 1))
+
+
+def fillings(slots, naturals, wilds):
+    """Every way to fill all of these slots, each with its own natural card or with a wild."""
+    gaps = [slot for slot in slots if slot.card not in naturals]
+    held = [slot for slot in slots if slot.card in naturals]
+    for spare in range(len(wilds) - len(gaps) + 1):
+        for also_wild in combinations(held, spare):
+            plain = [Piece(slot, slot.card) for slot in held if slot not in also_wild]
+            for filled in wild_fillings([*gaps, *also_wild], wilds):
+                yield plain + filled
+
+
+def wild_fillings(slots, wilds):
+    for jokers in range(max(0, len(slots) - wilds.count(WILD)), wilds.count(JOKER) + 1):
+        for with_joker in combinations(slots, jokers):
+            yield [Piece(slot, JOKER if slot in with_joker else WILD) for slot in slots]
+
+
+# The shape of a run is the set of its heights, from LOW_ACE to HIGH_ACE.
+
+
+@cache
+def shapes(aces):
+    """Every shape that a run may have, however short."""
+    lowest = LOW_ACE + (aces == "high")
+    highest = HIGH_ACE - (aces == "low")
+    found = {
+        frozenset(range(bottom, top + 1))
+        for bottom in range(lowest, highest + 1)
+        for top in range(bottom, highest + 1)
+    }
+    if aces == "around":
+        found |= {
+            frozenset([*range(bottom, HIGH_ACE + 1), *range(2, top + 1)])
+            for bottom in range(2, KING + 1)
+            for top in range(2, bottom)
+        }
+    return [shape for shape in found if len(shape) <= LONGEST_RUN]
+
+
+@cache
+def growths(run, aces, shortest):
+    """The heights that one play may add to a run of this shape, fewest first. None may be added."""
+    # Round the corner, an ace that was played low does not keep a king from joining it.
+    has_ace = aces == "around" and run & {LOW_ACE, HIGH_ACE}
+    aside = {LOW_ACE, HIGH_ACE} if has_ace else set()
+    found = {
+        shape - run - aside
+        for shape in shapes(aces)
+        if len(shape) >= shortest and run - aside <= shape and (not has_ace or shape & aside)
+    }
+    return sorted(map(sorted, found), key=lambda heights: (len(heights), heights))
+
+
+@lru_cache(maxsize=200_000)
+def affordable_growths(run, aces, shortest, ranks, wilds):
+    """Those that lack no more ranks than there are wilds."""
+    most = len(ranks) + wilds
+    return [
+        heights
+        for heights in growths(run, aces, shortest)
+        if len(heights) <= most and sum(RANK_AT[at] not in ranks for at in heights) <= wilds
+    ]
+
+
+RUN_SLOTS = {
+    suit: {at: Slot(at, rank + suit, low=at == LOW_ACE) for at, rank in RANK_AT.items()}
+    for suit in SUITS
+}
+
+
+class Meld:
+    """The cards of a run share a suit, and those of a set a rank. The other of the two is None."""
+
+    def __init__(self, rules, rank=None, suit=None):
+        self.rules = rules
+        self.rank = rank
+        self.suit = suit
+        self.number = None
+        self.slots = []
+        self.open_to_naturals = []
+
+    def additions(self, naturals, wilds):
+        """Each play on this meld, as its pieces in order. `naturals` have its suit or its rank."""
+        claims = [Piece(slot, slot.card) for slot in self.open_to_naturals if slot.card in naturals]
+        for slots in self.growths(naturals, wilds):
+            for pieces in fillings(slots, naturals, wilds):
+                for claimed in subsets(claims):
+                    if pieces or claimed:
+                        yield sorted([*pieces, *claimed])
+
+    def add(self, pieces):
+        for piece in pieces:
+            if piece.slot in self.open_to_naturals:
+                self.open_to_naturals.remove(piece.slot)
+                continue
+            self.slots.append(piece.slot)
+            if piece.is_wild and self.rules["natural_for_wild"]:
+                self.open_to_naturals.append(piece.slot)
+
+
+class Run(Meld):
+    verb = "run"
+
+    def growths(self, naturals, wilds):
+        shape = frozenset([slot.order for slot in self.slots])
+        shortest = 1 if shape else self.rules["min_run"]
+        ranks = frozenset([RANK[card] for card in naturals])
+        for heights in affordable_growths(shape, self.rules["aces"], shortest, ranks, len(wilds)):
+            yield [RUN_SLOTS[self.suit][at] for at in heights]
+
+
+class SuitedSet(Meld):
+    """A set with one slot for each suit."""
+
+    verb = "set"
+
+    def growths(self, naturals, wilds):
+        slots = [Slot(order, self.rank + suit) for order, suit in enumerate(SUITS)]
+        for free in subsets([slot for slot in slots if slot not in self.slots]):
+            if len(self.slots) + len(free) >= SHORTEST_SET:
+                yield free
+
+
+class PlainSet(Meld):
+    """A set in which suits play no part."""
+
+    verb = "set"
+
+    def additions(self, naturals, wilds):
+        pieces = [Piece(Slot(0, card), card) for card in in_order(naturals)]
+        if self.rank != JOKER:
+            pieces += [Piece(Slot(0, self.rank), token) for token in wilds]
+        most = len(pieces) if self.rules["set_duplicates"] else len(SUITS) - len(self.slots)
+        for size in range(max(1, SHORTEST_SET - len(self.slots)), most + 1):
+            yield from dict.fromkeys(combinations(pieces, size))
+
+    def add(self, pieces):
+        self.slots += [piece.slot for piece in pieces]
+
+
+class Play(NamedTuple):
+    meld: Meld
+    pieces: list
+
+    @property
+    def is_new(self):
+        return self.meld.number is None
+
+    @property
+    def tokens(self):
+        return [piece.token for piece in self.pieces]
+
+    def __str__(self):
+        cards = " ".join(map(spell, self.pieces))
+        if self.is_new:
+            return f"{self.meld.verb} {cards}"
+        return f"lay_off {cards} on {self.meld.number}"
+
+
+class Table:
+    """The melds of one hand."""
+
+    def __init__(self, rules, wild_rank):
+        self.rules = rules
+        self.wild_rank = wild_rank
+        self.melds = []
+        self.token = {card: WILD if rank == wild_rank else card for card, rank in RANK.items()}
+        self.wild_tokens = {WILD, JOKER} if rules["joker_role"] == "wild" else {WILD}
+
+    def plays(self, cards, holding=None, lay_off=True):
+        """Every play from these cards, or every one that holds the card `holding`."""
+        tokens = [self.token[card] for card in cards]
+        wilds = sorted([token for token in tokens if token in self.wild_tokens])
+        naturals = [token for token in tokens if token not in self.wild_tokens]
+        wanted = self.token.get(holding)
+        leads, melds = naturals, self.melds if lay_off else []
+        if wanted in naturals:
+            leads, melds = [wanted], [meld for meld in melds if belongs(wanted, meld)]
+        for meld in melds + self.empty_melds(leads, naturals, wilds):
+            own = [card for card in naturals if belongs(card, meld)]
+            if not (own or wilds):
+                continue
+            for pieces in meld.additions(own, wilds):
+                play = Play(meld, pieces)
+                if (not wanted or wanted in play.tokens) and (meld.number or self.is_sound(play)):
+                    yield play
+
+    def can_play(self, cards, holding, lay_off):
+        return any(self.plays(cards, holding, lay_off))
+
+    def empty_melds(self, leads, naturals, wilds):
+        """The new melds worth trying: with one of `leads`, and enough cards of its rank or suit."""
+        ranks = [RANK[card] for card in naturals]
+        suits = [SUIT[card] for card in naturals]
+        melds = [
+            self.empty_set(rank)
+            for rank in {RANK[card] for card in leads}
+            if ranks.count(rank) + len(wilds) >= SHORTEST_SET
+        ]
+        if WILD in wilds:
+            melds.append(self.empty_set(self.wild_rank))
+        return melds + [
+            Run(self.rules, suit=suit)
+            for suit in {SUIT[card] for card in leads}
+            if suit and suits.count(suit) + len(wilds) >= self.rules["min_run"]
+        ]
+
+    def empty_set(self, rank):
+        is_plain = self.rules["set_duplicates"] or rank in (JOKER, self.wild_rank)
+        return (PlainSet if is_plain else SuitedSet)(self.rules, rank=rank)
+
+    def is_sound(self, play):
+        """A new meld needs a natural card or, in a set of the wild rank, a card of that rank."""
+        if self.wild_rank and play.meld.rank == self.wild_rank:
+            return WILD in play.tokens
+        return not all(piece.is_wild for piece in play.pieces)
+
+    def make(self, play):
+        if play.is_new:
+            self.melds.append(play.meld)
+            play.meld.number = len(self.melds)
+        play.meld.add(play.pieces)
+
+
+def belongs(card, meld):
+    return RANK[card] == meld.rank if meld.rank else SUIT[card] == meld.suit
