@@ -1,35 +1,44 @@
-"""Cuts deals into chunks, keeps the workers busy, and hands the results back in order."""
+"""Cuts work into chunks, keeps the workers busy, and hands the results back in order."""
 
 import signal
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import Any
 
-from simulator.runs.match import Match
+from numpy.typing import NDArray
+
+from simulator.runs.jobs import Games, Job, Played, T, Task
+from simulator.runs.match import Batch, Match
 from simulator.runs.progress import Progress
-from simulator.runs.workers import Job, Played, Reducer, T, Workers
+from simulator.runs.workers import Workers
 
-MOST_GAMES_A_CHUNK = 1 << 17
+Columns = dict[str, NDArray[Any]]
+Reducer = Callable[[Sequence[Batch]], T]
+"""Boils down one chunk, a batch for each match, on the worker that played it."""
+
+CHUNKS_A_WORKER = 3
+"""So many are in flight: one being played, and enough in reserve to outlast a slow one."""
+
 _FASTEST_GROWTH = 8
 _POLL_SECONDS = 0.1
 
 
-@dataclass
 class Runner:
     """Plays all the games of one command, under one seed."""
 
-    seed: int
-    workers: Workers
-    progress: Progress
+    def __init__(self, seed: int, workers: Workers, progress: Progress) -> None:
+        self.seed = seed
+        self.workers = workers
+        self.progress = progress
 
-    chunk_deals: int | None = None
-    """By default, chunks are sized to take the time that suits the workers."""
+        self.chunk_deals: int | None = None
+        """By default, chunks are sized to take the time that suits the workers."""
 
-    interrupted: bool = False
-    """Ctrl-C was pressed. `run` then yields nothing more, and what was gathered is partial."""
+        self.interrupted = False
+        """Ctrl-C was pressed. `run` then yields nothing more, and what was gathered is partial."""
 
     def expect(self, games: int) -> None:
         """Say how many games the whole command will play at most, for the progress bar."""
@@ -49,45 +58,27 @@ class Runner:
         `reduce` runs on a worker, maybe on another machine: it must be picklable. The caller may
         stop early, but must not start another run before it has let go of this one.
         """
-        if self.interrupted or not deals:
-            return
-        job = Job(tuple(matches), self.seed, reduce)
-        self.workers.prepare(job)
-        self.progress.start()
-        with self._noting_ctrl_c():
-            try:
-                yield from self._chunks(job, deals)
-            finally:
-                self.workers.abandon()
+        for _, value in self._play(Job(Games(tuple(matches)), self.seed, reduce), deals):
+            yield value
 
-    def _chunks(self, job: Job[T], deals: range) -> Iterator[T]:
-        games_a_deal = sum(match.games_a_deal for match in job.matches)
-        largest = max(1, MOST_GAMES_A_CHUNK // games_a_deal)
-        size = self.chunk_deals or 1
-        in_flight: deque[tuple[int, Future[Played[T]]]] = deque()
-        while (deals or in_flight) and not self.interrupted:
-            if deals and self._has_room(in_flight):
-                chunk, deals = deals[:size], deals[size:]
-                in_flight.append((len(chunk), self.workers.submit(job, chunk)))
-            elif wait([in_flight[0][1]], _POLL_SECONDS).done:
-                count, future = in_flight.popleft()
-                played = future.result()
-                pace = self.workers.chunk_seconds / max(played.seconds, 1e-9)
-                size = self.chunk_deals or min(int(count * min(pace, _FASTEST_GROWTH)) + 1, largest)
-                self.progress.advance(count * games_a_deal)
-                yield played.value
+    def tabulate(self, name: str, task: Task[Columns], items: range) -> Iterator[Columns]:
+        """As `run`, for work that gives a table and not games. A stored run files it by `name`."""
+        for _, columns in self._play(Job(task, self.seed, dict), items):
+            yield columns
 
-    def _has_room(self, in_flight: deque[tuple[int, Future[Played[T]]]]) -> bool:
-        """Each worker gets one chunk in reserve, but results that are ready come first."""
-        oldest_is_ready = bool(in_flight) and in_flight[0][1].done()
-        return len(in_flight) < 2 * self.workers.width and not oldest_is_ready
+    def stored_games(self, match: Match, deals: range) -> Iterable[Batch] | None:
+        """Games that `run` has played for this match alone, if they can be read again later."""
+        return None
 
     @contextmanager
-    def _noting_ctrl_c(self) -> Iterator[None]:
-        """Turn the first Ctrl-C into a flag, so that it cannot land amid the caller's sums."""
+    def noting_ctrl_c(self) -> Iterator[None]:
+        """Turn Ctrl-C into a flag, so that it cannot land amid a study's sums.
+
+        It stays an exception while there is nothing to lose, and when it is pressed again.
+        """
 
         def note(*_: object) -> None:
-            if self.interrupted:
+            if self.interrupted or not self.progress.games:
                 raise KeyboardInterrupt
             self.interrupted = True
 
@@ -100,3 +91,44 @@ class Runner:
             yield
         finally:
             signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    def _play(self, job: Job[T], items: range) -> Iterator[tuple[range, T]]:
+        if self.interrupted or not items:
+            return
+        compiling = self.workers.prepare(job)
+        while not self._is_done(compiling):
+            if self.interrupted:
+                return
+        compiling.result()
+        self.progress.start()
+        try:
+            yield from self._chunks(items, max(1, job.task.games_an_item))
+        finally:
+            self.workers.abandon()
+
+    def _chunks(self, items: range, games_an_item: int) -> Iterator[tuple[range, Any]]:
+        workers, size = self.workers, 1
+        largest = max(1, workers.most_games // games_an_item)
+        in_flight: deque[tuple[range, Future[Played[Any]]]] = deque()
+        while (items or in_flight) and not self.interrupted:
+            is_full = len(in_flight) >= CHUNKS_A_WORKER * workers.width
+            if items and not is_full and not (in_flight and in_flight[0][1].done()):
+                # Towards the end chunks get smaller, so that the workers finish together.
+                share = max(size // _FASTEST_GROWTH, len(items) // workers.width + 1)
+                chunk = items[: self.chunk_deals or min(size, share)]
+                items = items[len(chunk) :]
+                in_flight.append((chunk, workers.submit(chunk)))
+            elif self._is_done(in_flight[0][1]):
+                chunk, future = in_flight.popleft()
+                try:
+                    value, seconds = future.result()
+                except Exception as error:
+                    raise workers.explain(error, chunk) from error.__cause__
+                pace = min(workers.chunk_seconds / max(seconds, 1e-9), _FASTEST_GROWTH)
+                size = min(int(len(chunk) * pace) + 1, largest)
+                self.progress.advance(len(chunk) * games_an_item)
+                yield chunk, value
+
+    def _is_done(self, future: Future[Any]) -> bool:
+        self.progress.refresh()
+        return bool(wait([future], _POLL_SECONDS).done)

@@ -3,16 +3,15 @@
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import Protocol, TypedDict, TypeVar, Unpack
+from typing import Any, ClassVar, Protocol, TypedDict, TypeVar, Unpack
 
 from simulator.core.errors import InputError, match_name
 from simulator.core.notices import notice
 from simulator.core.plugins import PathLike, load_plugins
 from simulator.core.values import Whole
-from simulator.core.wording import counted
 from simulator.runs.progress import Progress
 from simulator.runs.runner import Runner
-from simulator.runs.workers import Interpreter, Threads, usable_cores
+from simulator.runs.workers import Interpreter, Threads, Workers, usable_cores
 
 SEEDS = Whole(0, 2**63 - 1)
 THREADS = Whole(1, 1024)
@@ -25,7 +24,7 @@ class RunOptions(TypedDict, total=False):
     """The keyword arguments that every such command takes."""
 
     seed: int | None
-    """Without one, a fresh seed is drawn, and reported."""
+    """Without one, a stored run's own is taken. Failing that a fresh one is drawn, and reported."""
 
     threads: int | None
     """By default, the cores that this process may use."""
@@ -35,14 +34,31 @@ class RunOptions(TypedDict, total=False):
     """False plays the same games as plain Python, slowly, for `print` and `pdb`."""
 
     progress: bool | None
-    """True shows a bar and the timing, False neither. By default, a bar where someone watches."""
+    """A bar shows on a terminal or in a notebook. False hides it, and True adds the timing."""
+
+    out: PathLike | None
+    """A folder to store the run in. The same call again resumes it."""
+
+    scheduler: str | None
+    """The address of a Dask scheduler, whose workers then play the games."""
+
+    client: Any
+    """A `distributed.Client`, in place of `scheduler`. It is left open."""
 
 
 class Study(Protocol[R_co]):
     """A question, checked and resolved: a frozen dataclass of matches, strategies and numbers.
 
-    What it finds depends on nothing but its fields and the runner's seed.
+    What it finds depends on nothing but its fields and the runner's seed. A stored run is opened
+    by running its study again over the stored games, in any later release. So these are all part
+    of the stored format: `kind`, the names of the fields, and which games `run` asks for. A field
+    that is added needs a default, and one with `compare=False` is not stored. `run` must not look
+    anything up in the catalog, nor call a policy.
+
+    On resuming, the field `games` may be larger. A class variable `grows` names other such fields.
     """
+
+    kind: ClassVar[str]
 
     def run(self, runner: Runner) -> R_co: ...
 
@@ -55,26 +71,46 @@ def begin(options: RunOptions) -> None:
 
 
 def execute(study: Study[R_co], **options: Unpack[RunOptions]) -> R_co:
-    with open_runner(**options) as runner:
+    with open_runner(study, **options) as runner, runner.noting_ctrl_c():
         result = study.run(runner)
     if runner.interrupted:
-        notice("Stopped by Ctrl-C: the results are partial.")
+        way_on = "" if options.get("out") is None else " The same command carries on from here."
+        notice(f"Stopped by Ctrl-C: the results are partial.{way_on}")
     if options.get("progress"):
-        games, seconds = runner.progress.games, max(runner.progress.seconds, 1e-9)
-        notice(
-            f"Played {counted(games, 'game')} in {seconds:.2f} s, {games / seconds:,.0f} a second."
-        )
+        notice(runner.progress.summary())
     return result
 
 
 @contextmanager
-def open_runner(**options: Unpack[RunOptions]) -> Iterator[Runner]:
-    seed = whole_option("seed", options.get("seed"), SEEDS, secrets.randbelow(_FRESH_SEEDS))
+def open_runner(study: Study[Any], **options: Unpack[RunOptions]) -> Iterator[Runner]:
+    typed_seed, out = options.get("seed"), options.get("out")
+    seed = whole_option("seed", typed_seed, SEEDS, secrets.randbelow(_FRESH_SEEDS))
+    shown = options.get("progress") is not False and options.get("jit", True)
+    with closing(_workers(options)) as workers, closing(Progress(shown)) as progress:
+        if out is None:
+            yield Runner(seed, workers, progress)
+            return
+        from simulator.runs.store.resuming import resume
+
+        with resume(out, study, seed, typed_seed is not None, workers, progress) as runner:
+            yield runner
+
+
+def _workers(options: RunOptions) -> Workers:
     threads = whole_option("threads", options.get("threads"), THREADS, usable_cores())
-    workers = Threads(threads) if options.get("jit", True) else Interpreter()
-    progress = Progress(False if options.get("progress") is False else None)
-    with closing(workers), closing(progress):
-        yield Runner(seed, workers, progress)
+    scheduler, client = options.get("scheduler"), options.get("client")
+    if scheduler is None and client is None:
+        return Threads(threads) if options.get("jit", True) else Interpreter()
+    if scheduler is not None and client is not None:
+        raise InputError("give a scheduler or a client, not both")
+    if not options.get("jit", True):
+        raise InputError("--no-jit plays on this machine alone; leave out the cluster to debug")
+    from simulator.runs.cluster import join_cluster
+
+    cluster = join_cluster(scheduler, client)
+    if options.get("threads") is not None:
+        notice("On a cluster --threads does nothing: each worker has its own --nthreads.")
+    return cluster
 
 
 def whole_option(name: str, value: object, allowed: Whole, default: int) -> int:

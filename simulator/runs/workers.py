@@ -1,49 +1,46 @@
-"""Where chunks of games are played: on this machine's threads, or in line without compilation."""
+"""Where chunks are played: on this machine's threads, or in line without compilation."""
 
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from queue import SimpleQueue
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any
 
-from simulator.runs.dealer import Dealer
-from simulator.runs.match import Batch, Match
+from simulator.runs.jobs import Job, Played, Shift, T
 
-T = TypeVar("T")
-Reducer = Callable[[Sequence[Batch]], T]
-"""Boils down one chunk, a batch for each match, on the worker that played it."""
+_PARTING_SECONDS = 0.2
 
 
-class Job(NamedTuple, Generic[T]):
-    """Some matches, all to be played on the same deals."""
-
-    matches: tuple[Match, ...]
-    seed: int
-    reduce: Reducer[T]
-
-
-class Played(NamedTuple, Generic[T]):
-    value: T
-    seconds: float
-
-
-class Workers(Protocol):
-    width: int
+class Workers(ABC):
+    width = 1
     """How many chunks can be played at once."""
 
-    chunk_seconds: float
+    chunk_seconds = 0.05
     """How long a chunk should take: long enough to pay for handing it out."""
 
-    def prepare(self, job: Job[Any]) -> None:
+    most_games = 1 << 17
+    """In one chunk."""
+
+    @abstractmethod
+    def prepare(self, job: Job[Any]) -> Future[None]:
         """Compile what the job needs, and forget earlier jobs."""
 
-    def submit(self, job: Job[T], deals: range) -> Future[Played[T]]: ...
+    @abstractmethod
+    def submit(self, items: range) -> Future[Played[Any]]: ...
 
+    def explain(self, error: Exception, items: range) -> Exception:
+        """What to raise for a chunk that failed."""
+        return error
+
+    @abstractmethod
     def abandon(self) -> None:
-        """Stop the current job's chunks as soon as may be. Their results must not be used."""
+        """Stop the job's chunks as soon as may be."""
 
+    @abstractmethod
     def close(self) -> None: ...
 
 
@@ -53,75 +50,79 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def play_chunk(dealers: Sequence[Dealer], job: Job[T], deals: range) -> Played[T]:
-    started = time.perf_counter()
-    batches = [dealer.play(dealer.match.games_of(deals)) for dealer in dealers]
-    return Played(job.reduce(batches), time.perf_counter() - started)
+def _settle(future: Future[T], work: Callable[[], T]) -> None:
+    try:
+        future.set_result(work())
+    except BaseException as error:  # Whatever it is, someone is waiting to hear of it.
+        future.set_exception(error)
 
 
-class Threads:
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Start something that cannot be interrupted, so that the caller still can be."""
+    future: Future[T] = Future()
+    threading.Thread(target=_settle, args=(future, work), daemon=True).start()
+    return future
+
+
+class Threads(Workers):
     """Daemon threads, so that not even a policy that never returns can hold up Ctrl-C."""
 
-    chunk_seconds = 0.05
+    _shift: Shift[Any]
 
     def __init__(self, width: int) -> None:
         self.width = width
-        self._dealers: list[list[Dealer]] = []
-        self._tasks: SimpleQueue[Callable[[int], None] | None] = SimpleQueue()
-        for index in range(width):
-            threading.Thread(target=self._serve, args=(index,), daemon=True).start()
+        self._queue: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._threads: list[threading.Thread] = []
 
-    def _serve(self, index: int) -> None:
-        while task := self._tasks.get():
-            task(index)
+    def prepare(self, job: Job[Any]) -> Future[None]:
+        def compile_job() -> None:
+            self._shift = Shift(job)
 
-    def prepare(self, job: Job[Any]) -> None:
-        self._dealers = [
-            [Dealer(match, job.seed) for match in job.matches] for _ in range(self.width)
-        ]
+        return in_background(compile_job)
 
-    def submit(self, job: Job[T], deals: range) -> Future[Played[T]]:
-        future: Future[Played[T]] = Future()
-        dealers = self._dealers
-
-        def task(index: int) -> None:
-            try:
-                future.set_result(play_chunk(dealers[index], job, deals))
-            except Exception as error:
-                future.set_exception(error)
-
-        self._tasks.put(task)
+    def submit(self, items: range) -> Future[Played[Any]]:
+        future: Future[Played[Any]] = Future()
+        self._queue.put(partial(_settle, future, partial(self._shift.play, items)))
+        if len(self._threads) < self.width:
+            self._threads.append(threading.Thread(target=self._serve, daemon=True))
+            self._threads[-1].start()
         return future
 
+    def _serve(self) -> None:
+        while work := self._queue.get():
+            work()
+
     def abandon(self) -> None:
-        for dealers in self._dealers:
-            for dealer in dealers:
-                dealer.stop()
+        self._shift.stop()
 
     def close(self) -> None:
-        for _ in range(self.width):
-            self._tasks.put(None)
+        for _ in self._threads:
+            self._queue.put(None)
+        deadline = time.monotonic() + _PARTING_SECONDS
+        for thread in self._threads:
+            thread.join(deadline - time.monotonic())
 
 
-class Interpreter:
+class Interpreter(Workers):
     """Plays as plain Python in the calling thread, where `print` and `pdb` work."""
 
-    width = 1
-    chunk_seconds = 0.05
+    _shift: Shift[Any]
 
-    def __init__(self) -> None:
-        self._dealers: list[Dealer] = []
+    def prepare(self, job: Job[Any]) -> Future[None]:
+        self._shift = Shift(job, jit=False)
+        return _done(None)
 
-    def prepare(self, job: Job[Any]) -> None:
-        self._dealers = [Dealer(match, job.seed, jit=False) for match in job.matches]
-
-    def submit(self, job: Job[T], deals: range) -> Future[Played[T]]:
-        future: Future[Played[T]] = Future()
-        future.set_result(play_chunk(self._dealers, job, deals))
-        return future
+    def submit(self, items: range) -> Future[Played[Any]]:
+        return _done(self._shift.play(items))
 
     def abandon(self) -> None:
-        pass
+        """Nothing runs between calls."""
 
     def close(self) -> None:
-        pass
+        """Nothing is held."""
+
+
+def _done(value: T) -> Future[T]:
+    future: Future[T] = Future()
+    future.set_result(value)
+    return future
