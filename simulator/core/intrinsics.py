@@ -6,7 +6,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import intrinsic, lower_builtin, models, register_model
 
 _ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
 _LAST_BIT = ir.Constant(ir.IntType(64), 63)
@@ -62,6 +63,32 @@ def _call_policy(_: Any, function: Any, view: Any, data: Any) -> Any:
     return types.int64(types.int64, view, types.int64), emit
 
 
+class _Bits(types.SimpleIteratorType):  # type: ignore[misc]
+    """An iterator over a word's set bits. It points to those that are left, on the stack."""
+
+    def __init__(self) -> None:
+        super().__init__("bits", types.int64)
+
+
+def _each(_: Any, word: Any) -> Any:
+    def emit(_context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        return builder.bitcast(cgutils.alloca_once_value(builder, values[0]), cgutils.voidptr_t)
+
+    return _Bits()(types.int64), emit
+
+
+def _next_bit(_context: Any, builder: Any, _types: Any, values: Any, result: Any) -> None:
+    left = builder.bitcast(values[0], _LAST_BIT.type.as_pointer())
+    word = builder.load(left)
+    result.set_valid(cgutils.is_not_null(builder, word))
+    result.yield_(builder.cttz(word, _ZERO_IS_DEFINED))
+    builder.store(builder.and_(word, builder.sub(word, word.type(1))), left)
+
+
+register_model(_Bits)(models.OpaqueModel)
+lower_builtin("iternext", _Bits)(iternext_impl(RefType.UNTRACKED)(_next_bit))
+
+each = intrinsic(_each)
 wrapping_add = _binary(lambda builder, a, b: builder.add(a, b))
 wrapping_multiply = _binary(lambda builder, a, b: builder.mul(a, b))
 unsigned_shift = _binary(lambda builder, word, places: builder.lshr(word, places))

@@ -4,6 +4,7 @@ Every integer in a kernel is a signed 64-bit one. These are the Python forms; `i
 compiled ones.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from simulator.core.kernel import primitive
@@ -47,6 +48,15 @@ def lowest_bit(word: int) -> int:
 def highest_bit(word: int) -> int:
     """The index of the highest set bit, or -1 if there is none."""
     return (int(word) % _WORD).bit_length() - 1
+
+
+@primitive
+def each(members: int) -> Iterator[int]:
+    """The members of a set, lowest first, for a `for` loop: `for card in each(view.hand)`."""
+    word = int(members) % _WORD
+    while word:
+        yield lowest_bit(word)
+        word &= word - 1
 
 
 @primitive
