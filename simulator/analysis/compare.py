@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
-from typing import Unpack
+from typing import ClassVar, Unpack
 
 import numpy as np
 
@@ -78,6 +78,8 @@ def _parse_precision(written: object) -> float:
 
 @dataclass(frozen=True)
 class CompareStudy:
+    kind: ClassVar[str] = "compare"
+
     a: Match
     b: Match
     metric: str

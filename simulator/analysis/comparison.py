@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any
 from simulator.analysis.display.blocks import Block, Table, Verdict, amount, figure, heading
 from simulator.analysis.duel import Duel, Stopping
 from simulator.analysis.paired import PARTNERSHIPS
-from simulator.analysis.result import Picture, Result, Source, frame_columns, json_fields
+from simulator.analysis.result import (
+    Picture,
+    Result,
+    Source,
+    frame_columns,
+    json_fields,
+    repeated,
+    tidy,
+)
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.core.wording import counted
 from simulator.runs.match import Match
@@ -39,8 +47,6 @@ class Comparison(Result):
 
     def summary(self) -> "pd.DataFrame":
         """One row: both figures, their difference and the verdict."""
-        from simulator.analysis.frames import tidy
-
         names = {"strategy_a": self._labels[0], "strategy_b": self._labels[1]}
         found = {"metric": self._metric.name, **frame_columns(self._estimates())}
         return tidy([{**names, **found, "verdict": self.verdict, **self._counts()}])
@@ -66,7 +72,7 @@ class Comparison(Result):
         """A's and B's figures, with their intervals."""
         from simulator.analysis.display import charts
 
-        scale = charts.Scale(self._metric.label, self._metric.is_rate)
+        scale = self._metric.scale
         rows = list(zip(self._names(), self._duel.figures(), strict=True))
         fair = self._metric.fair_share(self._duel.sides)
         return charts.intervals(ax, "A and B on the same deals", self._note(), rows, scale, fair)
@@ -183,7 +189,7 @@ class Comparison(Result):
         stopping, opponents = self._stopping, self._opponents()
         words = [*self._labels]
         if set(opponents) != {self._labels[1]}:
-            words += [word for label in opponents for word in ("--against", label)]
+            words += repeated("--against", opponents)
         words += ["--players", str(self._match.players), "--metric", self._metric.name]
         words += ["--precision", str(stopping.precision)] if stopping.precision else []
         words += ["--until-decided"] * stopping.until_decided

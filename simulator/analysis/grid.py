@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
-from enum import Enum
 from itertools import product
 from typing import NamedTuple
 
@@ -23,16 +22,13 @@ MOST_KEYS = 2
 MOST_POINTS = 1000
 _RULE_PREFIX = "rules."
 
-
-class Target(Enum):
-    STRATEGY = "strategy"
-    RULE = "rule"
-    PLAYERS = "players"
+STRATEGY, RULE, PLAYERS = TARGETS = ("strategy", "rule", "players")
+"""What a key can change."""
 
 
 class Axis(NamedTuple):
     key: str
-    target: Target
+    target: str
     texts: tuple[str, ...]
     """The values, as `--vary` takes them."""
 
@@ -73,24 +69,24 @@ def lay_out(
     if (points := math.prod(len(values) for _, values in typed)) > MOST_POINTS:
         raise InputError(f"a sweep has at most {MOST_POINTS:,} points, not {points:,}")
     axes = _read_axes(game, rules, seats[0], typed)
-    sized = any(axis.target is Target.PLAYERS for axis in axes)
+    sized = any(axis.target == PLAYERS for axis in axes)
     if sized and players is not None:
         raise InputError("players is both set and varied; keep one")
 
     settings = [_settings(axes, texts) for texts in product(*(axis.texts for axis in axes))]
-    rule_sets = [game.schema.change(rules, *each[Target.RULE]) for each in settings]
+    rule_sets = [game.schema.change(rules, *each[RULE]) for each in settings]
     shared_size = None if sized else common_table(game, rule_sets, players, len(seats))
     matches = []
     for each, rule_set in zip(settings, rule_sets, strict=True):
-        size = shared_size or common_table(game, [rule_set], each[Target.PLAYERS][0][1], len(seats))
-        first = change_strategy(game, seats[0], each[Target.STRATEGY])
+        size = shared_size or common_table(game, [rule_set], each[PLAYERS][0][1], len(seats))
+        first = change_strategy(game, seats[0], each[STRATEGY])
         lineup = (first, *seats[1:], *[seats[-1]] * (size - len(seats)))
         matches.append(Match(game, rule_set, lineup, rotate=True))
     return Grid(axes, rules, tuple(seats), tuple(matches))
 
 
-def _settings(axes: Sequence[Axis], texts: Sequence[str]) -> dict[Target, list[tuple[str, str]]]:
-    settings: dict[Target, list[tuple[str, str]]] = {target: [] for target in Target}
+def _settings(axes: Sequence[Axis], texts: Sequence[str]) -> dict[str, list[tuple[str, str]]]:
+    settings: dict[str, list[tuple[str, str]]] = {target: [] for target in TARGETS}
     for axis, text in zip(axes, texts, strict=True):
         settings[axis.target].append((axis.key.removeprefix(_RULE_PREFIX), text))
     return settings
@@ -150,7 +146,7 @@ def _read_axes(
     axes: dict[int, Axis] = {}
     for index, (key, texts) in sorted(enumerate(typed), key=lambda each: "." in each[1][0]):
         axis = axes[index] = _read_axis(game, rules, first, key, texts)
-        if axis.target is Target.STRATEGY:
+        if axis.target == STRATEGY:
             first = change_strategy(game, first, [(axis.key, axis.texts[0])])
         if repeated := [text for text in axis.texts if axis.texts.count(text) > 1]:
             raise InputError(f"{axis.key} has the value {repeated[0]} twice; keep one")
@@ -160,12 +156,12 @@ def _read_axes(
 
 
 def _read_axis(game: Game, rules: RuleSet, first: Strategy, key: str, texts: list[str]) -> Axis:
-    if key == Target.PLAYERS.value:
-        return Axis(key, Target.PLAYERS, tuple(str(whole_number(each) or each) for each in texts))
+    if key == PLAYERS:
+        return Axis(key, PLAYERS, tuple(str(whole_number(each) or each) for each in texts))
     if key.startswith(_RULE_PREFIX) or (key in rules and key not in game.decisions):
         return _rule_axis(game, key.removeprefix(_RULE_PREFIX), texts)
     if key not in strategy_keys(first) and key.partition(".")[0] not in game.decisions:
-        hint = suggestion(key, [*strategy_keys(first), Target.PLAYERS.value, *rules])
+        hint = suggestion(key, [*strategy_keys(first), PLAYERS, *rules])
         raise InputError(f"there is no key {quoted(key)} to vary; {hint}")
     try:
         changed = [change_strategy(game, first, [(key, text)]) for text in texts]
@@ -177,7 +173,7 @@ def _read_axis(game: Game, rules: RuleSet, first: Strategy, key: str, texts: lis
         except InputError as as_rule:
             raise InputError(f"{as_policy}; or, as a rule, {as_rule}") from None
     name = next(each for each in changed[0].changes if _is_spelled(each, key))
-    return Axis(name, Target.STRATEGY, tuple(strategy.changes[name] for strategy in changed))
+    return Axis(name, STRATEGY, tuple(strategy.changes[name] for strategy in changed))
 
 
 def _is_spelled(name: str, typed: str) -> bool:
@@ -187,4 +183,4 @@ def _is_spelled(name: str, typed: str) -> bool:
 def _rule_axis(game: Game, key: str, texts: Sequence[str]) -> Axis:
     name = game.schema.key(key).name
     values = tuple(as_text(game.schema.parse(name, text)[1]) for text in texts)
-    return Axis(_RULE_PREFIX * (name in game.decisions) + name, Target.RULE, values)
+    return Axis(_RULE_PREFIX * (name in game.decisions) + name, RULE, values)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from simulator.analysis.display.blocks import Scale
 from simulator.analysis.statistics.moments import Integers
 from simulator.core.errors import InputError, normal_name, quoted
 from simulator.core.game import Game
@@ -24,6 +25,10 @@ class Metric(NamedTuple):
     @property
     def is_rate(self) -> bool:
         return self.column in ("won", "lost")
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.label, self.is_rate)
 
     def unit(self, players: int) -> int:
         """What `whole` multiplies by, so that whatever sides share in a tie stays whole."""

@@ -5,29 +5,30 @@ import math
 import os
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from simulator.analysis.display.blocks import Block
+from simulator.analysis.display.blocks import Picture as Picture
 from simulator.analysis.statistics.intervals import Estimate
+from simulator.core.errors import InputError
 from simulator.core.game import Game
 from simulator.core.plugins import plugin_options
 from simulator.core.schema import STANDARD, RuleSet
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.axes import Axes
 
+_QUESTIONS = {
+    "simulate": "how does this line-up do?",
+    "compare": "is A better than B?",
+    "tournament": "who is best?",
+    "sweep": "what does a setting do?",
+    "variants": "what do these house rules do?",
+    "tune": "which parameters are best?",
+    "advise": "what should I do with these cards?",
+}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-
-
-class Picture(NamedTuple):
-    about: str
-    """What it shows, for those who cannot see it."""
-
-    draw: Callable[["Axes"], "Axes"]
-    rows: Sequence[str] = ()
-    """The names down its side, if it has any: they settle its height."""
 
 
 class Source(NamedTuple):
@@ -43,19 +44,22 @@ class Source(NamedTuple):
 
     games: int | None
 
-    def line(self, seed: int) -> str:
+    def line(self, seed: int, plugins: str) -> str:
         specs = [self.game.schema.spec(rules) for rules in self.rules]
         if len(specs) == 1:
             specs = [] if specs == [STANDARD] else ["--rules", *specs]
         effort = ["--games", str(self.games)] if self.games else []
         words = ["upcard", self.command, self.game.name, *specs, *self.words, *effort]
-        return f"{shlex.join(words)} {plugin_options()}--seed {seed}"
+        return f"{shlex.join(words)} {plugins}--seed {seed}"
 
 
 class Result(ABC):
     seed: int
     partial: bool
     """Ctrl-C cut the run short."""
+
+    _plugins: str | None = None
+    """The options that loaded a stored run's plug-ins."""
 
     @abstractmethod
     def summary(self) -> "pd.DataFrame":
@@ -80,15 +84,26 @@ class Result(ABC):
         from simulator.analysis.display.outputs import picture_path, write_whole
         from simulator.analysis.display.sheets import sheet
 
-        target = picture_path(path)
-        write_whole(target, sheet(self._pictures(), target.suffix[1:].lower()))
+        target, pictures = picture_path(path), self._pictures()
+        if not pictures:
+            raise InputError("this result has no pictures")
+        write_whole(target, sheet(pictures, target.suffix[1:].lower()))
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained page, as `--report` does."""
         from simulator.analysis.display.outputs import page_path, write_whole
         from simulator.analysis.display.page import page
+        from simulator.analysis.listings import explained_rules
 
-        write_whole(page_path(path), page(self).encode(errors="replace"))
+        target, source = page_path(path), self._source()
+        title, rules, command = "Upcard", {}, ""
+        if source:
+            title = f"{source.game.title}: {_QUESTIONS.get(source.command, source.command)}"
+            rules = {each.label: explained_rules(source.game, each)[1:] for each in source.rules}
+            plugins = plugin_options() if self._plugins is None else self._plugins
+            command = source.line(self.seed, plugins)
+        text = page(title, self._blocks(), self._pictures(), rules, command)
+        write_whole(target, text.encode(errors="replace"))
 
     def _header(self) -> dict[str, Any]:
         """The fields with which `to_dict` starts."""
@@ -106,6 +121,18 @@ class Result(ABC):
         from simulator.analysis.display.page import fragment
 
         return fragment(self._blocks())
+
+
+def repeated(option: str, values: Iterable[str]) -> list[str]:
+    """The words that give an option once for each value."""
+    return [word for value in values for word in (option, value)]
+
+
+def tidy(rows: Iterable[Mapping[str, Any]]) -> "pd.DataFrame":
+    """As `frames.tidy`. pandas is slow to import, so it waits until a frame is asked for."""
+    from simulator.analysis import frames
+
+    return frames.tidy(rows)
 
 
 def as_json(data: Any) -> str:

@@ -1,56 +1,97 @@
 """The result of `simulate`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from simulator.analysis.display.blocks import Block, Table, figure, sparkline
-from simulator.analysis.result import Result, frame_columns, json_fields
-from simulator.analysis.statistics.intervals import Estimate, mean_of, rate_of, wilson
-from simulator.core.errors import InputError
+from simulator.analysis.display.blocks import Block, Picture, Side, distinct, heading
+from simulator.analysis.metrics import find_metric
+from simulator.analysis.outcomes import Figures, Outcomes, histogram_rows, quantiles
+from simulator.analysis.paired import sides
+from simulator.analysis.result import Result, Source, frame_columns, json_fields, repeated, tidy
+from simulator.analysis.simulation_tables import simulation_blocks
+from simulator.core.errors import InputError, match_name
 from simulator.core.wording import counted, ordinal
-from simulator.runs.match import Batch, Counts, Match
-from simulator.runs.totals import Histogram, Standings, Totals
+from simulator.runs.match import Batch, Match
+from simulator.runs.totals import Histogram, Totals
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 MOST_ROWS_KEPT = 20_000_000
 """Games times seats. So many take about 1 GB as a DataFrame."""
 
-QUANTILES = {"p5": 0.05, "median": 0.5, "p95": 0.95, "p99": 0.99}
-_SIDES = 2
+_SCORE = "score"
 
 
 class Simulation(Result):
     def __init__(
-        self, match: Match, seed: int, totals: Totals, rows: Sequence[Batch] | None, partial: bool
+        self, match: Match, seed: int, totals: Totals, rows: Iterable[Batch] | None, partial: bool
     ) -> None:
         self.seed = seed
         self.partial = partial
         self._match = match
         self._totals = totals
         self._rows = rows
-        self._standings = Standings.every(match.players)
+        self._found = Outcomes(match, totals)
 
     def summary(self) -> "pd.DataFrame":
         """One row for each entry of the line-up."""
-        from simulator.analysis.frames import tidy
-
         counts = {"games": self._totals.games, "unfinished": self._totals.unfinished}
         return tidy(
-            {"entry": entry, "strategy": strategy.label, **frame_columns(estimates), **counts}
-            for entry, (strategy, estimates) in enumerate(
-                zip(self._match.lineup, self._by_entry(), strict=True)
-            )
+            self._entry(entry) | frame_columns(figures) | counts
+            for entry, figures in enumerate(self._found.by_entry())
         )
 
     def seats(self) -> "pd.DataFrame":
         """One row for each seat at the table, whoever sat in it."""
-        from simulator.analysis.frames import tidy
-
         return tidy(
-            {"seat": seat, **frame_columns(row)} for seat, row in enumerate(self._by_seat())
+            {"seat": seat, **frame_columns(figures), "games": self._totals.games}
+            for seat, figures in enumerate(self._found.by_seat())
+        )
+
+    def places(self) -> "pd.DataFrame":
+        """One row for each entry and place, with the share of the games in which it came there."""
+        return tidy(
+            self._entry(entry) | {"place": place} | frame_columns({"share": share})
+            for entry, shares in enumerate(self._found.places())
+            for place, share in enumerate(shares, 1)
+        )
+
+    def means(self) -> "pd.DataFrame":
+        """One row for each thing that is counted of a whole game, with its mean and quantiles."""
+        return tidy(
+            {"measure": name}
+            | frame_columns({"mean": mean})
+            | quantiles(self._totals.by_game[name])
+            for name, mean in self._found.means().items()
+        )
+
+    def lengths(self) -> "pd.DataFrame":
+        """One row for each measure of length and each value, with how many games had it."""
+        return tidy(
+            {"measure": name, **row}
+            for name, histogram in self._found.lengths().items()
+            for row in histogram_rows(histogram, "games")
+        )
+
+    def scores(self) -> "pd.DataFrame":
+        """One row for each entry and final score, with how many games it ended on that."""
+        return tidy(
+            self._entry(entry) | row
+            for entry, histogram in enumerate(self._scores())
+            for row in histogram_rows(histogram, "games")
+        )
+
+    def tallies(self) -> "pd.DataFrame":
+        """One row for each tally, entry and bin, of what happens many times in a game."""
+        self._tally_name(None)
+        return tidy(
+            {"tally": name} | self._entry(entry) | row
+            for name, tally in self._match.game.tallies.items()
+            for entry, histogram in enumerate(self._found.tally(name))
+            for row in histogram_rows(histogram, "times", tally.low, tally.width)
         )
 
     @cached_property
@@ -61,167 +102,146 @@ class Simulation(Result):
         if self._rows is None:
             raise InputError(
                 f"this run kept only its totals: single games are kept up to {MOST_ROWS_KEPT:,} "
-                "rows (games times seats), and not with keep_games=False"
+                "rows (games times seats), and not with keep_games=False; store the run with "
+                "out=DIR, and read DIR/games with Polars or DuckDB"
             )
-        return games_frame(self._match, self._rows)
-
-    def _estimates(
-        self, standings: Counts, columns: Mapping[str, Histogram]
-    ) -> dict[str, Estimate]:
-        return {
-            "win_rate": rate_of(self._standings.win, standings),
-            "loss_rate": rate_of(self._standings.loss, standings),
-            "mean_place": mean_of(self._standings.mean_place, standings),
-        } | {f"mean_{name}": mean_of(each.values, each.counts) for name, each in columns.items()}
-
-    def _by_entry(self) -> list[dict[str, Estimate]]:
-        return self._each(self._totals.standings.sum(axis=1), self._totals.by_entry)
-
-    def _by_seat(self) -> list[dict[str, Estimate]]:
-        return self._each(self._totals.standings.sum(axis=0), self._totals.by_seat)
-
-    def _each(
-        self, standings: Counts, columns: Mapping[str, Sequence[Histogram]]
-    ) -> list[dict[str, Estimate]]:
-        return [
-            self._estimates(counts, {name: parts[index] for name, parts in columns.items()})
-            for index, counts in enumerate(standings)
-        ]
-
-    def _places(self, entry: int) -> list[Estimate]:
-        counts = self._totals.standings[entry].sum(axis=0)
-        places = range(1, (_SIDES if self._match.partners else self._match.players) + 1)
-        return [rate_of(self._standings.share_of_place(place), counts) for place in places]
-
-    def _means(self) -> dict[str, Estimate]:
-        columns = {name: self._totals.by_game[name] for name in self._match.game.game_columns}
-        return {name: mean_of(each.values, each.counts) for name, each in columns.items()}
-
-    def _sides(self) -> list[list[int]]:
-        """The entries of each partnership. Partners have the same results."""
-        entries = list(range(self._match.players))
-        return [entries[side::_SIDES] for side in range(_SIDES)] if self._match.partners else []
+        return games_frame(self._match, list(self._rows))
 
     def to_dict(self) -> dict[str, Any]:
-        match, totals, means, by_entry = self._match, self._totals, self._means(), self._by_entry()
-        found = {
-            "game": match.game.name,
-            "rules": match.rules.to_dict(),
-            "seed": self.seed,
-            "games": totals.games,
-            "unfinished": totals.unfinished,
-            "partial": self.partial,
-            "fixed_seats": match.fixed_seats,
+        found, means, by_entry = self._found, self._found.means(), self._found.by_entry()
+        data = {
+            **self._header(),
+            "games": self._totals.games,
+            "unfinished": self._totals.unfinished,
+            "fixed_seats": self._match.fixed_seats,
             "players": [self._entry_fields(entry, row) for entry, row in enumerate(by_entry)],
             "seats": [
-                {"seat": seat, **json_fields(row)} for seat, row in enumerate(self._by_seat())
+                {"seat": seat, **json_fields(row)} for seat, row in enumerate(found.by_seat())
             ],
             "means": {name: estimate.value for name, estimate in means.items()},
             "means_ci": {name: [estimate.low, estimate.high] for name, estimate in means.items()},
-            "quantiles": {
-                name: _quantiles(totals.by_game[name])
-                for name, column in match.game.game_columns.items()
-                if column.distribution
-            },
+            "quantiles": {name: quantiles(each) for name, each in found.lengths().items()},
         }
-        if sides := self._sides():
-            found["sides"] = [{"entries": side, **json_fields(by_entry[side[0]])} for side in sides]
-        return found
+        if pairs := found.partnerships():
+            data["sides"] = [{"entries": side, **json_fields(by_entry[side[0]])} for side in pairs]
+        return data
 
-    def _entry_fields(self, entry: int, estimates: dict[str, Estimate]) -> dict[str, Any]:
-        places = self._places(entry)
+    def plot(self, ax: "Axes | None" = None, *, metric: str = "win_rate") -> "Axes":
+        """Each entry's win rate, or another metric, with its interval."""
+        return self._plot_figures(ax, "strategy", self._names(), self._found.by_entry(), metric)
+
+    def plot_seats(self, ax: "Axes | None" = None, *, metric: str = "win_rate") -> "Axes":
+        """Each seat's win rate, or another metric, with its interval."""
+        return self._plot_figures(ax, "seat", self._seat_names(), self._found.by_seat(), metric)
+
+    def plot_places(self, ax: "Axes | None" = None) -> "Axes":
+        """How often each entry came in each place."""
+        from simulator.analysis.display import charts
+
+        shares = [[share.value for share in row] for row in self._found.places()]
+        places = [ordinal(place + 1) for place in range(sides(self._match))]
+        rows, parts = Side("", self._names()), Side("Share of games", places)
+        return charts.shares(ax, "Places", self._note(), rows, parts, shares)
+
+    def plot_lengths(self, ax: "Axes | None" = None, *, measure: str | None = None) -> "Axes":
+        """How long the games were, or the spread of another `measure` from `means()`."""
+        from simulator.analysis.display import charts
+
+        game = self._match.game
+        name = match_name(measure or game.length, game.game_columns, "measure")
+        label, lengths = game.game_columns[name].label, {"": self._totals.by_game[name]}
+        return charts.distributions(ax, f"{label} in a game", self._note(), label, lengths)
+
+    def plot_scores(self, ax: "Axes | None" = None) -> "Axes":
+        """The spread of each strategy's final scores."""
+        from simulator.analysis.display import charts
+
+        scores = self._pooled(self._scores())
+        return charts.distributions(ax, "Final scores", self._note(), "Score", scores)
+
+    def plot_tally(self, ax: "Axes | None" = None, *, tally: str | None = None) -> "Axes":
+        """Each strategy's spread in one of the `tallies()`: by default, the first."""
+        from simulator.analysis.display import charts
+
+        name = self._tally_name(tally)
+        about, parts = self._match.game.tallies[name], self._pooled(self._found.tally(name))
+        label = about.label
+        return charts.distributions(ax, label, self._note(), label, parts, about.low, about.width)
+
+    def _plot_figures(
+        self, ax: "Axes | None", by: str, names: Sequence[str], rows: Sequence[Figures], metric: str
+    ) -> "Axes":
+        from simulator.analysis.display import charts
+
+        chosen = find_metric(self._match.game, metric)
+        named = [(name, row[chosen.name]) for name, row in zip(names, rows, strict=True)]
+        note, fair = f"{self._note()}, 95% intervals", chosen.fair_share(sides(self._match))
+        return charts.intervals(ax, f"{chosen.label} by {by}", note, named, chosen.scale, fair)
+
+    def _pictures(self) -> Sequence[Picture]:
+        game = self._match.game
+        pictures = [
+            Picture("Each strategy's win rate", self.plot, self._names()),
+            Picture("Each seat's win rate", self.plot_seats, self._seat_names()),
+        ]
+        if sides(self._match) > 2:
+            pictures.append(Picture("Each strategy's places", self.plot_places, self._names()))
+        pictures.append(Picture("How long the games were", self.plot_lengths))
+        if _SCORE in game.seat_columns:
+            pictures.append(Picture("The spread of the final scores", self.plot_scores))
+        for name, tally in game.tallies.items():
+            pictures.append(Picture(tally.label, partial(self.plot_tally, tally=name)))
+        return pictures
+
+    def _scores(self) -> Sequence[Histogram]:
+        if _SCORE not in self._match.game.seat_columns:
+            raise InputError(f"{self._match.game.title} has no scores; see places() instead")
+        return self._totals.by_entry[_SCORE]
+
+    def _tally_name(self, typed: str | None) -> str:
+        game = self._match.game
+        if not game.tallies:
+            raise InputError(f"{game.title} keeps no tallies; see means() instead")
+        return match_name(typed or next(iter(game.tallies)), game.tallies, "tally")
+
+    def _pooled(self, by_entry: Sequence[Histogram]) -> dict[str, Histogram]:
+        """Entries that play the same strategy make one outline."""
+        pooled: dict[str, Histogram] = {}
+        for label, part in zip(self._found.labels, by_entry, strict=True):
+            pooled[label] = pooled[label] + part if label in pooled else part
+        return pooled
+
+    def _entry(self, entry: int) -> dict[str, Any]:
+        return {"entry": entry, "strategy": self._match.lineup[entry].label}
+
+    def _names(self) -> list[str]:
+        return distinct(self._found.labels)
+
+    def _seat_names(self) -> list[str]:
+        return [f"Seat {seat}" for seat in range(self._match.players)]
+
+    def _note(self) -> str:
+        return counted(self._totals.games, "game")
+
+    def _entry_fields(self, entry: int, figures: Figures) -> dict[str, Any]:
+        places = self._found.places()[entry]
         fields = {
             "strategy": self._match.lineup[entry].label,
-            **json_fields(estimates),
+            **json_fields(figures),
             "places": [place.value for place in places],
             "places_ci": [[place.low, place.high] for place in places],
         }
         for name, parts in self._totals.by_entry.items():
-            fields[f"{name}_quantiles"] = _quantiles(parts[entry])
+            fields[f"{name}_quantiles"] = quantiles(parts[entry])
         for name, tally in self._match.game.tallies.items():
             counts = self._totals.tallies[name][entry].tolist()
             fields[name] = {"low": tally.low, "width": tally.width, "counts": counts}
         return fields
 
     def _blocks(self) -> Sequence[Block]:
-        match, totals = self._match, self._totals
-        labels = [strategy.label for strategy in match.lineup]
-        unfinished = figure(wilson(totals.unfinished, totals.games), percent=True)
-        blocks: list[Block] = [
-            f"{match.game.title}, {match.rules.label} rules, {match.players} players: "
-            f"{counted(totals.games, 'game')}{' (PARTIAL)' * self.partial}, seed {self.seed}",
-            self._results_table("Strategies", "Strategy", labels, self._by_entry()),
-        ]
-        if sides := self._sides():
-            names = [" & ".join(labels[entry] for entry in side) for side in sides]
-            blocks.append(self._results_table("Sides", "Side", names, self._by_entry()[:_SIDES]))
-        elif match.players > _SIDES:
-            blocks.append(self._places_table(labels))
-        seats = [str(seat) for seat in range(match.players)]
-        blocks.append(self._results_table("Seats", "Seat", seats, self._by_seat()))
-        blocks += self._distribution_tables(labels)
-        blocks += [
-            self._games_table(),
-            f"Unfinished games: {totals.unfinished:,}, or {unfinished}. Intervals are 95%.",
-        ]
-        return blocks
+        return [heading(self, self._match, self._note()), *simulation_blocks(self._found)]
 
-    def _results_table(
-        self, title: str, heading: str, names: Sequence[str], rows: Sequence[dict[str, Estimate]]
-    ) -> Table:
-        extra = [
-            f"Mean {column.label.lower()}" for column in self._match.game.seat_columns.values()
-        ]
-        cells = [
-            [name, *(figure(each, percent=key.endswith("_rate")) for key, each in row.items())]
-            for name, row in zip(names, rows, strict=True)
-        ]
-        return Table(title, [heading, "Wins", "Loses", "Mean place", *extra], cells)
-
-    def _places_table(self, labels: Sequence[str]) -> Table:
-        places = [self._places(entry) for entry in range(len(labels))]
-        widest = max((each.high - each.low) / 2 for row in places for each in row)
-        rows = [
-            [label, *(f"{each.value:.1%}" for each in row)]
-            for label, row in zip(labels, places, strict=True)
-        ]
-        header = ["Strategy", *(ordinal(place + 1) for place in range(len(labels)))]
-        return Table(f"Places (each within ± {100 * widest:.2g} points)", header, rows)
-
-    def _distribution_tables(self, labels: Sequence[str]) -> Iterator[Table]:
-        game = self._match.game
-        for name, column in game.seat_columns.items():
-            yield _spread_table(column.label, labels, self._totals.by_entry[name], 0, 1)
-        for name, tally in game.tallies.items():
-            parts = [Histogram(0, counts) for counts in self._totals.tallies[name]]
-            yield _spread_table(tally.label, labels, parts, tally.low, tally.width)
-
-    def _games_table(self) -> Table:
-        rows = []
-        for name, mean in self._means().items():
-            column, each = self._match.game.game_columns[name], self._totals.by_game[name]
-            spread = [f"{value:,.0f}" for value in _quantiles(each).values()]
-            spread.append(sparkline(each, each.quantile(0), each.quantile(QUANTILES["p99"])))
-            shown = spread if column.distribution else [""] * len(spread)
-            rows.append([column.label, figure(mean), *shown])
-        return Table("In a game", ["", "Mean", "5%", "Median", "95%", "99%", "Spread"], rows)
-
-
-def _quantiles(histogram: Histogram) -> dict[str, float]:
-    return {name: histogram.quantile(share) for name, share in QUANTILES.items()}
-
-
-def _spread_table(
-    title: str, labels: Sequence[str], parts: Sequence[Histogram], low: int, width: int
-) -> Table:
-    """Quantiles and small histograms on one scale. Value `i` stands for `low + i * width`."""
-    pooled = sum(parts[1:], parts[0])
-    first, last = pooled.quantile(0.001), pooled.quantile(0.999)
-    rows = [
-        [label, *(f"{low + value * width:,.0f}" for value in _quantiles(part).values())]
-        + [sparkline(part, first, last)]
-        for label, part in zip(labels, parts, strict=True)
-    ]
-    scale = f"{low + first * width:,.0f} to {low + last * width:,.0f}"
-    title = title if width == 1 else f"{title} (rounded down to {width}s)"
-    return Table(title, ["Strategy", "5%", "Median", "95%", "99%", scale], rows)
+    def _source(self) -> Source:
+        match = self._match
+        words = repeated("--seat", self._found.labels) + ["--fixed-seats"] * match.fixed_seats
+        return Source("simulate", match.game, [match.rules], words, self._totals.games)

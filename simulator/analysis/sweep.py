@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Unpack
+from typing import ClassVar, Unpack
 
 import numpy as np
 
-from simulator.analysis.grid import Grid, Target, Vary, lay_out
+from simulator.analysis.grid import STRATEGY, Grid, Vary, lay_out
 from simulator.analysis.metrics import Metric, find_metric
 from simulator.analysis.paired import (
     Scores,
@@ -54,7 +54,7 @@ def sweep(
     points = len(grid.matches)
     if games is None:
         games = round_effort(found.default_games * min(1, _DEFAULT_TOTAL / points))
-    study = SweepStudy(grid, find_metric(found, metric, of_games=True), parse_games(games))
+    study = SweepStudy(grid, find_metric(found, metric, of_games=True).name, parse_games(games))
     plan = f"{study.games:,} at each of {counted(points, 'point')}"
     announce(options, study.total_games, plan + ", and again at the best" * study.has_best)
     return execute(study, **options)
@@ -62,15 +62,21 @@ def sweep(
 
 @dataclass(frozen=True)
 class SweepStudy:
+    kind: ClassVar[str] = "sweep"
+
     grid: Grid
-    metric: Metric
+    metric: str
     games: int
+
+    @property
+    def measured(self) -> Metric:
+        return find_metric(self.grid.matches[0].game, self.metric, of_games=True)
 
     @property
     def has_best(self) -> bool:
         """Whether the points are choices that a player has."""
-        own = all(axis.target is Target.STRATEGY for axis in self.grid.axes)
-        return own and self.metric.better != 0 and len(self.grid.matches) > 1
+        own = all(axis.target == STRATEGY for axis in self.grid.axes)
+        return own and self.measured.better != 0 and len(self.grid.matches) > 1
 
     @property
     def total_games(self) -> int:
@@ -91,12 +97,12 @@ class SweepStudy:
         unfinished = np.concatenate([part.unfinished for part in parts])[order]
         best = None
         if self.has_best and not runner.interrupted:
-            point = int(np.argmax(self.metric.better * means.values))
+            point = int(np.argmax(self.measured.better * means.values))
             best = Best(point, self._play(runner, [matches[point]], stretch=1))
         return Sweep(
-            self.grid, self.metric, means, unfinished, best, runner.seed, runner.interrupted
+            self.grid, self.measured, means, unfinished, best, runner.seed, runner.interrupted
         )
 
     def _play(self, runner: Runner, matches: Sequence[Match], stretch: int) -> Scores:
         deals = fresh_deals(deals_for(self.games, matches[0].players), stretch)
-        return play_paired(runner, matches, deals, self.metric)[0]
+        return play_paired(runner, matches, deals, self.measured)[0]

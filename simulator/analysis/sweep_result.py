@@ -6,11 +6,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from simulator.analysis.display.blocks import Block, Table, Verdict, figure, listed, with_seed
-from simulator.analysis.grid import Grid, Target
+from simulator.analysis.display.blocks import Block, Side, Table, Verdict, figure, listed, with_seed
+from simulator.analysis.grid import PLAYERS, Grid
 from simulator.analysis.metrics import Metric
 from simulator.analysis.paired import Scores, sides
-from simulator.analysis.result import Picture, Result, Source, frame_columns, json_fields
+from simulator.analysis.result import (
+    Picture,
+    Result,
+    Source,
+    frame_columns,
+    json_fields,
+    repeated,
+    tidy,
+)
 from simulator.analysis.statistics.intervals import ALPHA, Estimate
 from simulator.analysis.statistics.moments import Integers, Means
 from simulator.core.wording import counted
@@ -66,8 +74,6 @@ class Sweep(Result):
 
     def summary(self) -> "pd.DataFrame":
         """One row for each point: its values, the metric, and its difference from the first."""
-        from simulator.analysis.frames import tidy
-
         return tidy(
             self._setting(point) | frame_columns(self._estimates(point)) | self._counts(point)
             for point in range(len(self._points))
@@ -103,7 +109,7 @@ class Sweep(Result):
         from simulator.analysis.display import charts
 
         first, *others = self._grid.axes
-        scale, title, note = self._scale(), self._title(), self._note()
+        scale, title, note = self._metric.scale, self._title(), self._note()
         if self._is_list():
             rows = list(zip(first.texts, self._figures, strict=True))
             return charts.intervals(ax, title, note, rows, scale, self._fair_share(), first.key)
@@ -118,12 +124,12 @@ class Sweep(Result):
         from simulator.analysis.display import charts
 
         across, *others = self._grid.axes
-        rows = charts.Side(others[0].key, others[0].texts) if others else charts.Side("", [""])
+        rows = Side(others[0].key, others[0].texts) if others else Side("", [""])
         cells = [self._figures[index :: len(rows.names)] for index in range(len(rows.names))]
-        columns = charts.Side(across.key, across.texts)
+        columns = Side(across.key, across.texts)
         fair = self._fair_share()
         return charts.heat_map(
-            ax, self._title(), self._note(), rows, columns, cells, self._scale(), fair
+            ax, self._title(), self._note(), rows, columns, cells, self._metric.scale, fair
         )
 
     def _pictures(self) -> Sequence[Picture]:
@@ -137,11 +143,6 @@ class Sweep(Result):
     def _is_list(self) -> bool:
         """Whether the points are just names, with no order for a curve to follow."""
         return len(self._keys) == 1 and isinstance(self._points[0][0], str)
-
-    def _scale(self) -> Any:
-        from simulator.analysis.display import charts
-
-        return charts.Scale(self._metric.label, self._metric.is_rate)
 
     def _fair_share(self) -> float | None:
         shares = {self._metric.fair_share(sides(match)) for match in self._grid.matches}
@@ -215,7 +216,7 @@ class Sweep(Result):
         )
 
     def _fixed_size(self) -> int | None:
-        varied = any(axis.target is Target.PLAYERS for axis in self._grid.axes)
+        varied = any(axis.target == PLAYERS for axis in self._grid.axes)
         return None if varied else self._grid.matches[0].players
 
     def _blocks(self) -> Sequence[Block]:
@@ -243,8 +244,8 @@ class Sweep(Result):
 
     def _source(self) -> Source:
         grid, size = self._grid, self._fixed_size()
-        words = [word for strategy in grid.seats for word in ("--seat", strategy.label)]
-        words += [word for axis in grid.axes for word in ("--vary", axis.written)]
+        words = repeated("--seat", (strategy.label for strategy in grid.seats))
+        words += repeated("--vary", (axis.written for axis in grid.axes))
         words += ["--players", str(size)] if size else []
         words += ["--metric", self._metric.name]
         return Source("sweep", grid.matches[0].game, [grid.rules], words, min(self._games))

@@ -1,15 +1,19 @@
 """The pieces from which findings are shown, in a terminal, a notebook or a page."""
 
+import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.runs.match import Match
 from simulator.runs.totals import Histogram
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _MOST_DECIMALS = 4
@@ -28,8 +32,36 @@ class Verdict(str):
     """A paragraph that answers the question, and is made to stand out."""
 
 
+class Code(str):
+    """A line to paste, which is never broken."""
+
+
 Block = Table | str
 """A table or a paragraph. A result's first block is a line that says what was played."""
+
+
+class Picture(NamedTuple):
+    about: str
+    """What it shows, for those who cannot see it."""
+
+    draw: Callable[["Axes"], "Axes"]
+    rows: Sequence[str] = ()
+    """The names down its side, if it has any: they settle its height."""
+
+
+class Scale(NamedTuple):
+    """What a picture measures. A change in a percentage is shown in points."""
+
+    label: str
+    percent: bool = False
+    change: bool = False
+
+
+class Side(NamedTuple):
+    """The names along one edge of a picture."""
+
+    label: str
+    names: Sequence[str]
 
 
 class Seeded(Protocol):
@@ -47,9 +79,9 @@ def with_seed(result: Seeded, effort: str) -> str:
     return f"{effort}{' (PARTIAL)' * result.partial}, seed {result.seed}"
 
 
-def listed(parts: Sequence[str]) -> str:
+def listed(parts: Sequence[str], last: str = "and") -> str:
     """`a`, `a and b` or `a, b and c`."""
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def distinct(labels: Iterable[str]) -> list[str]:
@@ -88,11 +120,21 @@ def figure(estimate: Estimate, *, percent: bool = False, change: bool = False) -
     return f"{text} ± {amount(half, estimate, percent)}"
 
 
-def sparkline(histogram: Histogram, low: float, high: float, width: int = 24) -> str:
+def bin_width(span: float, most_bins: int) -> int:
+    """A round width. Scores that go in fives then fill every bin alike."""
+    widths = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
+    return next(width for width in widths if width * most_bins >= span)
+
+
+def is_sparkline(text: str) -> bool:
+    return bool(text) and not text.strip(_BARS)
+
+
+def sparkline(histogram: Histogram, low: float, high: float, width: int = 32) -> str:
     """The counts from `low` to `high` as small bars, each as wide in values as the next."""
-    if not len(histogram.counts):
+    if not histogram.counts.any():
         return ""
-    step = math.ceil((high - low + 1) / width)
+    step = bin_width(high - low + 1, width)
     inside = (low <= histogram.values) & (histogram.values <= high)
     bins = (histogram.values[inside] - int(low)) // step
     heights = np.bincount(bins, histogram.counts[inside], int(high - low) // step + 1)

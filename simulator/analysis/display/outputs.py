@@ -1,4 +1,4 @@
-"""Files that results are written to. They are checked before play, and written whole or not at all."""
+"""Files that results are written to. Each is checked before play, and written whole."""
 
 import os
 import secrets

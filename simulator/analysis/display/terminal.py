@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from simulator.analysis.display.blocks import Block, Table
+from simulator.analysis.display.blocks import Block, Code, Table, Verdict
 
 PLAIN_WIDTH = 120
 
@@ -21,7 +21,8 @@ def show(blocks: Sequence[Block], console: Console) -> None:
             console.print(Text(block.title, "bold"))
             console.print(_grid(block))
         else:
-            console.print(Text(block))
+            text = Text(block, "bold" if isinstance(block, Verdict) else "")
+            console.print(text, soft_wrap=isinstance(block, Code))
 
 
 def as_text(blocks: Sequence[Block], width: int = PLAIN_WIDTH) -> str:

@@ -24,6 +24,7 @@ Integers = NDArray[Any]
 _SAFE_TO_ADD = 1 << 62
 _EXACT_IN_FLOATS = 1 << 53
 _FEW_FIGURES = 32
+_MOST_DRAWN = 300  # Past this, the plain correction of Bonferroni stands in.
 _DRAWS = 20_000
 
 
@@ -53,7 +54,7 @@ def _products(values: Integers) -> Integers:
 
 @dataclass(frozen=True)
 class Moments:
-    """The sums and the sums of products of some whole numbers, of which each deal gives one each."""
+    """The sums, and the sums of products, of some whole numbers that each deal gives."""
 
     deals: int
     sums: Integers
@@ -139,6 +140,8 @@ class Means:
         """Intervals that all hold at once, 95% of the time: the single-step max-t method."""
         if len(self.values) <= 1:
             return self.each()
+        if len(self.values) > _MOST_DRAWN:
+            return self.each(ALPHA / len(self.values))
         correlation = self.covariance / np.outer(self.errors, self.errors)
         np.fill_diagonal(correlation, 1)
         spreads, axes = np.linalg.eigh(correlation)

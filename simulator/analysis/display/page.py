@@ -1,0 +1,57 @@
+"""Shows blocks as HTML: a whole page that needs no other file, or a piece of a notebook."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.metadata import version
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from simulator.analysis.display.blocks import Block, Code, Picture, Table, Verdict, is_sparkline
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.tests["table"] = lambda block: isinstance(block, Table)
+    templates.tests["verdict"] = lambda block: isinstance(block, Verdict)
+    templates.tests["code"] = lambda block: isinstance(block, Code)
+    templates.tests["sparkline"] = is_sparkline
+    return templates
+
+
+def fragment(blocks: Sequence[Block]) -> str:
+    return _templates().get_template("fragment.html").render(blocks=blocks)
+
+
+def page(
+    title: str,
+    blocks: Sequence[Block],
+    pictures: Sequence[Picture],
+    rules: Mapping[str, Sequence[Block]],
+    command: str,
+) -> str:
+    from simulator.analysis.display.sheets import sheet
+
+    images = [
+        (picture.about, base64.b64encode(sheet([picture], "svg", live_text=True)).decode())
+        for picture in pictures
+    ]
+    return (
+        _templates()
+        .get_template("page.html")
+        .render(
+            title=title,
+            blocks=blocks,
+            images=images,
+            rules=rules,
+            command=command,
+            version=version("upcard"),
+        )
+    )

@@ -1,0 +1,97 @@
+"""The one look of every picture. Its colours stay apart for colour-blind readers."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib import cycler, rc_context
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+
+# Okabe and Ito's palette, with its faint yellow darkened.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222", "#A89B00")
+MARKERS = "osD^vPX"
+DASHES = ("-", "--", "-.")
+INK, MUTED, FAINT = "#222222", "#666666", "#E3E3E3"
+TWO_WAYS = LinearSegmentedColormap.from_list("two ways", [COLOURS[1], "#F7F7F7", COLOURS[0]])
+ONE_WAY = "cividis"
+
+WIDTH = 6.4
+"""Of one picture, in inches."""
+
+NAME_WIDTH = 24
+_TITLE_WIDTH = 42
+_MOST_NAME_LINES = 4
+_PLAIN_HEIGHT, _TALLEST = 3.8, 14.0
+_FRAME_HEIGHT, _ROW_GAP, _LINE_HEIGHT = 1.4, 0.17, 0.17
+
+
+def plot_style() -> dict[str, Any]:
+    """Upcard's look, for pictures of your own: `plt.style.use(simulator.plot_style())`."""
+    return {
+        "axes.axisbelow": True,
+        "axes.edgecolor": MUTED,
+        "axes.grid": True,
+        "axes.labelcolor": INK,
+        "axes.prop_cycle": cycler(color=COLOURS),
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 11,
+        "axes.titleweight": "bold",
+        "figure.constrained_layout.use": True,
+        "figure.figsize": (WIDTH, _PLAIN_HEIGHT),
+        "font.size": 10,
+        "grid.color": FAINT,
+        "image.cmap": ONE_WAY,
+        "legend.frameon": False,
+        "text.color": INK,
+        "xtick.color": MUTED,
+        "xtick.labelcolor": INK,
+        "ytick.color": MUTED,
+        "ytick.labelcolor": INK,
+    }
+
+
+def plain(text: str, width: int = NAME_WIDTH) -> str:
+    """Users' text, broken into lines and never read as a formula."""
+    printable = "".join(each if each.isprintable() else " " for each in text)
+    lines = [""]
+    for piece in re.split(r"(?<=[ ,:/])", printable):
+        if len((lines[-1] + piece).rstrip()) <= width:
+            lines[-1] += piece
+        else:
+            lines += textwrap.wrap(piece, width, drop_whitespace=False)
+    lines = [line.strip() for line in lines if line.strip()]
+    if len(lines) > _MOST_NAME_LINES:  # Names that are alike tend to differ at the end.
+        lines[_MOST_NAME_LINES - 2 : -1] = ["…"]
+    return "\n".join(lines).replace("$", r"\$")
+
+
+def height_for(rows: Sequence[str]) -> float:
+    """In inches, for a picture with these names down its side."""
+    if not rows:
+        return _PLAIN_HEIGHT
+    lines = 1 + max(plain(name).count("\n") for name in rows)
+    return min(_FRAME_HEIGHT + len(rows) * (_ROW_GAP + lines * _LINE_HEIGHT), _TALLEST)
+
+
+def canvas(ax: Axes | None, title: str, note: str, rows: Sequence[str] = ()) -> Axes:
+    """The given axes, or new ones, in the house style and under a title."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        with rc_context(plot_style()):  # type: ignore[arg-type]
+            ax = pyplot.figure(figsize=(WIDTH, height_for(rows))).add_subplot()
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["bottom", "left"]].set_color(MUTED)
+    ax.tick_params(color=MUTED, labelcolor=INK)
+    ax.set_axisbelow(True)
+    ax.grid(color=FAINT)
+    ax.set_title(
+        plain(title, _TITLE_WIDTH), loc="left", size=11, weight="bold", pad=20 if note else 8
+    )
+    corner = {"xy": (0, 1), "xycoords": "axes fraction"}
+    ax.annotate(note, xytext=(0, 6), textcoords="offset points", color=MUTED, size=9, **corner)  # type: ignore[arg-type]
+    return ax

@@ -1,0 +1,161 @@
+"""Who sits with whom in a tournament, and what is kept of their games."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from simulator.analysis.metrics import Metric
+from simulator.analysis.paired import count_unfinished
+from simulator.analysis.statistics.intervals import ALPHA, UNKNOWN, Estimate
+from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal, exact_sum
+from simulator.core.errors import InputError
+from simulator.core.records import Rows
+from simulator.runs.match import Batch
+
+MOST_ENTRANTS = 60
+MOST_TABLES = 2000
+_AHEAD = 2  # points for finishing ahead of another, so that a tie's one point is whole
+
+
+@dataclass(frozen=True)
+class Fixtures:
+    """Tables at which every entrant plays equally often, and meets every other equally often."""
+
+    entrants: int
+    players: int
+    partners: bool
+
+    def __post_init__(self) -> None:
+        if not 2 <= self.entrants <= MOST_ENTRANTS:
+            raise InputError(
+                f"a tournament takes 2 to {MOST_ENTRANTS} strategies, not {self.entrants}"
+            )
+        count = math.comb(self.entrants, 2 if self.partners else self.players % self.entrants)
+        if count > MOST_TABLES:
+            raise InputError(
+                f"{self.entrants} strategies make {count:,} tables of {self.players}, and the most "
+                f"is {MOST_TABLES:,}; enter fewer, or seat fewer at a table"
+            )
+
+    @cached_property
+    def tables(self) -> list[tuple[int, ...]]:
+        """By table, the entrant that each entry is. Too few entrants take several seats each."""
+        everyone = range(self.entrants)
+        if self.partners:
+            return [pair + pair for pair in combinations(everyone, 2)]
+        rounds, rest = divmod(self.players, self.entrants)
+        return [tuple(everyone) * rounds + others for others in combinations(everyone, rest)]
+
+    @property
+    def games_a_deal(self) -> int:
+        """That each entrant plays in."""
+        return self.players * sum(0 in table for table in self.tables)
+
+    @cached_property
+    def chairs(self) -> Integers:
+        """By entrant, its entries, numbered through all the tables."""
+        return np.argsort(self.tables, axis=None, kind="stable").reshape(self.entrants, -1)
+
+    @cached_property
+    def pairs(self) -> list[tuple[int, int]]:
+        return list(combinations(range(self.entrants), 2))
+
+    @cached_property
+    def meetings(self) -> Integers:
+        """By pair, and then by meeting, the two chairs."""
+        met: dict[tuple[int, int], list[tuple[int, int]]] = {pair: [] for pair in self.pairs}
+        for index, table in enumerate(self.tables):
+            seated = sorted((who, chair) for chair, who in enumerate(table, index * self.players))
+            for (one, chair), (other, other_chair) in combinations(seated, 2):
+                if one != other:
+                    met[one, other].append((chair, other_chair))
+        return np.array(list(met.values()))
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    fixtures: Fixtures
+    points: Moments
+    """Of each entrant's points against all the others."""
+
+    metrics: Sequence[Moments]
+    by_pair: Integers
+    """The sum over deals of the first one's points, and that of their squares."""
+
+    unfinished: Integers
+    """By table."""
+
+    @classmethod
+    def of(
+        cls, fixtures: Fixtures, metrics: Sequence[Metric], batches: Sequence[Batch]
+    ) -> "Scoreboard":
+        rows, players = _by_chair(batches), fixtures.players
+        places = np.ascontiguousarray(rows["place"])
+        gaps = places[fixtures.meetings[..., 1]] - places[fixtures.meetings[..., 0]]
+        won = by_deal((np.sign(gaps) + 1).sum(axis=1, dtype=np.int32), players)
+        most = _AHEAD * players * fixtures.meetings.shape[1]
+        points = np.zeros((fixtures.entrants, won.shape[1]), np.int64)
+        for (one, other), own in zip(fixtures.pairs, won, strict=True):
+            points[one] += own
+            points[other] += most - own
+        totals = (by_deal(metric.whole(rows, players), players) for metric in metrics)
+        return cls(
+            fixtures,
+            Moments.of(points),
+            [Moments.of(each[fixtures.chairs].sum(axis=1)) for each in totals],
+            np.array([won.sum(axis=1), np.einsum("pd,pd->p", won, won)]),
+            count_unfinished(batches),
+        )
+
+    def __add__(self, other: "Scoreboard") -> "Scoreboard":
+        return Scoreboard(
+            self.fixtures,
+            self.points + other.points,
+            [own + others for own, others in zip(self.metrics, other.metrics, strict=True)],
+            exact_sum(self.by_pair, other.by_pair),
+            self.unfinished + other.unfinished,
+        )
+
+    @property
+    def deals(self) -> int:
+        return self.points.deals
+
+    @property
+    def _meetings_a_deal(self) -> int:
+        return self.fixtures.players * int(self.fixtures.meetings.shape[1])
+
+    def scores(self) -> Means:
+        """The share of the others that each entrant finishes ahead of."""
+        meetings = self._meetings_a_deal * (self.fixtures.entrants - 1)
+        return self.points.means(_AHEAD * meetings, 1 / self.fixtures.games_a_deal)
+
+    def means(self, metric: Metric, moments: Moments) -> Means:
+        seats = self.fixtures.players * self.fixtures.chairs.shape[1]
+        return moments.means(metric.unit(self.fixtures.players) * seats, 1 / seats)
+
+    def matrix(self, alpha: float = ALPHA) -> list[list[Estimate]]:
+        """How often each entrant finishes ahead of each other one. A tie counts half."""
+        everyone, meetings = range(self.fixtures.entrants), self._meetings_a_deal
+        cells = [[UNKNOWN for _ in everyone] for _ in everyone]
+        for (one, other), (total, squares) in zip(self.fixtures.pairs, self.by_pair.T, strict=True):
+            moments = Moments(self.deals, np.array([total]), np.array([[squares]]))
+            found = moments.means(_AHEAD * meetings, 1 / meetings).each(alpha)[0].within(0, 1)
+            cells[one][other] = found
+            cells[other][one] = Estimate(1 - found.value, 1 - found.high, 1 - found.low)
+        return cells
+
+
+def _by_chair(batches: Sequence[Batch]) -> Rows:
+    """The seats' rows by table and entry, and then by game."""
+    games, players = batches[0].seats.shape
+    rows = np.empty((len(batches), players, games), batches[0].seats.dtype)
+    sources, each_game = np.empty((players, games), np.intp), np.arange(games)
+    for own, batch in zip(rows, batches, strict=True):
+        for seat in range(players):
+            sources[batch.seats["entry"][:, seat], each_game] = each_game * players + seat
+        batch.seats.take(sources, out=own, mode="clip")
+    return rows.reshape(len(batches) * players, games)

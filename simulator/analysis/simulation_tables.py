@@ -1,0 +1,95 @@
+"""What `simulate` found, for people to read."""
+
+from collections.abc import Iterator, Sequence
+
+from simulator.analysis.display.blocks import Block, Table, Verdict, figure, sparkline
+from simulator.analysis.metrics import strategy_metrics
+from simulator.analysis.outcomes import QUANTILES, Figures, Outcomes, quantiles
+from simulator.analysis.paired import PARTNERSHIPS, sides
+from simulator.core.wording import ordinal
+from simulator.runs.totals import Histogram
+
+_QUANTILE_HEADS = ("5%", "Median", "95%", "99%")
+
+
+def simulation_blocks(found: Outcomes) -> Iterator[Block]:
+    labels, by_entry = found.labels, found.by_entry()
+    sides_named = [" & ".join(labels[entry] for entry in side) for side in found.partnerships()]
+    if found.totals.games:
+        yield _verdict(found, (sides_named or labels)[0], by_entry[0])
+    if sides_named:
+        yield _results(found, "Side", sides_named, by_entry[:PARTNERSHIPS])
+    else:
+        yield _results(found, "Strategy", labels, by_entry)
+    if sides(found.match) > 2 and found.totals.games:
+        yield _places(found)
+    yield _results(found, "Seat", list(map(str, range(len(labels)))), found.by_seat())
+    game = found.match.game
+    for name, column in game.seat_columns.items():
+        names = sides_named or labels
+        yield _spreads(column.label, names, found.totals.by_entry[name][: len(names)], 0, 1)
+    for name, tally in game.tallies.items():
+        yield _spreads(tally.label, labels, found.tally(name), tally.low, tally.width)
+    yield _in_a_game(found)
+    unfinished = figure(found.unfinished(), percent=True)
+    yield f"Unfinished games: {found.totals.unfinished:,}, or {unfinished}. Intervals are 95%."
+
+
+def _verdict(found: Outcomes, name: str, figures: Figures) -> Verdict:
+    rate, fair = figures["win_rate"], 1 / sides(found.match)
+    relation = {1: "more than", -1: "less than", 0: "which is not told apart from"}
+    return Verdict(
+        f"{name} wins {figure(rate, percent=True)} of the games, "
+        f"{relation[rate.shifted(-fair).sign]} an even share of {100 * fair:.3g}%."
+    )
+
+
+def _results(found: Outcomes, heading: str, names: Sequence[str], rows: Sequence[Figures]) -> Table:
+    metrics = strategy_metrics(found.match.game)
+    cells = [
+        [name, *(figure(row[metric.name], percent=metric.is_rate) for metric in metrics)]
+        for name, row in zip(names, rows, strict=True)
+    ]
+    return Table(f"By {heading.lower()}", [heading, *(each.label for each in metrics)], cells)
+
+
+def _places(found: Outcomes) -> Table:
+    places = found.places()
+    widest = max(each.half_width for row in places for each in row)
+    rows = [
+        [label, *(f"{each.value:.1%}" for each in row)]
+        for label, row in zip(found.labels, places, strict=True)
+    ]
+    header = ["Strategy", *(ordinal(place + 1) for place in range(len(places)))]
+    return Table(f"Places (each within ± {100 * widest:.2g} points)", header, rows)
+
+
+def _in_a_game(found: Outcomes) -> Table:
+    rows, lengths = [], found.lengths()
+    for name, mean in found.means().items():
+        spread = [""] * (len(QUANTILES) + 1)
+        if each := lengths.get(name):
+            bars = sparkline(each, each.quantile(0), each.quantile(QUANTILES["p99"]))
+            spread = [*map(_whole, quantiles(each).values()), bars]
+        rows.append([found.match.game.game_columns[name].label, figure(mean), *spread])
+    return Table("In a game", ["Count", "Mean", *_QUANTILE_HEADS, "Up to 99%"], rows)
+
+
+def _spreads(
+    title: str, labels: Sequence[str], parts: Sequence[Histogram], low: int, width: int
+) -> Table:
+    """Quantiles and small histograms on one scale. Value `i` stands for `low + i * width`."""
+    pooled = sum(parts[1:], parts[0])
+    first, last = pooled.quantile(0.001), pooled.quantile(0.999)
+    rows = []
+    for label, part in zip(labels, parts, strict=True):
+        values = [low + value * width for value in quantiles(part).values()]
+        shown = map(_whole, values) if part.counts.any() else ["–"] * len(values)
+        rows.append([label, *shown, sparkline(part, first, last)])
+    scale = f"{_whole(low + first * width)} to {_whole(low + last * width)}"
+    title = title if width == 1 else f"{title} (rounded down to {width}s)"
+    return Table(title, ["Strategy", *_QUANTILE_HEADS, scale], rows)
+
+
+def _whole(value: float) -> str:
+    return f"{value:,.0f}".replace("nan", "–")

@@ -1,0 +1,84 @@
+"""`tournament`: who is best?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, Unpack
+
+from simulator.analysis.fixtures import Fixtures, Scoreboard
+from simulator.analysis.metrics import strategy_metrics
+from simulator.analysis.paired import announce, deals_for, parse_strategies, round_effort
+from simulator.analysis.tournament_result import Tournament
+from simulator.core.game import Game, find_game
+from simulator.core.rule_sets import Rules, resolve_rules
+from simulator.core.schema import RuleSet
+from simulator.core.strategy import Strategy
+from simulator.core.wording import counted
+from simulator.runs.counts import parse_games
+from simulator.runs.match import Match, table_size
+from simulator.runs.runner import Runner
+from simulator.runs.study import RunOptions, begin, execute
+
+_DEFAULT_TOTAL = 4  # times the game's default effort, in games for two
+
+
+def tournament(
+    game: str,
+    entrants: Sequence[str],
+    *,
+    games: int | float | str | None = None,
+    players: int | None = None,
+    rules: Rules = None,
+    **options: Unpack[RunOptions],
+) -> Tournament:
+    """Play every pairing of the entrants, or every table of `players`, on the same deals.
+
+    `games` is how many each entrant plays. With partners, an entrant plays both seats of a side.
+    """
+    begin(options)
+    found = find_game(game)
+    rule_set = resolve_rules(found.schema, rules)
+    strategies = tuple(parse_strategies(found, entrants))
+    size = table_size(found, rule_set, players, 1)
+    fixtures = Fixtures(len(strategies), size, found.has_partners(rule_set))
+    tables = len(fixtures.tables)
+    if games is None:
+        deals = _DEFAULT_TOTAL * found.default_games * 2 / (size * size * tables)
+        games = round_effort(min(found.default_games, deals * fixtures.games_a_deal))
+    study = TournamentStudy(found, rule_set, strategies, size, parse_games(games))
+    plan = (
+        f"{study.deals * fixtures.games_a_deal:,} for each entrant, at {counted(tables, 'table')}"
+    )
+    announce(options, study.deals * size * tables, plan)
+    return execute(study, **options)
+
+
+@dataclass(frozen=True)
+class TournamentStudy:
+    kind: ClassVar[str] = "tournament"
+
+    game: Game
+    rules: RuleSet
+    entrants: tuple[Strategy, ...]
+    players: int
+    games: int
+
+    @property
+    def fixtures(self) -> Fixtures:
+        return Fixtures(len(self.entrants), self.players, self.game.has_partners(self.rules))
+
+    @property
+    def deals(self) -> int:
+        return deals_for(self.games, self.fixtures.games_a_deal)
+
+    def run(self, runner: Runner) -> Tournament:
+        fixtures = self.fixtures
+        lineups = (tuple(self.entrants[index] for index in table) for table in fixtures.tables)
+        matches = [Match(self.game, self.rules, lineup, rotate=True) for lineup in lineups]
+        runner.expect(self.deals * self.players * len(matches))
+        reduce = partial(Scoreboard.of, fixtures, strategy_metrics(self.game))
+        board = reduce([match.blank_batch() for match in matches])
+        for part in runner.run(matches, range(self.deals), reduce):
+            board += part
+        labels = [strategy.label for strategy in self.entrants]
+        return Tournament(matches[0], labels, board, runner.seed, runner.interrupted)

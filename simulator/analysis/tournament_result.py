@@ -1,0 +1,232 @@
+"""The result of `tournament`."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from simulator.analysis.display.blocks import (
+    Block,
+    Picture,
+    Scale,
+    Side,
+    Table,
+    Verdict,
+    distinct,
+    figure,
+    heading,
+    listed,
+)
+from simulator.analysis.fixtures import Scoreboard
+from simulator.analysis.metrics import find_metric, strategy_metrics
+from simulator.analysis.paired import sides
+from simulator.analysis.result import Result, Source, frame_columns, json_fields, tidy
+from simulator.analysis.statistics.intervals import ALPHA, Estimate
+from simulator.analysis.statistics.ratings import cycles, ratings
+from simulator.core.errors import normal_name
+from simulator.core.wording import counted
+from simulator.runs.match import Match
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_MOST_COLUMNS_PRINTED = 12
+
+
+class Tournament(Result):
+    def __init__(
+        self, match: Match, labels: Sequence[str], board: Scoreboard, seed: int, partial: bool
+    ) -> None:
+        self.seed = seed
+        self.partial = partial
+        self._match = match
+        self._labels = labels
+        self._board = board
+        self._games = board.deals * board.fixtures.games_a_deal
+
+        scores, names = board.scores(), distinct(labels)
+        order = self._order = np.argsort(-scores.values, kind="stable").tolist()
+        self._figures = {
+            "rating": ratings(scores).chosen(order).each(),
+            "ahead_rate": [each.within(0, 1) for each in scores.chosen(order).each()],
+        }
+        for metric, moments in zip(strategy_metrics(match.game), board.metrics, strict=True):
+            found = board.means(metric, moments).chosen(order).each()
+            self._figures[metric.name] = [one.within(*metric.bounds(sides(match))) for one in found]
+        self._cells = self._matrix(ALPHA)
+
+        self.ranking: list[str] = [names[index] for index in order]
+        """The entrants, best first."""
+
+        # Any pair might have come out as neighbours, so all pairs are allowed for.
+        alpha = ALPHA / len(board.fixtures.pairs)
+        gaps = scores.chosen(order).combined(-np.diff(np.eye(len(order)), axis=0)).each(alpha)
+        self._separated = [gap.sign > 0 for gap in gaps]
+
+        self.not_separated: list[tuple[str, str]] = [
+            pair
+            for pair, apart in zip(pairwise(self.ranking), self._separated, strict=True)
+            if not apart
+        ]
+        """Neighbours in the ranking whose order these games do not settle."""
+
+        beats = np.array([[cell.low > 0.5 for cell in row] for row in self._matrix(alpha)])
+        self.cycles: list[list[str]] = [
+            [self.ranking[rank] for rank in cycle] for cycle in cycles(beats)
+        ]
+        """In each, every entrant surely beats the next, and the last beats the first."""
+
+    def summary(self) -> "pd.DataFrame":
+        """One row for each entrant, best first."""
+        return tidy(self._row(rank, frame_columns) for rank in range(len(self.ranking)))
+
+    def pairings(self) -> "pd.DataFrame":
+        """One row for each entrant and opponent: how often it finished ahead of that one."""
+        import pandas as pd
+
+        frame = tidy(self._pairings(frame_columns))
+        return frame.assign(opponent=pd.Categorical(frame["opponent"], self.ranking))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self._header(),
+            "players": self._match.players,
+            "tables": len(self._board.fixtures.tables),
+            "deals": self._board.deals,
+            "games": self._games,
+            "games_played": self._games_played(),
+            "unfinished": int(self._board.unfinished.sum()),
+            "entrants": [self._row(rank, json_fields) for rank in range(len(self.ranking))],
+            "pairings": list(self._pairings(json_fields)),
+            "not_separated": [list(pair) for pair in self.not_separated],
+            "cycles": self.cycles,
+            "sentence": self._sentence(),
+        }
+
+    def plot(self, ax: "Axes | None" = None, *, metric: str = "rating") -> "Axes":
+        """Each entrant's rating, or a metric such as `win_rate`, with its interval."""
+        from simulator.analysis.display import charts
+
+        name, scale = "rating", Scale("Rating, on Elo's scale")
+        reference: float | None = 0
+        if normal_name(metric) != name:
+            chosen = find_metric(self._match.game, metric)
+            name, scale = chosen.name, chosen.scale
+            reference = chosen.fair_share(sides(self._match))
+        rows = list(zip(self.ranking, self._figures[name], strict=True))
+        note = f"{self._note()}, 95% intervals"
+        return charts.intervals(ax, "The ranking", note, rows, scale, reference)
+
+    def plot_matrix(self, ax: "Axes | None" = None) -> "Axes":
+        """How often each row's entrant finished ahead of each column's."""
+        from simulator.analysis.display import charts
+
+        rows, columns = Side("", self._numbered()), Side("Opponent", self._ranks())
+        scale = Scale("Finishes ahead", percent=True)
+        return charts.heat_map(
+            ax, "Head to head", self._note(), rows, columns, self._cells, scale, 0.5
+        )
+
+    def _pictures(self) -> Sequence[Picture]:
+        return [
+            Picture("Each entrant's rating", self.plot, self.ranking),
+            Picture("The result of each pairing", self.plot_matrix, self._numbered()),
+        ]
+
+    def _matrix(self, alpha: float) -> list[list[Estimate]]:
+        cells = self._board.matrix(alpha)
+        return [[cells[row][column] for column in self._order] for row in self._order]
+
+    def _row(self, rank: int, fields: Any) -> dict[str, Any]:
+        tables = zip(self._board.fixtures.tables, self._board.unfinished.tolist(), strict=True)
+        return {
+            "rank": rank + 1,
+            "strategy": self.ranking[rank],
+            **fields({name: figures[rank] for name, figures in self._figures.items()}),
+            "games": self._games,
+            "unfinished": sum(count for table, count in tables if self._order[rank] in table),
+        }
+
+    def _pairings(self, fields: Any) -> Iterator[dict[str, Any]]:
+        for name, row in zip(self.ranking, self._cells, strict=True):
+            for opponent, cell in zip(self.ranking, row, strict=True):
+                if name != opponent:
+                    yield {"strategy": name, "opponent": opponent, **fields({"ahead_rate": cell})}
+
+    def _games_played(self) -> int:
+        return self._board.deals * self._match.players * len(self._board.fixtures.tables)
+
+    def _ranks(self) -> list[str]:
+        return [str(rank + 1) for rank in range(len(self.ranking))]
+
+    def _numbered(self) -> list[str]:
+        return [f"{rank}. {name}" for rank, name in enumerate(self.ranking, 1)]
+
+    def _note(self) -> str:
+        return f"{counted(self._games, 'game')} each"
+
+    def _sentence(self) -> str:
+        if not self._separated[0]:
+            return f"{self.ranking[0]} leads, but is not separated from {self.ranking[1]}."
+        first, second = self._figures["rating"][:2]
+        return (
+            f"{self.ranking[0]} is the best, rated {figure(first, change=True)}. "
+            f"Next is {self.ranking[1]}, at {figure(second, change=True)}."
+        )
+
+    def _blocks(self) -> Sequence[Block]:
+        tables = counted(len(self._board.fixtures.tables), "table")
+        return [
+            heading(self, self._match, f"{self._note()}, at {tables}"),
+            Verdict(self._sentence()),
+            self._ranking_table(),
+            self._matrix_table(),
+            "\n".join(self._remarks()),
+        ]
+
+    def _ranking_table(self) -> Table:
+        metrics = strategy_metrics(self._match.game)
+        rows = [
+            [
+                name,
+                figure(self._figures["rating"][rank], change=True),
+                *(figure(self._figures[each.name][rank], percent=each.is_rate) for each in metrics),
+            ]
+            for rank, name in enumerate(self._numbered())
+        ]
+        return Table("Ranking", ["Strategy", "Rating", *(each.label for each in metrics)], rows)
+
+    def _matrix_table(self) -> Block:
+        if len(self.ranking) > _MOST_COLUMNS_PRINTED or self._board.deals < 2:
+            return "Each pairing's result is in the picture, and in the JSON."
+        cells = np.array(self._cells)
+        widest = np.nanmax(cells[..., 2] - cells[..., 1]) / 2
+        rows = [
+            [name, *("" if np.isnan(value) else f"{100 * value:.1f}" for value in values)]
+            for name, values in zip(self._numbered(), cells[..., 0], strict=True)
+        ]
+        title = f"Head to head: % ahead of each opponent (within ± {100 * widest:.2g})"
+        return Table(title, ["Strategy", *self._ranks()], rows)
+
+    def _remarks(self) -> Iterator[str]:
+        unsure = [rank for rank, apart in enumerate(self._separated, 1) if not apart]
+        if unsure:
+            pairs = listed([f"{rank} from {rank + 1}" for rank in unsure])
+            yield f"Not separated in the ranking: {pairs}. More --games may settle it."
+        else:
+            yield "Every entrant is separated from its neighbours in the ranking."
+        for first, *rest in self.cycles:
+            yield f"A cycle: {first} beats {', which beats '.join([*rest, first])}."
+        if not self.cycles and len(self.ranking) > 2:
+            yield "No cycle was found."
+        yield (
+            f"Unfinished games: {self._board.unfinished.sum():,} of {self._games_played():,}. "
+            "Intervals are 95%."
+        )
+
+    def _source(self) -> Source:
+        match = self._match
+        words = [*self._labels, "--players", str(match.players)]
+        return Source("tournament", match.game, [match.rules], words, self._games)

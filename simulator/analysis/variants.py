@@ -1,0 +1,134 @@
+"""`variants`: what do these house rules do to the game?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, Unpack
+
+from simulator.analysis.measures import TAIL, Gains, Tables, lengths_of
+from simulator.analysis.paired import (
+    announce,
+    challenge,
+    common_table,
+    deals_for,
+    fresh_deals,
+    parse_strategies,
+    round_effort,
+)
+from simulator.analysis.variants_result import Variant, Variants
+from simulator.core.errors import InputError
+from simulator.core.game import Game, find_game
+from simulator.core.rule_sets import Rules, resolve_rules
+from simulator.core.schema import STANDARD, RuleSet
+from simulator.core.strategy import Strategy
+from simulator.runs.counts import parse_games
+from simulator.runs.match import Match
+from simulator.runs.runner import Runner
+from simulator.runs.study import RunOptions, begin, execute
+
+MOST_RULE_SETS = 40
+_DEFAULT_SHARE = 0.2  # of the game's default effort, for each of a few rule sets of two players
+_FEW = 4
+_PILOT_SHARE, _LEAST_PILOT = 8, 2000
+
+Players = str | Sequence[str] | None
+
+
+def variants(
+    game: str,
+    rules: Sequence[Rules] | Mapping[str, Rules],
+    *,
+    random: Players = None,
+    sensible: Players = None,
+    strong: Players = None,
+    games: int | float | str | None = None,
+    players: int | None = None,
+    **options: Unpack[RunOptions],
+) -> Variants:
+    """Set rule sets side by side, each against the first, on the same deals.
+
+    `rules` is a list of rule sets, or a dict from names of your own to rule sets. `random`,
+    `sensible` and `strong` replace the game's three levels of play: each is one strategy, or a list
+    with one for each rule set. `games` is the effort for each rule set at each of three tables.
+    """
+    begin(options)
+    found = find_game(game)
+    rule_sets = _rule_sets(found, rules)
+    size = common_table(found, rule_sets, players, 1)
+    given = {"random": random, "sensible": sensible, "strong": strong}
+    levels = [_level(found, name, specs, len(rule_sets)) for name, specs in given.items()]
+    if games is None:
+        share = _DEFAULT_SHARE * min(1, _FEW / len(rule_sets)) * 2 / size
+        games = round_effort(found.default_games * share)
+    entries = tuple(map(Variant, rule_sets, *levels))
+    study = VariantsStudy(found, entries, size, parse_games(games))
+    announce(options, study.total_games, f"{study.games:,} for each rule set at each of 3 tables")
+    return execute(study, **options)
+
+
+def _rule_sets(game: Game, rules: Sequence[Rules] | Mapping[str, Rules]) -> list[RuleSet]:
+    if isinstance(rules, Mapping):
+        named = {str(name): resolve_rules(game.schema, each) for name, each in rules.items()}
+        found = [RuleSet(name, each.settings) for name, each in named.items()]
+    else:
+        several = isinstance(rules, Sequence) and not isinstance(rules, str)
+        found = [resolve_rules(game.schema, each) for each in (rules if several else [rules])]
+    if not 2 <= len(found) <= MOST_RULE_SETS:
+        hint = f"; name the one to compare with first, such as {STANDARD}" * (len(found) < 2)
+        raise InputError(f"give 2 to {MOST_RULE_SETS} rule sets, not {len(found)}{hint}")
+    return found
+
+
+def _level(game: Game, name: str, specs: Players, count: int) -> list[Strategy]:
+    strategies = parse_strategies(game, specs or getattr(game.baselines, name))
+    if len(strategies) not in (1, count):
+        raise InputError(
+            f"give one {name} strategy, or one for each of the {count} rule sets, "
+            f"not {len(strategies)}"
+        )
+    return strategies * (count // len(strategies))
+
+
+@dataclass(frozen=True)
+class VariantsStudy:
+    kind: ClassVar[str] = "variants"
+
+    game: Game
+    variants: tuple[Variant, ...]
+    players: int
+    games: int
+
+    @property
+    def pilot_games(self) -> int:
+        return min(self.games, max(_LEAST_PILOT, self.games // _PILOT_SHARE))
+
+    @property
+    def total_games(self) -> int:
+        rotated = deals_for(self.games, self.players) * self.players
+        return len(self.variants) * (self.pilot_games + self.games + 2 * rotated)
+
+    def run(self, runner: Runner) -> Variants:
+        game, size, variants = self.game, self.players, self.variants
+        among_equals = [Match(game, each.rules, (each.sensible,) * size) for each in variants]
+        challenges = [
+            *(challenge(game, each.rules, each.sensible, [each.random], size) for each in variants),
+            *(challenge(game, each.rules, each.strong, [each.sensible], size) for each in variants),
+        ]
+        runner.expect(self.total_games)
+        tables = self._tables(runner, among_equals)
+        gains = Gains.of([match.blank_batch() for match in challenges])
+        for part in runner.run(challenges, fresh_deals(deals_for(self.games, size)), Gains.of):
+            gains += part
+        return Variants(variants, among_equals, tables, gains, runner.seed, runner.interrupted)
+
+    def _tables(self, runner: Runner, matches: Sequence[Match]) -> Tables:
+        blank = [match.blank_batch() for match in matches]
+        pilot = lengths_of(self.game, blank)
+        for parts in runner.run(matches, range(self.pilot_games), partial(lengths_of, self.game)):
+            pilot = [total + part for total, part in zip(pilot, parts, strict=True)]
+        starts = [int(each.quantile(1 - TAIL)) if each.counts.any() else 0 for each in pilot]
+        reduce = partial(Tables.of, self.game, starts)
+        tables = reduce(blank)
+        for part in runner.run(matches, range(self.games), reduce):
+            tables += part
+        return tables

@@ -1,0 +1,256 @@
+"""The result of `variants`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from simulator.analysis.display.blocks import (
+    Block,
+    Picture,
+    Table,
+    Verdict,
+    amount,
+    distinct,
+    figure,
+    listed,
+    with_seed,
+)
+from simulator.analysis.measures import SKILLS, Gains, Measure, Tables, table_measures
+from simulator.analysis.outcomes import Outcomes, histogram_rows, quantiles
+from simulator.analysis.result import Result, Source, frame_columns, json_fields, repeated, tidy
+from simulator.analysis.statistics.intervals import Estimate, wilson
+from simulator.analysis.statistics.moments import Means
+from simulator.core.errors import match_name
+from simulator.core.schema import RuleSet
+from simulator.core.strategy import Strategy
+from simulator.core.values import as_text
+from simulator.core.wording import counted
+from simulator.runs.match import Match
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+_LEVELS = ("random", "sensible", "strong")
+_MOST_SIDE_BY_SIDE = 4
+
+
+class Variant(NamedTuple):
+    """A rule set, and who stands for each level of play under it."""
+
+    rules: RuleSet
+    random: Strategy
+    sensible: Strategy
+    strong: Strategy
+
+
+class Finding(NamedTuple):
+    value: Estimate
+    difference: Estimate
+    """From the first rule set."""
+
+
+class Variants(Result):
+    def __init__(
+        self,
+        variants: Sequence[Variant],
+        matches: Sequence[Match],
+        tables: Tables,
+        gains: Gains,
+        seed: int,
+        partial: bool,
+    ) -> None:
+        self.seed = seed
+        self.partial = partial
+        self._variants = variants
+        self._game, self._players = matches[0].game, matches[0].players
+        self._names = distinct(variant.rules.label for variant in variants)
+        self._outcomes = list(map(Outcomes, matches, tables.totals))
+        self._gains = gains
+        self._games = tables.moments.deals
+        self._measures = {each.name: each for each in (*table_measures(self._game), *SKILLS)}
+        parts = [tables.means(self._game, self._players), gains.means(self._players)]
+        self._findings = self._find(Means.independent(parts))
+
+    def _find(self, means: Means) -> dict[str, list[Finding]]:
+        count = len(self._variants)
+        from_first = np.eye(count)[1:] - np.eye(count)[0]
+        changes = iter(means.combined(np.kron(np.eye(len(self._measures)), from_first)).together())
+        values = iter(means.each())
+        return {
+            name: [
+                Finding(
+                    self._bounded(measure, next(values)),
+                    next(changes) if index else Estimate(0.0, 0.0, 0.0),
+                )
+                for index in range(count)
+            ]
+            for name, measure in self._measures.items()
+        }
+
+    def _bounded(self, measure: Measure, found: Estimate) -> Estimate:
+        if measure.scale.percent and not measure.scale.change:
+            return wilson(found.value * self._games, self._games)
+        return found.within(measure.least, np.inf)
+
+    def summary(self) -> "pd.DataFrame":
+        """One row for each rule set and measure, with its difference from the first rule set."""
+        return tidy(
+            {"rules": name, "measure": measure}
+            | frame_columns(findings[index]._asdict())
+            | {"games": self._games_behind(measure)}
+            for index, name in enumerate(self._names)
+            for measure, findings in self._findings.items()
+        )
+
+    def seats(self) -> "pd.DataFrame":
+        """One row for each rule set and seat, at a table of sensible players."""
+        return tidy(
+            {"rules": name, "seat": seat, **frame_columns(figures), "games": self._games}
+            for name, found in zip(self._names, self._outcomes, strict=True)
+            for seat, figures in enumerate(found.by_seat())
+        )
+
+    def lengths(self) -> "pd.DataFrame":
+        """One row for each rule set, measure of length and value, with how many games had it."""
+        return tidy(
+            {"rules": name, "measure": measure, **row}
+            for name, found in zip(self._names, self._outcomes, strict=True)
+            for measure, histogram in found.lengths().items()
+            for row in histogram_rows(histogram, "games")
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self._header(),
+            "players": self._players,
+            "games": self._games,
+            "variants": [self._fields(index) for index in range(len(self._variants))],
+        }
+
+    def _fields(self, index: int) -> dict[str, Any]:
+        variant, found = self._variants[index], self._outcomes[index]
+        return {
+            "name": self._names[index],
+            "rules": variant.rules.to_dict(),
+            **{level: getattr(variant, level).label for level in _LEVELS},
+            "measures": {
+                name: json_fields(findings[index]._asdict())
+                for name, findings in self._findings.items()
+            },
+            "seats": [{"seat": at, **json_fields(row)} for at, row in enumerate(found.by_seat())],
+            "quantiles": {name: quantiles(each) for name, each in found.lengths().items()},
+            "unfinished": self._unfinished(index),
+            "sentence": self._sentence(index) if index else None,
+        }
+
+    def plot(self, ax: "Axes | None" = None, *, measure: str | None = None) -> "Axes":
+        """One measure under each rule set, with its interval: by default, the length of a game."""
+        from simulator.analysis.display import charts
+
+        name = match_name(measure or self._game.length, self._measures, "measure")
+        values, scale = [each.value for each in self._findings[name]], self._measures[name].scale
+        note = f"{counted(self._games_behind(name), 'game')} each, 95% intervals"
+        rows = list(zip(self._names, values, strict=True))
+        return charts.intervals(ax, scale.label, note, rows, scale, values[0].value)
+
+    def plot_lengths(self, ax: "Axes | None" = None) -> "Axes":
+        """How long the games were under each rule set."""
+        from simulator.analysis.display import charts
+
+        length = self._game.length
+        lengths = (found.totals.by_game[length] for found in self._outcomes)
+        label, note = self._game.game_columns[length].label, f"{counted(self._games, 'game')} each"
+        named = dict(zip(self._names, lengths, strict=True))
+        return charts.distributions(ax, "The spread of lengths", note, label, named)
+
+    def _pictures(self) -> Sequence[Picture]:
+        each = (
+            Picture(measure.scale.label, partial(self.plot, measure=name), self._names)
+            for name, measure in self._measures.items()
+        )
+        return [*each, Picture("How long the games were", self.plot_lengths)]
+
+    def _games_behind(self, measure: str) -> int:
+        is_skill = self._measures[measure] in SKILLS
+        return self._gains.moments.deals * self._players if is_skill else self._games
+
+    def _unfinished(self, index: int) -> dict[str, int]:
+        counts = self._gains.unfinished[index :: len(self._variants)].tolist()
+        by_skill = {skill.name: count for skill, count in zip(SKILLS, counts, strict=True)}
+        return {"sensible": self._outcomes[index].totals.unfinished, **by_skill}
+
+    def _blocks(self) -> Sequence[Block]:
+        effort = f"{counted(self._games, 'game')} for each rule set at each of 3 tables"
+        return [
+            f"{self._game.title}, {self._players} players: {with_seed(self, effort)}",
+            *self._tables("Side by side", "value", range(len(self._names))),
+            *self._tables(f"Less {self._names[0]}", "difference", range(1, len(self._names))),
+            " ".join(self._remarks()),
+            *(Verdict(self._sentence(index)) for index in range(1, len(self._names))),
+        ]
+
+    def _tables(self, title: str, field: str, indices: range) -> Iterator[Table]:
+        for start in range(0, len(indices), _MOST_SIDE_BY_SIDE):
+            shown, rows = indices[start : start + _MOST_SIDE_BY_SIDE], []
+            for name, measure in self._measures.items():
+                label, percent, signed = measure.scale
+                change = signed or field == "difference"
+                found = (getattr(self._findings[name][index], field) for index in shown)
+                cells = (figure(each, percent=percent, change=change) for each in found)
+                rows.append([label + ", in points" * (percent and change), *cells])
+            header = ["Measure", *(self._names[index] for index in shown)]
+            yield Table(title + ", continued" * bool(start), header, rows)
+
+    def _level(self, level: str) -> list[str]:
+        """One label if it is the same under every rule set."""
+        labels = [getattr(variant, level).label for variant in self._variants]
+        return labels if len(set(labels)) > 1 else labels[:1]
+
+    def _remarks(self) -> Iterator[str]:
+        levels = (f"{level} is {' / '.join(self._level(level))}" for level in _LEVELS)
+        yield f"Of the levels of play, {'; '.join(levels)}."
+        yield "All but skill is measured at a table of sensible players."
+        played = len(self._gains.unfinished) * self._games_behind(SKILLS[0].name)
+        yield f"Of the {played:,} games for skill, {self._gains.unfinished.sum():,} were unfinished."
+        yield "Intervals are 95%, and those of the differences hold all at once."
+
+    def _sentence(self, index: int) -> str:
+        first, name = self._names[0], self._names[index]
+        changes = self._variants[index].rules.changes_from(self._variants[0].rules)
+        keys = ", ".join(f"{key}={as_text(value)}" for key, value in changes.items())
+        subject = name if keys and name.endswith(keys.replace(" ", "")) else None
+        subject = subject or f"{name} ({keys or 'the same rules'})"
+        moved: dict[int, list[str]] = {1: [], -1: [], 0: []}
+        for measure, findings in zip(self._measures.values(), self._findings.values(), strict=True):
+            sign = findings[index].difference.sign
+            moved[sign].append(
+                _shift(measure, findings[0], findings[index]) if sign else measure.noun
+            )
+        deeds = [
+            f"{verb} {listed(moved[sign])}"
+            for sign, verb in ((1, "raises"), (-1, "lowers"))
+            if moved[sign]
+        ]
+        if not deeds:
+            return f"Against {first}, {subject} makes no difference that these games can show."
+        rest = f" It makes no clear difference to {listed(moved[0], 'or')}." if moved[0] else ""
+        return f"Against {first}, {subject} {'. It '.join(deeds)}.{rest}"
+
+    def _source(self) -> Source:
+        words = [word for level in _LEVELS for word in repeated(f"--{level}", self._level(level))]
+        rules = [variant.rules for variant in self._variants]
+        return Source(
+            "variants", self._game, rules, [*words, "--players", str(self._players)], self._games
+        )
+
+
+def _shift(measure: Measure, before: Finding, after: Finding) -> str:
+    _, percent, signed = measure.scale
+    start, end = (amount(each.value.value, after.difference, percent) for each in (before, after))
+    if percent:
+        span = f"{start} to {end} points" if signed else f"{start}% to {end}%"
+        return f"{measure.noun} from {span}"
+    return f"{measure.noun} from {start} to {end}"

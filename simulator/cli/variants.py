@@ -1,0 +1,44 @@
+"""`upcard variants`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import simulator
+from simulator.cli import options, printing
+from simulator.core.kernel import F
+
+
+def _level(name: str) -> Callable[[F], F]:
+    what = f"Who stands for {name} play: one for all, or repeat it for each rule set."
+    return click.option(f"--{name}", metavar="SPEC", multiple=True, help=what)
+
+
+@click.command()
+@options.game
+@click.argument("rules", metavar="RULES...", nargs=-1)
+@options.changes
+@click.option("--players", metavar="N", help="The table's size; by default, the smallest.")
+@_level("random")
+@_level("sensible")
+@_level("strong")
+@options.games
+@options.running
+@printing.output
+@printing.files
+def variants(
+    game: str, rules: tuple[str, ...], changes: tuple[str, ...], output_format: str, **rest: Any
+) -> int:
+    """What do these house rules do to the game?
+
+    Each rule set is measured against the first. --set changes a key in all of them. --games is
+    the effort for each rule set, at each of three tables.
+
+    \b
+    upcard variants palace standard shithead pub --report rules.html
+    upcard variants palace standard standard:skip=8 ours.toml --players 4
+    """
+    rule_sets = [options.rule_set(game, each, changes) for each in rules]
+    result = simulator.variants(game, rule_sets, progress=True, **rest)
+    return printing.print_result(result, output_format)
