@@ -1,6 +1,6 @@
 """Tidy DataFrames. Only this module imports pandas for a plain run, and only when it is asked."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,8 +19,9 @@ def tidy(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     return frame
 
 
-def games_frame(match: Match, batches: Sequence[Batch]) -> pd.DataFrame:
+def games_frame(match: Match, rows: Iterable[Batch]) -> pd.DataFrame:
     """One row for each game and seat."""
+    batches = list(rows)
     games = np.concatenate([batch.games for batch in batches])
     seats = np.concatenate([batch.seats for batch in batches]).ravel()
     numbers = np.concatenate([batch.first + np.arange(len(batch.games)) for batch in batches])

@@ -3,26 +3,29 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from simulator.core.errors import InputError, RunError
-from simulator.core.game import Game, find_game
+from simulator.core.errors import InputError, RunError, normal_name
+from simulator.core.game import Game, find_game, game_names
 from simulator.core.plugins import PathLike, load_plugins
 from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.core.values import Whole
 from simulator.core.wording import ordinal
 from simulator.runs.dealer import Dealer
 from simulator.runs.match import Batch, Match, line_up
+from simulator.runs.store.folder import Folder
 from simulator.runs.study import SEEDS, whole_option
 from simulator.runs.totals import Standings
 
 GAME_NUMBERS = Whole(0, 2**62)
+STORED_RUN_KNOWS = "a stored run has its own line-up, rules and seed; leave those out"
 
 
 def replay(
-    game: str,
+    game: str | PathLike,
     seats: str | Sequence[str] | None = None,
     *,
-    seed: int,
+    seed: int | None = None,
     number: int = 0,
+    match: int | None = None,
     players: int | None = None,
     rules: Rules = None,
     fixed_seats: bool = False,
@@ -34,13 +37,44 @@ def replay(
 
     Give the line-up, the rules and the seed as for `simulate`. `rotate` is for a game of a command
     that plays each deal from every seat, such as `compare`.
+
+    Or give the folder of a stored run in place of the game's name. Of the rest it needs only its
+    plug-ins and, if it has several line-ups or rule sets, the number of one `match`.
     """
     load_plugins(plugins)
-    found = find_game(game)
-    rule_set = resolve_rules(found.schema, rules)
-    match = Match(found, rule_set, line_up(found, rule_set, seats, players), fixed_seats, rotate)
     number = whole_option("game", number, GAME_NUMBERS, 0)
-    return record_game(Dealer(match, whole_option("seed", seed, SEEDS, 0), jit=jit), number)
+    if is_stored_run(game, seed):
+        if (
+            seats
+            or fixed_seats
+            or rotate
+            or any(each is not None for each in (seed, players, rules))
+        ):
+            raise InputError(STORED_RUN_KNOWS)
+        return _replay_stored(game, match, number, jit)
+    found = find_game(str(game))
+    if match is not None:
+        raise InputError("--match is for a stored run; give its folder in place of the game")
+    if seed is None:
+        raise InputError("give the --seed that the run reported, or the folder of a stored run")
+    rule_set = resolve_rules(found.schema, rules)
+    played = Match(found, rule_set, line_up(found, rule_set, seats, players), fixed_seats, rotate)
+    return record_game(Dealer(played, whole_option("seed", seed, SEEDS, 0), jit=jit), number)
+
+
+def is_stored_run(typed: str | PathLike, seed: object) -> bool:
+    """Whether this names a folder and not a game. A run may well be stored in `palace`."""
+    folder = Folder(typed) if str(typed).strip() else None
+    if isinstance(typed, str) and normal_name(typed) in game_names():
+        return bool(folder and seed is None and folder.has_manifest())
+    return bool(folder and (folder.looks_like_a_path() or not isinstance(typed, str)))
+
+
+def _replay_stored(path: PathLike, match: int | None, number: int, jit: bool) -> "Replay":
+    from simulator.runs.store.recalling import recall_game
+
+    chosen = None if match is None else whole_option("match", match, GAME_NUMBERS, 0)
+    return record_game(recall_game(Folder(path), chosen, number, jit), number)
 
 
 def record_game(dealer: Dealer, number: int) -> "Replay":

@@ -1,8 +1,8 @@
 """`simulate`: how does this line-up do?"""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Unpack
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Unpack
 
 from simulator.analysis.simulation import MOST_ROWS_KEPT, Simulation
 from simulator.core.game import find_game
@@ -29,33 +29,40 @@ def simulate(
 
     `seats` has a spec for each entry, such as `"lowest:swap=high"`; the last one fills the table up
     to `players`. `rules` is a preset's name, a rule file's path or a dict of keys. With
-    `keep_games=False` the result has no `games` table, and memory stays flat.
+    `keep_games=False` memory stays flat, and the result has a `games` table only if `out` is given.
     """
     begin(options)
     found = find_game(game)
     rule_set = resolve_rules(found.schema, rules)
     match = Match(found, rule_set, line_up(found, rule_set, seats, players), fixed_seats)
     count = found.default_games if games is None else parse_games(games)
-    keep = keep_games and count * match.players <= MOST_ROWS_KEPT
-    return execute(SimulateStudy(match, count, keep), **options)
+    return execute(SimulateStudy(match, count, keep_games), **options)
 
 
 @dataclass(frozen=True)
 class SimulateStudy:
+    kind: ClassVar[str] = "simulate"
+
     match: Match
     games: int
-    keep_games: bool
+    keep_games: bool = field(default=True, compare=False)
 
     def run(self, runner: Runner) -> Simulation:
         runner.expect(self.games)
         kept = [self.match.blank_batch()]
         totals = Totals.of(kept[0])
-        reduce = _totals_and_rows if self.keep_games else _totals_alone
+        in_memory = self.keep_games and self._fit(self.games) and not runner.stores
+        reduce = _totals_and_rows if in_memory else _totals_alone
         for part, batches in runner.run([self.match], range(self.games), reduce):
             totals += part
             kept += batches
-        rows = kept if self.keep_games else None
+        rows: Iterable[Batch] | None = kept if in_memory else None
+        if runner.stores and self._fit(totals.games):
+            rows = runner.stored_games(self.match, range(totals.games))
         return Simulation(self.match, runner.seed, totals, rows, partial=runner.interrupted)
+
+    def _fit(self, games: int) -> bool:
+        return games * self.match.players <= MOST_ROWS_KEPT
 
 
 def _totals_alone(batches: Sequence[Batch]) -> tuple[Totals, Sequence[Batch]]:

@@ -63,6 +63,13 @@ jit = click.option(
 running = together(
     click.option("--seed", metavar="N", help="Without it, a fresh seed is drawn and reported."),
     click.option("--threads", metavar="N", help="By default, every core that may be used."),
+    click.option(
+        "--out",
+        metavar="DIR",
+        type=click.Path(readable=False),
+        help="Store the run in this folder. The same command again resumes it.",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask scheduler's workers."),
     plugins,
     jit,
 )

@@ -1,4 +1,4 @@
-"""Work that can be cut into chunks, each of which gives the same wherever and whenever it is done."""
+"""Work that can be cut into chunks, each of which gives the same wherever it is done."""
 
 import time
 from collections.abc import Callable, Sequence

@@ -29,6 +29,8 @@ _POLL_SECONDS = 0.1
 class Runner:
     """Plays all the games of one command, under one seed."""
 
+    stores = False
+
     def __init__(self, seed: int, workers: Workers, progress: Progress) -> None:
         self.seed = seed
         self.workers = workers
@@ -66,9 +68,9 @@ class Runner:
         for _, columns in self._play(Job(task, self.seed, dict), items):
             yield columns
 
-    def stored_games(self, match: Match, deals: range) -> Iterable[Batch] | None:
-        """Games that `run` has played for this match alone, if they can be read again later."""
-        return None
+    def stored_games(self, match: Match, deals: range) -> Iterable[Batch]:
+        """If `stores`: games that `run` gave for this match alone, read when they are wanted."""
+        raise NotImplementedError
 
     @contextmanager
     def noting_ctrl_c(self) -> Iterator[None]:

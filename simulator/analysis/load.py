@@ -1,0 +1,47 @@
+"""`load`: the result of a stored run."""
+
+import importlib
+import shlex
+from contextlib import closing
+
+from simulator.analysis.result import Result
+from simulator.core.notices import notice
+from simulator.core.plugins import PathLike
+from simulator.runs.progress import Progress
+from simulator.runs.store.folder import Folder
+from simulator.runs.store.manifest import newer
+from simulator.runs.store.reading import Reader
+from simulator.runs.store.run import StoredRun
+from simulator.runs.workers import Interpreter
+
+STUDIES = {
+    "simulate": "simulate.SimulateStudy",
+    "compare": "compare.CompareStudy",
+    "tournament": "tournament.TournamentStudy",
+    "sweep": "sweep.SweepStudy",
+    "variants": "variants.VariantsStudy",
+    "tune": "tune.TuneStudy",
+}
+"""By the kind that a manifest names, which never changes: where its study is today."""
+
+
+def load(folder: PathLike) -> Result:
+    """The result of a run that was stored with `out=`, as the call that stored it gave it.
+
+    It is worked out afresh from the stored games. No policy is run, and no plug-in is needed. If
+    the run is unfinished, the result is `partial`.
+    """
+    stored = StoredRun.open(Folder(folder))
+    kind = stored.manifest["kind"]
+    if kind not in STUDIES:
+        raise newer(stored.folder, f"is of the kind {kind!r}")
+    module, name = STUDIES[kind].split(".")
+    study = stored.study(getattr(importlib.import_module(f"simulator.analysis.{module}"), name))
+    with closing(Progress()) as progress:
+        result: Result = study.run(Reader(stored, Interpreter(), progress))
+    result._plugins = "".join(
+        f"--plugin {shlex.quote(file)} " for file in stored.manifest["plugins"]
+    )
+    if result.partial:
+        notice(f"The run in {stored.folder} is unfinished: the results are partial.")
+    return result

@@ -1,0 +1,104 @@
+"""The manifest: all that a stored run knows of itself, as one JSON file."""
+
+import hashlib
+import json
+import platform
+import shlex
+from importlib.metadata import version
+
+from simulator.core.errors import InputError
+from simulator.core.game import Game
+from simulator.core.plugins import plugin_options
+from simulator.runs.store.codec import LISTS
+from simulator.runs.store.folder import MANIFEST, Folder
+from simulator.runs.store.stand_ins import Json, describe_columns
+
+FORMAT = "upcard run"
+FORMAT_VERSION = 1
+_MARK = json.dumps(FORMAT).encode()
+_MARK_WITHIN = 256  # bytes from the start
+
+
+def new_manifest(kind: str, game: Game, signature: str, seed: int) -> Json:
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "upcard_version": version("upcard"),
+        "python_version": python_version(),
+        "kind": kind,
+        "game": game.name,
+        "signature": signature,
+        "seed": seed,
+        "finished": False,
+        "plugins": plugin_files(),
+        "study": {},
+        "columns": describe_columns(game),
+        **{name: [] for name in LISTS},
+        "parts": [],
+        "pinned": [],
+    }
+
+
+def plugin_files() -> list[str]:
+    return shlex.split(plugin_options())[1::2]
+
+
+def python_version() -> str:
+    """Policies' hashes are of bytecode, which is the same only within such a version."""
+    return ".".join(platform.python_version_tuple()[:2])
+
+
+def write_manifest(folder: Folder, manifest: Json) -> None:
+    entries = {**manifest, "checksum": _checksum(manifest)}.items()
+    lines = ",\n".join(f' "{key}": {_in_lines(value)}' for key, value in entries)
+    folder.write(MANIFEST, f"{{\n{lines}\n}}\n".encode(), durable=True)
+
+
+def _in_lines(value: Json) -> str:
+    """A line for each entry of a long list. Indenting throughout is many times slower."""
+    if value and isinstance(value, list):
+        return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+    return json.dumps(value)
+
+
+def _checksum(manifest: Json) -> str:
+    return hashlib.sha256(json.dumps(manifest, separators=(",", ":")).encode()).hexdigest()
+
+
+def read_manifest(folder: Folder) -> Json:
+    try:
+        content = (folder.path / MANIFEST).read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(
+            f"there is no stored run in {folder}; give the folder that --out was given"
+        ) from None
+    except OSError as error:
+        raise InputError(f"cannot read the run in {folder}: {error.strerror}") from None
+    try:
+        manifest = json.loads(content)
+    except (ValueError, RecursionError):
+        manifest = None
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        if manifest is None and (_MARK in content[:_MARK_WITHIN] or not content):
+            raise _damaged(folder)
+        raise InputError(f"{folder} is not a stored run: its {MANIFEST} is not Upcard's")
+    written = manifest.get("format_version")
+    if isinstance(written, int) and written > FORMAT_VERSION:
+        raise newer(folder, f"is stored in format {written}")
+    if manifest.pop("checksum", None) != _checksum(manifest):
+        raise _damaged(folder)
+    return manifest
+
+
+def newer(folder: Folder, what: str) -> InputError:
+    return InputError(
+        f"the run in {folder} {what}, which is newer than Upcard {version('upcard')} can read; "
+        "upgrade Upcard"
+    )
+
+
+def _damaged(folder: Folder) -> InputError:
+    return InputError(
+        f"the {MANIFEST} in {folder} is damaged or was edited; restore it from a copy, "
+        "or start again in another folder"
+    )

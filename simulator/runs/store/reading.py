@@ -1,0 +1,102 @@
+"""A runner that serves a study from a stored run, and plays nothing."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any, cast
+
+from simulator.core.errors import InputError
+from simulator.runs.jobs import Games, Job, T, Task
+from simulator.runs.match import Batch, Match
+from simulator.runs.progress import Progress
+from simulator.runs.runner import Columns, Reducer, Runner
+from simulator.runs.store.folder import Folder
+from simulator.runs.store.layouts import Layout, TableLayout
+from simulator.runs.store.parts import Chunk, Part
+from simulator.runs.store.run import StoredRun, loss
+from simulator.runs.store.stand_ins import Json
+from simulator.runs.workers import Workers
+
+
+class Reader(Runner):
+    """Where an unfinished run's games end, it is as if Ctrl-C had been pressed."""
+
+    stores = True
+
+    def __init__(self, stored: StoredRun, workers: Workers, progress: Progress) -> None:
+        super().__init__(stored.manifest["seed"], workers, progress)
+        self.stored = stored
+        self._pins_given = 0
+
+    def pinned(self, value: T) -> T:
+        pins = self.stored.manifest["pinned"]
+        if self.interrupted or self._pins_given == len(pins):
+            return value
+        self._pins_given += 1
+        return cast(T, deepcopy(pins[self._pins_given - 1]))
+
+    def run(self, matches: Sequence[Match], deals: range, reduce: Reducer[T]) -> Iterator[T]:
+        job = Job(Games(tuple(matches)), self.seed, reduce)
+        return self._serve(matches, self.stored.layout, job, deals)
+
+    def tabulate(self, name: str, task: Task[Columns], items: range) -> Iterator[Columns]:
+        table = {"table": name, "items": [items.start, items.stop]}
+        return self._serve(table, lambda _: TableLayout(), Job(task, self.seed, dict), items)
+
+    def stored_games(self, match: Match, deals: range) -> Iterable[Batch]:
+        part = self.stored.find([match])
+        if part is None or not deals:
+            return [match.blank_batch()]
+        return _GamesOnDisk(self.stored.folder, part.entry["id"], deals)
+
+    def _serve(
+        self, what: Json, layout_of: Callable[[Part], Layout[Any]], job: Job[T], items: range
+    ) -> Iterator[T]:
+        if self.interrupted or not items:
+            return
+        part = self._part(what)
+        if part is None:
+            self._run_out()
+            return
+        layout = layout_of(part)
+        for wanted, chunk in part.plan(items):
+            if chunk and (content := part.read(chunk)):
+                value = job.reduce(layout.unpack(content, chunk.items, wanted))
+                self.progress.advance(len(wanted) * job.task.games_an_item, read=True)
+                yield value
+            else:
+                yield from self._fill(part, layout, job, wanted, chunk)
+            if self.interrupted:
+                return
+
+    def _part(self, what: Json) -> Part | None:
+        return self.stored.find(what)
+
+    def _fill(
+        self, part: Part, layout: Layout[Any], job: Job[T], gap: range, damaged: Chunk | None
+    ) -> Iterator[T]:
+        """What stands in for a stretch that cannot be read."""
+        if lost := loss(part, gap, damaged):
+            raise self.stored.incomplete(lost)
+        self._run_out()
+        return iter(())
+
+    def _run_out(self) -> None:
+        if self.stored.manifest["finished"]:
+            raise self.stored.incomplete("some games are missing")
+        self.interrupted = True
+
+
+@dataclass(frozen=True)
+class _GamesOnDisk:
+    folder: Folder
+    part_id: str
+    deals: range
+
+    def __iter__(self) -> Iterator[Batch]:
+        stored = StoredRun.open(self.folder)  # It may have been mended since, under other names.
+        part = next((each for each in stored.parts if each.entry["id"] == self.part_id), None)
+        if part is None:
+            raise InputError(f"{self.folder} now holds another run; load it again")
+        for (batch,) in stored.batches(part, self.deals):
+            yield batch

@@ -1,0 +1,125 @@
+"""The game and the policies as a stored run knew them. They describe, and cannot play.
+
+A study that is made of these depends on no plug-in, and on nothing that a release may change:
+built-in policies, which rules are allowed, the columns of results or the bins of tallies.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, NoReturn
+
+import numpy as np
+
+from simulator.core.game import Column, Game, Tally, find_game
+from simulator.core.policy import Param, Policy
+from simulator.core.records import Record, dtype_of
+from simulator.core.table import BaseGameRow, BaseSeatRow
+from simulator.core.views import MAX_SEATS
+
+Json = Any
+
+
+@dataclass(frozen=True, eq=False)
+class StoredPolicy(Policy):
+    stored_hash: str = ""
+
+    def fingerprint(self) -> str:
+        return self.stored_hash
+
+    def check(self, game: Game) -> None:
+        """It has no code."""
+
+
+def _inert(*_: object) -> NoReturn:
+    raise TypeError("a stored policy cannot play")
+
+
+def describe_policy(policy: Policy) -> Json:
+    return {
+        "decision": policy.decision,
+        "name": policy.name,
+        "hash": policy.fingerprint(),
+        "params": {
+            name: {"default": param.default, "low": param.low, "high": param.high}
+            for name, param in policy.params.items()
+        },
+        "strategy_params": dict(policy.strategy_params),
+    }
+
+
+def stored_policy(data: Json) -> StoredPolicy:
+    params = {
+        name: Param(each["default"], low=each["low"], high=each["high"])
+        for name, each in data["params"].items()
+    }
+    return StoredPolicy(
+        data["decision"],
+        data["name"],
+        _inert,
+        params,
+        doc="",
+        strategy_params=data["strategy_params"],
+        stored_hash=data["hash"],
+    )
+
+
+def describe_columns(game: Game) -> Json:
+    """The results that the game adds to those of every game."""
+
+    def columns(row: type, meanings: Any) -> Json:
+        return {
+            name: {
+                "type": dtype_of(row)[name].name,
+                "label": each.label,
+                "meaning": each.meaning,
+                "distribution": each.distribution,
+            }
+            for name, each in meanings.items()
+        }
+
+    return {
+        "game": columns(game.game_row, game.game_columns),
+        "seat": columns(game.seat_row, game.seat_columns),
+        "tallies": {
+            name: {
+                "label": each.label,
+                "low": each.low,
+                "width": each.width,
+                "bins": dtype_of(game.table)["tallies"][name].shape[1],
+            }
+            for name, each in game.tallies.items()
+        },
+    }
+
+
+def stored_game(name: str, columns: Json) -> Game:
+    game, tallies = find_game(name), columns["tallies"]
+    shapes = {name: (MAX_SEATS, each["bins"]) for name, each in tallies.items()}
+    counts = _record(Record, dict.fromkeys(tallies, int), shapes)
+    return replace(
+        game,
+        schema=replace(game.schema, check=lambda *_: None),
+        table=_record(Record, {"tallies": counts}, {}),
+        game_row=_row(BaseGameRow, columns["game"]),
+        seat_row=_row(BaseSeatRow, columns["seat"]),
+        game_columns=_meanings(columns["game"]),
+        seat_columns=_meanings(columns["seat"]),
+        tallies={
+            name: Tally(each["label"], each["low"], each["width"]) for name, each in tallies.items()
+        },
+    )
+
+
+def _meanings(columns: Json) -> dict[str, Column]:
+    return {
+        name: Column(each["label"], each["meaning"], each["distribution"])
+        for name, each in columns.items()
+    }
+
+
+def _row(base: type, columns: Json) -> Any:
+    hints = {name: Annotated[int, np.dtype(each["type"])] for name, each in columns.items()}
+    return _record(base, hints, {})
+
+
+def _record(base: type, hints: dict[str, Any], shapes: dict[str, Any]) -> Any:
+    return type("Stored", (base,), {"__annotations__": hints, **shapes})
