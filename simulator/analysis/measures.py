@@ -27,39 +27,70 @@ class Measure(NamedTuple):
     noun: str
     """What it is called within a sentence."""
 
-    least: float = -np.inf
+    news: tuple[str, str]
+    """What to say if it rises, and if it falls."""
+
+    unit: str = ""
+
+
+def _either(sentence: str, up: str, down: str) -> tuple[str, str]:
+    return sentence.format(up), sentence.format(down)
 
 
 def table_measures(game: Game) -> list[Measure]:
     """Those of a table of sensible players, in the order of `Tables.moments`."""
-    length = game.game_columns[game.length].label
-    counts = []
-    for name in _counted(game):
-        label = game.game_columns[name].label
-        label = label if name == _COMEBACK else f"{label} a game"
-        counts.append(Measure(name, Scale(label, name == _COMEBACK), label.lower(), 0))
-    longest = f"{length} in the longest {TAIL:.0%} of games"
+    label = game.game_columns[game.length].label
+    unit = f" {label.lower()}"
     return [
-        counts[0],
-        Measure("tail", Scale(longest), longest.lower(), 0),
-        Measure("stalemates", Scale("Stalemates", percent=True), "stalemates", 0),
-        Measure("seat_advantage", Scale("Advantage of seat 0", True, True), "seat 0's advantage"),
-        *counts[1:],
+        Measure(
+            game.length,
+            Scale(f"{label} a game"),
+            "length",
+            _either("Games are {}", "longer", "shorter"),
+            unit,
+        ),
+        Measure(
+            "tail",
+            Scale(f"{label} in the longest {TAIL:.0%} of games"),
+            "the longest games",
+            _either(f"The longest {TAIL:.0%} are {{}}", "longer", "shorter"),
+            unit,
+        ),
+        _frequency("stalemates", "Stalemates"),
+        Measure(
+            "seat_advantage",
+            Scale("Advantage of seat 0", percent=True, change=True),
+            "seat advantage",
+            _either("Seat 0 is {} off", "better", "worse"),
+            " points",
+        ),
+        *(_count(name, game.game_columns[name].label) for name in _counted(game)[1:]),
     ]
 
 
-SKILLS = (
-    Measure(
-        "skill_sensible",
-        Scale("Skill: sensible over random", True, True),
-        "the gain of sensible over random play",
-    ),
-    Measure(
-        "skill_strong",
-        Scale("Skill: strong over sensible", True, True),
-        "the gain of strong over sensible play",
-    ),
-)
+def _frequency(name: str, label: str) -> Measure:
+    news = _either(f"{label} are {{}}", "commoner", "rarer")
+    return Measure(name, Scale(label, percent=True), label.lower(), news)
+
+
+def _count(name: str, label: str) -> Measure:
+    if name == _COMEBACK:
+        return _frequency(name, label)
+    news = _either(f"There are {{}} {label.lower()}", "more", "fewer")
+    return Measure(name, Scale(f"{label} a game"), label.lower(), news, " a game")
+
+
+def _skill(better: str, worse: str) -> Measure:
+    return Measure(
+        f"skill_{better}",
+        Scale(f"Skill: {better} over {worse}", percent=True, change=True),
+        f"what {better} play gains",
+        _either(f"{better.capitalize()} play gains {{}} over {worse} play", "more", "less"),
+        " points",
+    )
+
+
+SKILLS = (_skill("sensible", "random"), _skill("strong", "sensible"))
 
 
 def _counted(game: Game) -> list[str]:

@@ -1,12 +1,22 @@
 """The result of `sweep`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from simulator.analysis.display.blocks import Block, Side, Table, Verdict, figure, listed, with_seed
+from simulator.analysis.display.blocks import (
+    Block,
+    Side,
+    Table,
+    Verdict,
+    amount,
+    figure,
+    listed,
+    with_seed,
+)
 from simulator.analysis.grid import PLAYERS, Grid
 from simulator.analysis.metrics import Metric
 from simulator.analysis.paired import Scores, sides
@@ -109,7 +119,7 @@ class Sweep(Result):
         from simulator.analysis.display import charts
 
         first, *others = self._grid.axes
-        scale, title, note = self._metric.scale, self._title(), self._note()
+        scale, title, note = self._metric.scale, self._subject(), self._note()
         if self._is_list():
             rows = list(zip(first.texts, self._figures, strict=True))
             return charts.intervals(ax, title, note, rows, scale, self._fair_share(), first.key)
@@ -128,16 +138,20 @@ class Sweep(Result):
         cells = [self._figures[index :: len(rows.names)] for index in range(len(rows.names))]
         columns = Side(across.key, across.texts)
         fair = self._fair_share()
+        widest = max(self._figures, key=lambda each: each.half_width)
+        margin = amount(widest.half_width, widest, self._metric.is_rate)
+        note = self._effort() + f", each within ± {margin}" * (widest.half_width > 0)
         return charts.heat_map(
-            ax, self._title(), self._note(), rows, columns, cells, self._metric.scale, fair
+            ax, self._subject(), note, rows, columns, cells, self._metric.scale, fair
         )
 
     def _pictures(self) -> Sequence[Picture]:
         first, *others = self._grid.axes
-        curve = Picture(self._title(), self.plot, first.texts if self._is_list() else ())
+        about = f"{self._subject()}, by {listed(self._keys)}"
+        curve = Picture(about, self.plot, first.texts if self._is_list() else ())
         if not others:
             return [curve]
-        heat_map = Picture(f"{self._title()}, as a heat map", self.plot_heat_map, others[0].texts)
+        heat_map = Picture(f"{about}, as a heat map", self.plot_heat_map, others[0].texts)
         return [heat_map, curve] if len(others[0].texts) <= _MOST_CURVES else [heat_map]
 
     def _is_list(self) -> bool:
@@ -148,12 +162,15 @@ class Sweep(Result):
         shares = {self._metric.fair_share(sides(match)) for match in self._grid.matches}
         return shares.pop() if len(shares) == 1 else None
 
-    def _subject(self) -> str:
-        whose = f" of {self._grid.seats[0].label}" if self._metric.better else ""
-        return f"{self._metric.label}{whose}"
+    def _first_entry(self) -> str:
+        """Its label, without what the sweep sets."""
+        first = self._grid.seats[0]
+        kept = {key: text for key, text in first.changes.items() if key not in self._keys}
+        return replace(first, changes=kept).label
 
-    def _title(self) -> str:
-        return f"{self._subject()}, by {listed(self._keys)}"
+    def _subject(self) -> str:
+        whose = f" of {self._first_entry()}" if self._metric.better else ""
+        return f"{self._metric.label}{whose}"
 
     def _effort(self) -> str:
         least, most = min(self._games), max(self._games)
@@ -232,7 +249,7 @@ class Sweep(Result):
         ]
         header = [*self._keys, self._metric.label, f"From the first{', in points' * rate}"]
         first, *others = (strategy.label for strategy in grid.seats)
-        title = f"{first} against {listed(others or [first])}"
+        title = f"{self._first_entry()} against {listed(others or [first])}"
         table = f", {size} players" if size else ""
         return [
             f"{grid.matches[0].game.title}, {grid.rules.label} rules{table}: "

@@ -19,6 +19,7 @@ from simulator.analysis.display.blocks import (
 )
 from simulator.analysis.measures import SKILLS, Gains, Measure, Tables, table_measures
 from simulator.analysis.outcomes import Outcomes, histogram_rows, quantiles
+from simulator.analysis.paired import sides
 from simulator.analysis.result import Result, Source, frame_columns, json_fields, repeated, tidy
 from simulator.analysis.statistics.intervals import Estimate, wilson
 from simulator.analysis.statistics.moments import Means
@@ -82,7 +83,7 @@ class Variants(Result):
         return {
             name: [
                 Finding(
-                    self._bounded(measure, next(values)),
+                    self._bounded(measure, next(values), sides(self._outcomes[index].match)),
                     next(changes) if index else Estimate(0.0, 0.0, 0.0),
                 )
                 for index in range(count)
@@ -90,10 +91,12 @@ class Variants(Result):
             for name, measure in self._measures.items()
         }
 
-    def _bounded(self, measure: Measure, found: Estimate) -> Estimate:
-        if measure.scale.percent and not measure.scale.change:
-            return wilson(found.value * self._games, self._games)
-        return found.within(measure.least, np.inf)
+    def _bounded(self, measure: Measure, found: Estimate, sides: int) -> Estimate:
+        if measure.scale.change:
+            return found.within(-1 / sides, 1 - 1 / sides)
+        if measure.scale.percent:
+            return wilson(round(np.nan_to_num(found.value) * self._games), self._games)
+        return found.within(0, np.inf)
 
     def summary(self) -> "pd.DataFrame":
         """One row for each rule set and measure, with its difference from the first rule set."""
@@ -187,7 +190,9 @@ class Variants(Result):
         return [
             f"{self._game.title}, {self._players} players: {with_seed(self, effort)}",
             *self._tables("Side by side", "value", range(len(self._names))),
-            *self._tables(f"Less {self._names[0]}", "difference", range(1, len(self._names))),
+            *self._tables(
+                f"Differences from {self._names[0]}", "difference", range(1, len(self._names))
+            ),
             " ".join(self._remarks()),
             *(Verdict(self._sentence(index)) for index in range(1, len(self._names))),
         ]
@@ -210,34 +215,30 @@ class Variants(Result):
         return labels if len(set(labels)) > 1 else labels[:1]
 
     def _remarks(self) -> Iterator[str]:
-        levels = (f"{level} is {' / '.join(self._level(level))}" for level in _LEVELS)
-        yield f"Of the levels of play, {'; '.join(levels)}."
+        for level in _LEVELS:
+            yield f"{level.capitalize()} play is by {', then '.join(self._level(level))}."
         yield "All but skill is measured at a table of sensible players."
         played = len(self._gains.unfinished) * self._games_behind(SKILLS[0].name)
-        yield f"Of the {played:,} games for skill, {self._gains.unfinished.sum():,} were unfinished."
+        yield f"Unfinished games for skill: {self._gains.unfinished.sum():,} of {played:,}."
         yield "Intervals are 95%, and those of the differences hold all at once."
 
     def _sentence(self, index: int) -> str:
         first, name = self._names[0], self._names[index]
         changes = self._variants[index].rules.changes_from(self._variants[0].rules)
         keys = ", ".join(f"{key}={as_text(value)}" for key, value in changes.items())
-        subject = name if keys and name.endswith(keys.replace(" ", "")) else None
-        subject = subject or f"{name} ({keys or 'the same rules'})"
-        moved: dict[int, list[str]] = {1: [], -1: [], 0: []}
+        if not keys or not name.endswith(keys.replace(" ", "")):
+            name += f" ({keys or 'the same rules'})"
+        opening = f"{name}, against {first}"
+        news, unmoved = [], []
         for measure, findings in zip(self._measures.values(), self._findings.values(), strict=True):
-            sign = findings[index].difference.sign
-            moved[sign].append(
-                _shift(measure, findings[0], findings[index]) if sign else measure.noun
-            )
-        deeds = [
-            f"{verb} {listed(moved[sign])}"
-            for sign, verb in ((1, "raises"), (-1, "lowers"))
-            if moved[sign]
-        ]
-        if not deeds:
-            return f"Against {first}, {subject} makes no difference that these games can show."
-        rest = f" It makes no clear difference to {listed(moved[0], 'or')}." if moved[0] else ""
-        return f"Against {first}, {subject} {'. It '.join(deeds)}.{rest}"
+            if findings[index].difference.sign:
+                news.append(_news(measure, findings[0], findings[index]))
+            else:
+                unmoved.append(measure.noun)
+        if not news:
+            return f"{opening}:\nThese games show no difference."
+        rest = [f"There is no clear change in {listed(unmoved, 'or')}."] * bool(unmoved)
+        return f"{opening}:\n{' '.join(news + rest)}"
 
     def _source(self) -> Source:
         words = [word for level in _LEVELS for word in repeated(f"--{level}", self._level(level))]
@@ -247,10 +248,11 @@ class Variants(Result):
         )
 
 
-def _shift(measure: Measure, before: Finding, after: Finding) -> str:
+def _news(measure: Measure, before: Finding, after: Finding) -> str:
     _, percent, signed = measure.scale
-    start, end = (amount(each.value.value, after.difference, percent) for each in (before, after))
-    if percent:
-        span = f"{start} to {end} points" if signed else f"{start}% to {end}%"
-        return f"{measure.noun} from {span}"
-    return f"{measure.noun} from {start} to {end}"
+    old, new = (
+        amount(each.value.value, after.difference, percent, "+" * signed)
+        + "%" * (percent and not signed)
+        for each in (before, after)
+    )
+    return f"{measure.news[after.difference.sign < 0]}: {new}{measure.unit}, against {old}."

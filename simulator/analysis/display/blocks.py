@@ -2,6 +2,8 @@
 
 import itertools
 import math
+import re
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -92,6 +94,17 @@ def distinct(labels: Iterable[str]) -> list[str]:
         seen[label] += 1
         names.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
     return names
+
+
+def broken(text: str, width: int) -> list[str]:
+    """Lines that end after a space or a mark, as a spec or a path has few spaces."""
+    lines = [""]
+    for piece in re.split(r"(?<=[ ,:/])", text):
+        if len((lines[-1] + piece).rstrip()) <= width:
+            lines[-1] += piece
+        else:
+            lines += textwrap.wrap(piece, width, drop_whitespace=False)
+    return [line.strip() for line in lines if line.strip()]
 
 
 def amount(number: float, like: Estimate, percent: bool = False, sign: str = "") -> str:

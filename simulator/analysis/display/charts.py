@@ -22,10 +22,10 @@ from simulator.runs.totals import Histogram
 _MOST_TICKS = 12
 _MOST_NAMES_DOWN = 60
 _MOST_MARKERS = 30
-_MOST_CELLS_ACROSS = 10
-_MOST_BINS = 80
+_MOST_CELLS_ACROSS, _MOST_ROOMY_CELLS = 14, 8
+_MOST_BINS = 60
 _LETTERS_ACROSS = 44
-_NARROWEST_LABELLED = 0.09
+_NARROWEST_LABELLED = 0.06
 
 
 def intervals(
@@ -42,6 +42,7 @@ def intervals(
     ax = canvas(ax, title, note, names)
     values, lows, highs = np.reshape([each for _, each in rows], (-1, 3)).T
     ax.hlines(range(len(rows)), lows, highs, color=COLOURS[0], linewidth=2)
+    ax.plot([*lows, *highs], [*range(len(rows))] * 2, "|", color=COLOURS[0], markersize=9)
     ax.plot(values, range(len(rows)), "o", color=COLOURS[0], markersize=5)
     if reference is not None:
         ax.axvline(reference, color=MUTED, linewidth=1, linestyle="--")
@@ -52,7 +53,7 @@ def intervals(
             text, (1.02, row), xycoords=("axes fraction", "data"), va="center", size=9, color=INK
         )
     ax.margins(x=0.08)
-    _graduate(ax.xaxis, scale, most=4)
+    _graduate(ax.xaxis, scale, most=5)
     return ax
 
 
@@ -81,7 +82,8 @@ def curves(
         else:
             ax.fill_between(xs[order], lows, highs, color=colour, alpha=0.2, linewidth=0)
             size = 4 if len(xs) <= _MOST_MARKERS else 0
-            [drawn[name]] = ax.plot(xs[order], values, color=colour, marker=marker, markersize=size)
+            dashes = DASHES[index % len(DASHES)]
+            [drawn[name]] = ax.plot(xs[order], values, marker + dashes, c=colour, markersize=size)
     if reference is not None:
         ax.axhline(reference, color=MUTED, linewidth=1, linestyle="--")
     if named:
@@ -127,14 +129,13 @@ def heat_map(
 def _label_cells(
     ax: Axes, cells: Sequence[Sequence[Estimate]], colours: ArrayLike, scale: Scale
 ) -> None:
-    roomy = len(cells[0]) <= _MOST_CELLS_ACROSS * 2 // 3
+    roomy = len(cells[0]) <= _MOST_ROOMY_CELLS
     for row, (line, shades) in enumerate(zip(cells, np.asarray(colours), strict=True)):
         for column, (cell, shade) in enumerate(zip(line, shades, strict=True)):
             if not math.isnan(cell.value):
-                text = amount(cell.value, cell, scale.percent)
-                if scale.percent:
-                    text = f"{100 * cell.value:.{int(roomy and '.' in text)}f}"
-                size = 9 if roomy else 7.5
+                text = f"{100 * cell.value:.{int(roomy)}f}"
+                text = text if scale.percent else amount(cell.value, cell)
+                size = 8.5 if roomy else 7.5
                 ax.text(column, row, text, ha="center", va="center", size=size, c=_ink_on(shade))
 
 
@@ -192,7 +193,7 @@ def distributions(
 
 
 def _locator(most: int, *, whole: bool = False) -> MaxNLocator:
-    return MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1 if whole else 2)
+    return MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1 if whole else 3)
 
 
 def _graduate(axis: Axis, scale: Scale, most: int = 6) -> None:
@@ -236,4 +237,4 @@ def _legend(ax: Axes, drawn: Mapping[str, Artist]) -> None:
 
 def _ink_on(shade: ArrayLike) -> str:
     red, green, blue, _ = np.asarray(shade)
-    return INK if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
+    return INK if 0.3 * red + 0.6 * green + 0.1 * blue > 0.48 else "white"

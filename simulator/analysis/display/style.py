@@ -1,13 +1,14 @@
 """The one look of every picture. Its colours stay apart for colour-blind readers."""
 
-import re
-import textwrap
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from matplotlib import cycler, rc_context
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
+
+from simulator.analysis.display.blocks import broken
 
 # Okabe and Ito's palette, with its faint yellow darkened.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222", "#A89B00")
@@ -20,11 +21,11 @@ ONE_WAY = "cividis"
 WIDTH = 6.4
 """Of one picture, in inches."""
 
-NAME_WIDTH = 24
-_TITLE_WIDTH = 42
-_MOST_NAME_LINES = 4
+_NAME_WIDTH = 26
+_TITLE_WIDTH = 44
+_MOST_NAME_LINES = 5
 _PLAIN_HEIGHT, _TALLEST = 3.8, 14.0
-_FRAME_HEIGHT, _ROW_GAP, _LINE_HEIGHT = 1.4, 0.17, 0.17
+_FRAME_HEIGHT, _ROW_GAP, _LINE_HEIGHT = 1.5, 0.14, 0.15
 
 
 def plot_style() -> dict[str, Any]:
@@ -40,6 +41,8 @@ def plot_style() -> dict[str, Any]:
         "axes.titlelocation": "left",
         "axes.titlesize": 11,
         "axes.titleweight": "bold",
+        "figure.constrained_layout.h_pad": 0.08,
+        "figure.constrained_layout.w_pad": 0.08,
         "figure.constrained_layout.use": True,
         "figure.figsize": (WIDTH, _PLAIN_HEIGHT),
         "font.size": 10,
@@ -54,16 +57,10 @@ def plot_style() -> dict[str, Any]:
     }
 
 
-def plain(text: str, width: int = NAME_WIDTH) -> str:
+def plain(text: str, width: int = _NAME_WIDTH) -> str:
     """Users' text, broken into lines and never read as a formula."""
     printable = "".join(each if each.isprintable() else " " for each in text)
-    lines = [""]
-    for piece in re.split(r"(?<=[ ,:/])", printable):
-        if len((lines[-1] + piece).rstrip()) <= width:
-            lines[-1] += piece
-        else:
-            lines += textwrap.wrap(piece, width, drop_whitespace=False)
-    lines = [line.strip() for line in lines if line.strip()]
+    lines = broken(printable, width)
     if len(lines) > _MOST_NAME_LINES:  # Names that are alike tend to differ at the end.
         lines[_MOST_NAME_LINES - 2 : -1] = ["…"]
     return "\n".join(lines).replace("$", r"\$")
@@ -73,8 +70,9 @@ def height_for(rows: Sequence[str]) -> float:
     """In inches, for a picture with these names down its side."""
     if not rows:
         return _PLAIN_HEIGHT
-    lines = 1 + max(plain(name).count("\n") for name in rows)
-    return min(_FRAME_HEIGHT + len(rows) * (_ROW_GAP + lines * _LINE_HEIGHT), _TALLEST)
+    lines = [1, *(1 + plain(name).count("\n") for name in rows), 1]
+    pitch = _ROW_GAP + _LINE_HEIGHT * max(map(sum, pairwise(lines))) / 2
+    return min(_FRAME_HEIGHT + len(rows) * pitch, _TALLEST)
 
 
 def canvas(ax: Axes | None, title: str, note: str, rows: Sequence[str] = ()) -> Axes:
@@ -92,6 +90,5 @@ def canvas(ax: Axes | None, title: str, note: str, rows: Sequence[str] = ()) -> 
     ax.set_title(
         plain(title, _TITLE_WIDTH), loc="left", size=11, weight="bold", pad=20 if note else 8
     )
-    corner = {"xy": (0, 1), "xycoords": "axes fraction"}
-    ax.annotate(note, xytext=(0, 6), textcoords="offset points", color=MUTED, size=9, **corner)  # type: ignore[arg-type]
+    ax.annotate(note, (0, 1), (0, 6), "axes fraction", "offset points", color=MUTED, size=9)
     return ax

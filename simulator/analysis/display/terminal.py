@@ -8,9 +8,11 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from simulator.analysis.display.blocks import Block, Code, Table, Verdict
+from simulator.analysis.display.blocks import Block, Code, Table, Verdict, broken
 
 PLAIN_WIDTH = 120
+_GUTTER = 3
+_NARROWEST_NAMES = 24
 
 
 def show(blocks: Sequence[Block], console: Console) -> None:
@@ -19,7 +21,7 @@ def show(blocks: Sequence[Block], console: Console) -> None:
             console.print()
         if isinstance(block, Table):
             console.print(Text(block.title, "bold"))
-            console.print(_grid(block))
+            console.print(_grid(_fitted(block, console.width)))
         else:
             text = Text(block, "bold" if isinstance(block, Verdict) else "")
             console.print(text, soft_wrap=isinstance(block, Code))
@@ -29,6 +31,20 @@ def as_text(blocks: Sequence[Block], width: int = PLAIN_WIDTH) -> str:
     text = io.StringIO()
     show(blocks, Console(file=text, width=width, force_jupyter=False, force_terminal=False))
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def _fitted(table: Table, width: int) -> Table:
+    """Long names give way, so that the figures beside them stay whole."""
+    if table.labels != 1:
+        return table
+    _, *figures = zip(table.header, *table.rows, strict=True)
+    taken = sum(_GUTTER + max(map(len, column)) for column in figures)
+    room = max(width - taken, _NARROWEST_NAMES)
+    rows = [
+        ["\n  ".join(broken(name, room - 2)) if len(name) > room else name, *cells]
+        for name, *cells in table.rows
+    ]
+    return table._replace(rows=rows)
 
 
 def _grid(table: Table) -> Grid:
