@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Unpack
+from typing import ClassVar, Unpack
 
 import numpy as np
 
@@ -88,6 +88,9 @@ def tune(
 
 @dataclass(frozen=True)
 class TuneStudy:
+    kind: ClassVar[str] = "tune"
+    grows: ClassVar[tuple[str, ...]] = ("generations",)
+
     tables: tuple[Match, ...]
     """The strategy as it starts, against each opponent."""
 

@@ -6,14 +6,24 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from simulator.analysis.display.blocks import Block, Table, Verdict, distinct, figure, heading
+from simulator.analysis.display.blocks import (
+    Block,
+    Code,
+    Scale,
+    Table,
+    Verdict,
+    distinct,
+    figure,
+    heading,
+)
 from simulator.analysis.paired import Scores, sides
-from simulator.analysis.result import Result, Source, frame_columns, json_fields
+from simulator.analysis.result import Picture, Result, Source, frame_columns, json_fields
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.core.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
     from simulator.analysis.tune import TuneStudy
 
@@ -114,6 +124,37 @@ class Tuning(Result):
             ],
         }
 
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """How each generation's candidates did on average, against the figure at the start."""
+        from simulator.analysis.display import charts
+
+        return charts.curves(
+            ax,
+            "How the search went",
+            "Each generation's average, 95% intervals; the dashed line is the start",
+            "Generation",
+            range(1, len(self._history) + 1),
+            {"Candidates": [each.average for each in self._history]},
+            Scale(self._metric.label, self._metric.is_rate),
+            self._overall()["start"].value,
+        )
+
+    def plot_gain(self, ax: "Axes | None" = None) -> "Axes":
+        """What tuning changed against each opponent, on fresh deals."""
+        from simulator.analysis.display import charts
+
+        rows = [(name, row["gain"]) for name, row in self._rows().items()]
+        label = f"Change in {self._metric.label.lower()}"
+        scale = Scale(label, self._metric.is_rate, change=True)
+        return charts.intervals(
+            ax, "What tuning gained", "Fresh deals, 95% intervals", rows, scale, 0
+        )
+
+    def _pictures(self) -> Sequence[Picture]:
+        search = Picture("The candidates' average, generation by generation", self.plot)
+        gain = Picture("The gain against each opponent", self.plot_gain, self._opponents)
+        return [search] * bool(self._history) + [gain]
+
     def _keyed(self, generation: Generation) -> dict[str, float]:
         return dict(zip(self.values, generation.centre, strict=True))
 
@@ -176,7 +217,7 @@ class Tuning(Result):
             Table("Parameters", ["Key", "Range", "Start", "Tuned"], values),
             Table(title, ["Against", "Start", "Tuned", "Change" + ", in points" * rate], figures),
             f"Unfinished games: {self._scores.unfinished.sum():,}. Intervals are 95%.",
-            f"--seat {shlex.quote(self.spec)}",
+            Code(f"--seat {shlex.quote(self.spec)}"),
         ]
 
     def _source(self) -> Source:

@@ -22,10 +22,10 @@ class Axis(NamedTuple):
     """One parameter, with its range laid over the interval from 0 to 1."""
 
     key: str
-    low: float
-    high: float
+    low: int | float
+    high: int | float
     whole: bool
-    start: float
+    start: int | float
 
     @property
     def span(self) -> float:

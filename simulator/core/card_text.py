@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 from simulator.core.errors import InputError, quoted
-from simulator.core.ranks import JOKER, parse_rank, rank_name
+from simulator.core.ranks import ACE, JACK, JOKER, KING, QUEEN, parse_rank, rank_name
 
 SUIT_SYMBOLS: Final = "♣♦♥♠"
 UNKNOWN_RANK: Final = 0
@@ -17,10 +17,12 @@ _SUIT_LETTERS = "cdhs"
 _PLAIN = str.maketrans(f"{SUIT_SYMBOLS}♧♢♡♤❤×", f"{_SUIT_LETTERS * 2}hx", "\ufe0e\ufe0f")
 _SUIT_WORD = re.compile(r"\s+(?:of\s+)?(?:(c)lub|(d)iamond|(h)eart|(s)pade)s?\b")
 _SEPARATORS = re.compile(r"[\s,;+\[\]()\"'“”‘’]+")
+_BETWEEN_GROUPS = re.compile(r"[/|]|\]\s*,?\s*\[")
 _RANK = "10|[2-9tjqka]"
 _CARD = re.compile(rf"(\?|{_RANK})_?([{_SUIT_LETTERS}]?)")
 _SUIT_FIRST = re.compile(rf"([{_SUIT_LETTERS}])({_RANK})")
-_REPEATED = re.compile(r"(.+?)[x*](\d{1,9})")
+_UNKNOWNS = re.compile(r"\?[x*](\d{1,9})|(\d{1,9})[x*]\?")
+_PICTURES = {JACK: "jack", QUEEN: "queen", KING: "king", ACE: "ace"}
 
 
 class WrittenCard(NamedTuple):
@@ -35,11 +37,18 @@ class WrittenCard(NamedTuple):
         return f"{rank_name(self.rank) if self.rank else '?'}{suit}"
 
 
+def rank_word(rank: int, number: int) -> str:
+    """`king`, `kings` or `7s`."""
+    return _PICTURES.get(rank, rank_name(rank)) + "s" * (number != 1)
+
+
 def parse_cards(written: object) -> list[WrittenCard]:
     """Cards apart by spaces or commas, or a list of them. `?x5` is five unknown cards."""
     if isinstance(written, Iterable) and not isinstance(written, str):
         return [card for each in written for card in parse_cards(each)]
     text = str(written).strip().casefold().translate(_PLAIN)
+    if "/" in text:
+        raise InputError("/ keeps seats or melds apart, so it has no place here; use spaces")
     text = _SUIT_WORD.sub(lambda suit: f"_{suit[suit.lastindex or 0]}", text)
     words = [word for word in _SEPARATORS.split(text) if word not in _NOTHING]
     return [card for word in words for card in _cards_in(word)]
@@ -48,17 +57,20 @@ def parse_cards(written: object) -> list[WrittenCard]:
 def split_seats(written: object) -> list[object]:
     """One value for each of several seats, which `/` keeps apart."""
     if isinstance(written, list | tuple):
-        if any(isinstance(each, list | tuple) or " " in str(each).strip() for each in written):
+        if any(isinstance(each, list | tuple) or len(parse_cards(each)) != 1 for each in written):
             return list(written)
-        written = " ".join(map(str, written))
-    return [part.strip() for part in str(written).split("/")]
+        return [written]
+    return [part.strip() for part in _BETWEEN_GROUPS.split(str(written))]
 
 
 def _cards_in(word: str) -> Iterator[WrittenCard]:
-    if repeated := _REPEATED.fullmatch(word):
-        if int(repeated[2]) > _MOST_REPEATS:
+    if unknowns := _UNKNOWNS.fullmatch(word):
+        number = int(unknowns[1] or unknowns[2])
+        if number > _MOST_REPEATS:
             raise InputError(f"{quoted(word)} is more cards than there are")
-        yield from list(_cards_in(repeated[1])) * int(repeated[2])
+        yield from [WrittenCard(UNKNOWN_RANK, None)] * number
+    elif word == "jk":
+        raise InputError("'JK' could mean two things; write J K, or joker")
     elif suit_first := _SUIT_FIRST.fullmatch(word):
         yield _card(suit_first[2], suit_first[1])
     elif not _CARD.sub("", word):  # One card, or several run together.

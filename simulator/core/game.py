@@ -4,10 +4,11 @@ import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from simulator.core.errors import InputError, match_name
 from simulator.core.lookahead import Lookahead
+from simulator.core.positions import PositionKit
 from simulator.core.records import Record, Rows
 from simulator.core.schema import RuleSet, Schema
 from simulator.core.table import BaseGameRow, BaseSeatRow, BaseTable
@@ -95,6 +96,7 @@ class Game:
     """Given (replay, viewer), a game as a player would tell it. No viewer sees every card."""
 
     lookahead: Lookahead
+    positions: PositionKit = cast(PositionKit, None)
 
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     has_partners: Callable[[RuleSet], bool] = lambda _: False

@@ -26,9 +26,9 @@ def read_rule_file(schema: Schema, path: Path) -> RuleSet:
     known = [BASE, *(key.name for key in schema.keys)]
     lines: dict[str, int] = {}
     base, settings = schema.preset(), {}
-    for line, statement in _statements(read_text(path, "rule file")):
+    for line, statement in statements(read_text(path, "rule file")):
         try:
-            typed_key, value = _assignment(statement)
+            typed_key, value = assignment(statement)
             key = match_name(typed_key, known, "rule key")
             if key in lines:
                 raise InputError(f"{key} is already set on line {lines[key]}; keep one")
@@ -42,7 +42,7 @@ def read_rule_file(schema: Schema, path: Path) -> RuleSet:
     return RuleSet(path.stem, {**base, **settings})
 
 
-def _statements(text: str) -> Iterator[tuple[int, str]]:
+def statements(text: str) -> Iterator[tuple[int, str]]:
     """Each statement without its comments, with its first line. A list may span several."""
     first, statement = 0, ""
     for number, line in enumerate(text.translate(_PLAIN_QUOTES).split("\n"), start=1):
@@ -59,10 +59,10 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
         yield first, statement
 
 
-def _assignment(statement: str) -> tuple[str, object]:
+def assignment(statement: str) -> tuple[str, object]:
     key, equals, text = (part.strip() for part in statement.partition("="))
     if statement.startswith("["):
-        raise InputError(f"a rule file has no sections; remove {quoted(statement)}")
+        raise InputError(f"this file has no sections; remove {quoted(statement)}")
     if not (equals and key):
         words = re.split(r"\s*:\s*|\s+", statement, maxsplit=1)
         like = f"{normal_name(words[0])} = {words[1]}" if len(words) > 1 else "KEY = VALUE"

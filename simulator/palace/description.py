@@ -5,6 +5,7 @@ from simulator.core.schema import RuleSet
 from simulator.palace.actions import action_text
 from simulator.palace.batch import GameRow, SeatRow, Step, Table, play_batch
 from simulator.palace.lookahead import LOOKAHEAD
+from simulator.palace.position_features import POSITIONS
 from simulator.palace.replay import record
 from simulator.palace.rules import SCHEMA
 from simulator.palace.tables import write_rules
@@ -52,4 +53,5 @@ GAME = Game(
     record=record,
     narrate=narrate,
     lookahead=LOOKAHEAD,
+    positions=POSITIONS,
 )

@@ -1,0 +1,90 @@
+"""`advise`: what should I do with these cards?"""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from simulator.analysis.advise_result import Advice
+from simulator.analysis.paired import round_effort
+from simulator.analysis.positions import Reader, stated_size
+from simulator.analysis.positions_set import refuse_storing
+from simulator.core.errors import InputError
+from simulator.core.game import Game, find_game
+from simulator.core.packing import PackedRows
+from simulator.core.plugins import PathLike
+from simulator.core.position_files import read_position_file
+from simulator.core.records import new_rows
+from simulator.core.rule_sets import Rules, resolve_rules
+from simulator.core.statements import stated_keys
+from simulator.runs.match import Match
+from simulator.runs.study import RunOptions, begin
+
+_SETTING = ("players", "rules")
+_LEAST_GAMES = 20
+_COST_OF_SEARCH = 1000  # times that of plain play, roughly
+
+
+def advise(
+    game: str,
+    position: PathLike | Mapping[str, object] | None = None,
+    *,
+    seats: str | Sequence[str] | None = None,
+    games: int | float | str | None = None,
+    metric: str | None = None,
+    players: int | None = None,
+    rules: Rules = None,
+    **keys: Any,
+) -> Advice:
+    """Rank the choices in one position, by playing each of them on in the same imagined games.
+
+    The position is a file, a dict, or keywords such as `cards="3 7 K 2 10 A"`, which have the last
+    word. The first of `seats` plays on for you, and the rest follow clockwise; by default all are
+    the game's strong strategy. `games` is the effort for each choice. The other keywords, such as
+    `seed`, are those of `simulate`.
+    """
+    run_keys = RunOptions.__annotations__
+    options = cast(RunOptions, {key: keys[key] for key in keys if key in run_keys})
+    begin(options)
+    refuse_storing(options, "advise")
+    found = find_game(game)
+    stated = read_position(found, position)
+    stated |= stated_keys(
+        {key: keys[key] for key in keys if key not in run_keys}, found.positions.keys
+    )
+    its_players, its_rules = (stated.pop(key, None) for key in _SETTING)
+    rule_set = resolve_rules(found.schema, its_rules if rules is None else rules)
+    players = its_players if players is None else players
+    if players is None and not isinstance(seats, str) and len(seats or ()) > 2:
+        players = len(seats or ())
+    reader = Reader(found, rule_set, stated_size(found, rule_set, players, [stated]))
+    rows = new_rows(found.positions.position, 1)
+    assumptions = reader.read(stated, rows[0])
+    one = reader.positions(PackedRows.of(rows))
+    if games is None:
+        games = _affordable(one._match(seats), len(one._listed[1]))
+    evaluation = one.evaluate(seats, games=games, metric=metric, **options)
+    return Advice(evaluation, stated, found.positions.describe(rows[0]), assumptions)
+
+
+def read_position(game: Game, position: PathLike | Mapping[str, object] | None) -> dict[str, Any]:
+    """What a file or a dict says, which may include `players` and `rules`."""
+    keys = [*game.positions.keys, *_SETTING]
+    if position is None or isinstance(position, Mapping):
+        return stated_keys(position or {}, keys)
+    if not isinstance(position, str | os.PathLike):
+        raise InputError("give the position as a file, a dict, or keywords such as hand=")
+    path = Path(position).expanduser()
+    stated = read_position_file(path, keys)
+    # A rule file that a position file names is looked for beside it first.
+    if "rules" in stated and os.path.isfile(beside := path.parent / str(stated["rules"])):  # noqa: PTH113 (it never raises)
+        stated["rules"] = beside
+    return stated
+
+
+def _affordable(match: Match, choices: int) -> int:
+    """Games are about as long as the table is large. It is a count, so that a seed repeats."""
+    games = match.game.positions.advice_games * 2 / match.players / max(choices, 2)
+    if any(policy.strategy_params for policy in match.policies()):
+        games /= _COST_OF_SEARCH
+    return round_effort(max(games, _LEAST_GAMES))

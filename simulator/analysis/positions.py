@@ -1,0 +1,170 @@
+"""`positions` and `sample_positions`: positions in bulk, from cards or from real games."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
+
+import numpy as np
+
+from simulator.analysis.positions_set import BATCH, Positions, Setup, refuse_storing
+from simulator.core.errors import InputError, match_name
+from simulator.core.game import Game, find_game
+from simulator.core.packing import PackedRows
+from simulator.core.policy import Param
+from simulator.core.records import Rows, new, new_rows
+from simulator.core.rule_sets import Rules, resolve_rules
+from simulator.core.schema import RuleSet
+from simulator.core.statements import Statement, about, players_named, stated_keys
+from simulator.core.wording import counted
+from simulator.runs.counts import MOST_GAMES, parse_games
+from simulator.runs.match import Match, line_up, table_size
+from simulator.runs.runner import Runner
+from simulator.runs.sampling import Sampling
+from simulator.runs.study import RunOptions, begin, execute
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_POSITIONS = 10**7
+_SHARE = Param(0.1, low=1e-6, high=1.0)
+_PATIENCE = 10  # a tenth of a game's default effort is played before giving up on finding any
+
+Described = Mapping[str, object]
+Where = str | Callable[["pd.DataFrame"], Any] | None
+
+
+def positions(
+    game: str,
+    described: "Described | Iterable[Described] | pd.DataFrame",
+    *,
+    players: int | None = None,
+    rules: Rules = None,
+) -> Positions:
+    """Positions from cards, such as `[{"cards": "3 7 K 2 10 A"}, …]`, all at one kind of decision.
+
+    Each is a dict, or a row of a DataFrame, with the keys that `advise` takes. What they leave
+    unstated is dealt at random in each game that is played on.
+    """
+    found = find_game(game)
+    rule_set = resolve_rules(found.schema, rules)
+    stated = _stated(found, described)
+    size = stated_size(found, rule_set, players, stated)
+    reader, parts = Reader(found, rule_set, size), []
+    for start in range(0, len(stated), BATCH):
+        rows = new_rows(found.positions.position, len(stated[start : start + BATCH]))
+        for index, row in enumerate(rows, start):
+            with about(f"position {index}"):
+                reader.read(stated[index], row)
+        parts.append(PackedRows.of(rows))
+    return reader.positions(PackedRows.joined(parts))
+
+
+def _stated(game: Game, described: Any) -> list[dict[str, object]]:
+    if hasattr(described, "columns"):
+        described = described.to_dict("records")
+    is_many = isinstance(described, Iterable) and not isinstance(described, Mapping)
+    listed = list(described) if is_many else [described]
+    if not listed or not all(isinstance(each, Mapping) for each in listed):
+        raise InputError('give one or more positions, each as a dict such as {"hand": "3 7 K"}')
+    return [stated_keys(each, game.positions.keys) for each in listed]
+
+
+def stated_size(game: Game, rules: RuleSet, players: object, stated: Iterable[Described]) -> int:
+    """The table's size: as given, or else enough for everyone who is mentioned."""
+    if players is None:
+        players = max(game.table_sizes(rules)[0], *map(players_named, stated))
+    return table_size(game, rules, players, 1)
+
+
+class Reader:
+    """Reads statements that are all of one decision, at one table."""
+
+    def __init__(self, game: Game, rules: RuleSet, players: int) -> None:
+        self._game, self._rules, self._players = game, rules, players
+        self._table = new(game.table)
+        self._decision = ""
+        game.set_rules(self._table, rules, players)
+
+    def read(self, stated: Described, row: Rows) -> list[str]:
+        """Fill in a blank position, and return what had to be assumed."""
+        statement = Statement(stated, self._rules, self._players)
+        decision = self._game.positions.read(statement, self._table, row)
+        if decision != (self._decision or decision):
+            raise InputError(f"this is a {decision}, and the others are not; keep them apart")
+        self._decision = decision
+        return statement.assumptions
+
+    def positions(self, packed: PackedRows) -> Positions:
+        setup = Setup(self._game, self._rules, self._players, self._decision, packed.digest(), None)
+        return Positions(setup, packed, np.arange(len(packed)))
+
+
+def sample_positions(
+    game: str,
+    decision: str,
+    count: int | float | str = 1000,
+    *,
+    seats: str | Sequence[str] | None = None,
+    where: Where = None,
+    share: float = _SHARE.default,
+    players: int | None = None,
+    rules: Rules = None,
+    **options: Unpack[RunOptions],
+) -> Positions:
+    """Positions from real games, in which a seat had more than one legal action at this decision.
+
+    `seats` is the line-up that plays, by default the game's strong strategy. Each such position
+    is kept with a chance of `share`, so that not too many come from one game, and then only if its
+    features meet `where`: a query such as `"stock_size == 0"`, or a function of the DataFrame.
+    """
+    begin(options)
+    refuse_storing(options, "sample_positions")
+    found = find_game(game)
+    rule_set = resolve_rules(found.schema, rules)
+    lineup = line_up(found, rule_set, seats or found.baselines.strong, players)
+    wanted = parse_games(count, "count")
+    if wanted > MOST_POSITIONS:
+        raise InputError(f"count can be at most {MOST_POSITIONS:,}; sample again with another seed")
+    name = match_name(str(decision), found.decisions, "decision")
+    task = Sampling(Match(found, rule_set, lineup), name, _SHARE.parse("share", share))
+    return execute(_Gathering(task, wanted, where), **options)
+
+
+@dataclass(frozen=True)
+class _Gathering:
+    kind: ClassVar[str] = "sample_positions"
+
+    task: Sampling
+    count: int
+    where: Where
+
+    def run(self, runner: Runner) -> Positions:
+        task, match, game = self.task, self.task.match, self.task.game
+        code = [policy.fingerprint() for policy in match.policies()]
+        origin = repr((match.options(), code, task.decision, task.share, runner.seed))
+        setup = Setup(game, match.rules, match.players, task.decision, origin, runner.seed)
+        blank = PackedRows.of(new_rows(game.positions.position, 0))
+        parts, seen, kept = [self._chosen(Positions(setup, blank, np.arange(0)))], 0, 0
+        for columns in runner.tabulate("positions", task, range(MOST_GAMES)):
+            for packed in columns["packed"]:
+                part = Positions(setup, packed, np.arange(seen, seen := seen + len(packed)))
+                parts.append(self._chosen(part)[: self.count - kept])
+                kept += len(parts[-1])
+            if kept == self.count:
+                break
+            if kept:
+                runner.expect(runner.progress.games * self.count // kept)
+            elif runner.progress.games > game.default_games // _PATIENCE:
+                raise InputError(self._none_found(seen, runner.progress.games))
+        return Positions.joined(parts)
+
+    def _chosen(self, part: Positions) -> Positions:
+        if self.where is None:
+            return part
+        return part[self.where(part.features) if callable(self.where) else self.where]
+
+    def _none_found(self, seen: int, games: int) -> str:
+        played = f"in {counted(games, 'game')}"
+        if seen:
+            return f"none of {counted(seen, 'position')} {played} met `where`; ask for less"
+        return f"nobody had a choice of {self.task.decision} {played}; do these rules allow one?"

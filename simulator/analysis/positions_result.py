@@ -1,0 +1,218 @@
+"""What playing on showed of each choice of each position."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from simulator.analysis.display.blocks import Block, Table, figure, heading
+from simulator.analysis.positions_study import EvaluateStudy, Sums
+from simulator.analysis.result import Result
+from simulator.analysis.statistics.intervals import ALPHA, Estimate, Z, critical_value
+from simulator.core.errors import InputError
+from simulator.core.positions import Columns
+from simulator.core.values import Whole
+from simulator.core.wording import counted
+from simulator.runs.counts import parse_games
+from simulator.runs.match import Counts
+from simulator.runs.study import RunOptions, begin, whole_option
+from simulator.runs.totals import Floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from simulator.analysis.positions_set import Positions
+
+_ROWS_SHOWN = 12
+_TOP = Whole(1, 10**6)
+
+
+class Evaluation(Result):
+    def __init__(
+        self, positions: "Positions", study: EvaluateStudy, played: Counts, sums: Sums
+    ) -> None:
+        """`played` are the rows of `positions.choices` that the sums are for."""
+        self.seed = sums.seed
+        self.partial = sums.partial
+        self._positions = positions
+        self._study = study
+        self._sums = sums.columns
+        self._played = played[: len(sums.columns["games"])]
+        self._metric = study.match.game.lookahead.metrics[study.metric]
+        self._rank = sums.columns["rank"]
+        entrants = study.slate.entrants if study.slate else np.zeros(0)
+        self._marked = entrants["is_baseline"][: len(self._played)]
+
+    def summary(self) -> "pd.DataFrame":
+        """A row for each choice that was played, as in `positions.choices`, with its figures."""
+        return self._positions.choices.iloc[self._played].assign(**self._figures)
+
+    @property
+    def best(self) -> "pd.DataFrame":
+        """A row for each position: its best choice, and the margin over the runner-up."""
+        if self._marked.any() and not self._study.stage:
+            raise InputError("margins are measured from the best; evaluate without a baseline")
+        table = self.summary().set_index("position")
+        first, second = table[table["rank"] == 1], table[table["rank"] == 2]
+        ends = second[["difference_low", "difference_high"]] * -self._better + 0.0
+        return first[["choice", "value", "value_low", "value_high"]].assign(
+            runner_up=second["choice"],
+            margin=second["difference"] * -self._better + 0.0,
+            margin_low=ends.min(axis=1),
+            margin_high=ends.max(axis=1),
+            ties=table["tied"].groupby("position").sum() - 1,
+        )
+
+    def confirm(
+        self,
+        games: int | float | str | None = None,
+        *,
+        top: int = 2,
+        choices: Any = None,
+        **options: Unpack[RunOptions],
+    ) -> "Evaluation":
+        """Play the `top` choices of each position again on fresh samples, with any more `choices`.
+
+        The order that was picked here stands, and differences are from the pick. So the new
+        figures are free of the luck that made it look best.
+        """
+        begin(options)
+        positions, study = self._positions, self._study
+        rank = np.full(len(positions._listed[1]), np.inf)
+        rank[self._played] = self._rank
+        played = rank <= whole_option("top", top, _TOP, top)
+        if choices is not None:
+            owners = positions._owners()
+            played |= positions._among(choices) & np.isin(owners, owners[self._played])
+        effort = study.games if games is None else parse_games(games), study.stage + 1, 0.0
+        if options.get("seed") is None:
+            options["seed"] = self.seed
+        fresh = positions._evaluate(study.match, study.metric, effort, played, rank == 1, options)
+        order = np.lexsort((fresh._rank, rank[fresh._played], positions._owners()[fresh._played]))
+        fresh._rank = np.empty_like(fresh._rank)
+        fresh._rank[order] = fresh._counting()
+        return fresh
+
+    def average(self, by: Any = None) -> "pd.DataFrame":
+        """The mean difference from the baseline, over all the other choices or in groups of them.
+
+        `by` is whatever pandas can group by, given the features of choices and of positions. The
+        intervals cover both the luck of the samples and which positions came up, with those from
+        one game counted as one.
+        """
+        if not self._marked.any():
+            raise InputError(
+                "differences from the best are flattered by picking it; "
+                "evaluate with a baseline, or confirm first"
+            )
+        table = self.summary().join(self._positions.features, on="position")[~self._marked]
+        keys = np.zeros(len(table), int) if by is None else by
+        try:
+            groups = table.groupby(keys, observed=True)
+        except KeyError as error:
+            raise InputError(f"cannot group by {error}; there are {', '.join(table)}") from None
+        found = groups["difference"].agg(choices="size", difference="mean")
+        residuals = table["difference"] - groups["difference"].transform("mean")
+        cluster = table["game" if "game" in table else "position"]
+        sums = residuals.groupby([groups.ngroup(), cluster]).sum()
+        scatter, clusters = (sums**2).groupby(level=0).agg(["sum", "size"]).to_numpy().T
+        variance = scatter * clusters / np.maximum(clusters - 1, 1) / found["choices"] ** 2
+        slack = (Z / groups["games"].sum()) ** 2
+        half = _critical_values(clusters, np.ones(len(found))) * np.sqrt(variance + slack)
+        found["difference_low"] = found["difference"] - half
+        found["difference_high"] = found["difference"] + half
+        return found.reset_index(drop=by is None)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self._terms(), "choices": self.summary().to_dict("records")}
+
+    def _terms(self) -> dict[str, Any]:
+        match = self._study.match
+        return {
+            "game": match.game.name,
+            "rules": match.rules.to_dict(),
+            **self._header(),
+            "players": match.players,
+            "seats": [strategy.label for strategy in match.lineup],
+            "decision": self._positions.decision,
+            "metric": self._study.metric,
+            "games": self._study.games,
+        }
+
+    @property
+    def _better(self) -> int:
+        return -1 if self._metric.lower_is_better else 1
+
+    def _counting(self) -> Counts:
+        """1, 2, 3… along the rows of each position."""
+        owners = self._positions._owners()[self._played]
+        return np.arange(len(owners)) - owners.searchsorted(owners) + 1
+
+    @cached_property
+    def _figures(self) -> Columns:
+        sums, owners = self._sums, self._positions._owners()[self._played]
+        is_named = self._marked.any()
+        # The best is picked on these very samples, so its intervals allow for all its rivals.
+        rivals = np.ones(len(owners)) if is_named else np.bincount(owners)[owners].clip(2) - 1
+        value, half = _means(sums["games"], sums["total"], sums["squares"], np.ones(len(owners)))
+        gap, gap_half = _means(
+            *(sums[f"paired_{n}"] for n in ("games", "total", "squares")), rivals
+        )
+        gap_half[self._marked if is_named else self._rank == 1] = 0
+        bounds = (0, 1) if self._metric.is_rate else (None, None)
+        return {
+            "games": sums["games"],
+            "value": value,
+            "value_low": np.clip(value - half, *bounds),
+            "value_high": np.clip(value + half, *bounds),
+            "difference": gap,
+            "difference_low": gap - gap_half,
+            "difference_high": gap + gap_half,
+            "rank": self._rank,
+            "tied": ~(abs(gap) > gap_half),
+        }
+
+    def _estimate(self, name: str, row: int) -> Estimate:
+        return Estimate(*(float(self._figures[name + end][row]) for end in ("", "_low", "_high")))
+
+    def _cells(self, row: int) -> list[str]:
+        rate, gap = self._metric.is_rate, self._estimate("difference", row)
+        change = figure(gap, percent=rate, change=True) if gap.half_width else ""
+        return [figure(self._estimate("value", row), percent=rate), change]
+
+    def _blocks(self) -> Sequence[Block]:
+        table = self.summary()
+        effort = (
+            f"{counted(len(table), 'choice')} in {counted(table['position'].nunique(), 'position')}"
+            f", {counted(int(table['games'].sum()), 'game')}"
+        )
+        first = np.lexsort((table["rank"], table["position"]))[:_ROWS_SHOWN]
+        rows = [
+            [str(table["position"].iloc[row]), table["choice"].iloc[row], *self._cells(row)]
+            for row in first
+        ]
+        header = ["Position", "Choice", self._metric.label, "Difference"]
+        return [
+            heading(self, self._study.match, effort),
+            Table("The first choices", header, rows, labels=2),
+            "summary() has them all. Intervals are 95%.",
+        ]
+
+
+def _means(games: Counts, total: Floats, squares: Floats, rivals: Any) -> tuple[Floats, Floats]:
+    """Means and half-widths. As in Wilson's interval, there is room for what is yet to be seen."""
+    count = np.where(games > 0, games, np.nan)
+    variance = (squares - total**2 / count).clip(0) / np.maximum(count - 1, 1)
+    slack = (Z * np.sqrt(variance).clip(1) / count) ** 2
+    return total / count, _critical_values(games, rivals) * np.sqrt(variance / count + slack)
+
+
+def _critical_values(counts: Any, rivals: Any) -> Floats:
+    cases, which = np.unique(counts + 1j * rivals, return_inverse=True)
+    values = [
+        critical_value(case.real - 1, ALPHA / case.imag) if case.real > 1 else np.nan
+        for case in cases.tolist()
+    ]
+    found: Floats = np.array(values)[which]
+    return found

@@ -1,0 +1,279 @@
+"""Many positions of one kind: their features, their choices, and the way to play them on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.analysis.positions_study import AskStudy, EvaluateStudy, parse_drop
+from simulator.core.errors import InputError, match_name, quoted
+from simulator.core.game import Game
+from simulator.core.kernel import native
+from simulator.core.packing import PackedRows
+from simulator.core.position_kernels import choice_lister
+from simulator.core.positions import Columns
+from simulator.core.records import Rows
+from simulator.core.schema import RuleSet
+from simulator.core.wording import counted
+from simulator.runs.counts import parse_games
+from simulator.runs.match import Counts, Match, line_up
+from simulator.runs.rollouts import Slate, new_entrants
+from simulator.runs.study import RunOptions, begin, execute
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from simulator.analysis.positions_result import Evaluation
+
+BATCH = 2048
+"""Positions are large, so only this many are unpacked at once."""
+
+MOST_CHOICES = 2000
+
+Mask = NDArray[np.bool_]
+
+
+class Setup(NamedTuple):
+    game: Game
+    rules: RuleSet
+    players: int
+    decision: str
+
+    origin: str
+    """With a position's number, this settles what the position is."""
+
+    seed: int | None
+
+
+def refuse_storing(options: RunOptions, what: str) -> None:
+    if options.get("out") is not None:
+        raise InputError(
+            f"{what} stores nothing, as its seed gives the same again; leave out `out`"
+        )
+
+
+class Positions:
+    """Select some as from a DataFrame: by a mask, a slice, a list of numbers or a query."""
+
+    def __init__(self, setup: Setup, packed: PackedRows, numbers: Counts) -> None:
+        self._setup = setup
+        self._packed = packed
+        self._numbers = numbers
+
+        self.decision = setup.decision
+        self.seed = setup.seed
+        """Of the games that they were sampled from, or None."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Positions"]) -> "Positions":
+        packed = PackedRows.joined([part._packed for part in parts])
+        return cls(parts[0]._setup, packed, np.concatenate([part._numbers for part in parts]))
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __repr__(self) -> str:
+        game, rules, players = self._setup[:3]
+        return (
+            f"<{counted(len(self), f'{self.decision} position')} of {game.title}, "
+            f"{rules.label} rules, {players} players>"
+        )
+
+    def __getitem__(self, chosen: Any) -> "Positions":
+        if isinstance(chosen, str):
+            chosen = _query(self.features, chosen)
+        if not isinstance(chosen, slice):
+            chosen = self._mask_of(chosen)
+        elif (chosen.step or 1) < 0:
+            raise InputError("positions keep their order, so a slice cannot run backwards")
+        return Positions(self._setup, self._packed[chosen], self._numbers[chosen])
+
+    def _mask_of(self, chosen: Any) -> Mask:
+        if hasattr(chosen, "columns"):
+            chosen = chosen["position"] if "position" in chosen.columns else chosen.index
+        numbers = np.atleast_1d(chosen)
+        if numbers.dtype == bool:
+            return _aligned(chosen, self._numbers, "position")
+        if len(strangers := np.setdiff1d(numbers, self._numbers)):
+            raise InputError(f"there is no position {strangers[0]} here; see features.index")
+        return np.isin(self._numbers, numbers)
+
+    @cached_property
+    def features(self) -> "pd.DataFrame":
+        """A row for each position. The index is its number, which selecting does not change."""
+        import pandas as pd
+
+        kit, origin = self._setup.game.positions, ("game", "entry") * (self.seed is not None)
+        columns = _stacked(
+            {name: rows[name] for name in origin} | kit.features(rows, self.decision)
+            for rows in self._batches()
+        )
+        columns["choices"] = self._listed[0]
+        return pd.DataFrame(columns, pd.Index(self._numbers, name="position"))
+
+    @cached_property
+    def choices(self) -> "pd.DataFrame":
+        """A row for each legal choice of each position: `position`, `choice` and its features."""
+        import pandas as pd
+
+        return pd.DataFrame(self._choice_columns())
+
+    def chosen_by(self, strategy: str, **options: Unpack[RunOptions]) -> "pd.Series[bool]":
+        """A mask over `choices`: the one that this strategy takes in each position."""
+        import pandas as pd
+
+        begin(options)
+        refuse_storing(options, "chosen_by")
+        sizes, actions = self._listed
+        everything = self._slate(np.ones(len(actions), bool), None)
+        taken = execute(AskStudy(self._match(strategy), everything), **options)
+        return pd.Series(actions == taken.repeat(sizes), name=strategy)
+
+    def evaluate(
+        self,
+        seats: str | Sequence[str] | None = None,
+        *,
+        games: int | float | str = 1000,
+        metric: str | None = None,
+        choices: Any = None,
+        baseline: Any = None,
+        drop: bool | float = False,
+        **options: Unpack[RunOptions],
+    ) -> "Evaluation":
+        """Play each choice on to the end `games` times, all of a position's on the same samples.
+
+        The first of `seats` plays on for the seat that chooses, and the rest follow clockwise.
+        `choices` limits what is played, and `baseline` names one choice a position to measure the
+        others from, in place of the best. Each is a mask over `choices`, some of its rows, or
+        choices in words. With `drop`, a choice stops once it is clearly behind the leader: by 3
+        standard errors, or by as many as is given.
+        """
+        begin(options)
+        metrics = self._setup.game.lookahead.metrics
+        name = match_name(metric, metrics, "metric") if metric else next(iter(metrics))
+        played = np.ones(len(self._listed[1]), bool) if choices is None else self._among(choices)
+        marked = None if baseline is None else self._among(baseline)
+        effort = parse_games(games), 0, parse_drop(drop)
+        return self._evaluate(self._match(seats), name, effort, played, marked, options)
+
+    def _evaluate(
+        self,
+        match: Match,
+        metric: str,
+        effort: tuple[int, int, float],
+        played: Mask,
+        baselines: Mask | None,
+        options: RunOptions,
+    ) -> "Evaluation":
+        """`effort` is the games, the stage and the margin for dropping."""
+        from simulator.analysis.positions_result import Evaluation
+
+        if baselines is not None:
+            played = played | baselines
+        slate = self._slate(played, baselines)
+        if (most := slate.sizes.max(initial=0)) > MOST_CHOICES:
+            raise InputError(
+                f"position {slate.numbers[slate.sizes.argmax()]} has {most:,} choices, and at most "
+                f"{MOST_CHOICES:,} can be played on together; narrow them down with `choices`"
+            )
+        study = EvaluateStudy(match, metric, *effort, slate.digest(self._setup.origin), slate)
+        return Evaluation(self, study, np.flatnonzero(played), execute(study, **options))
+
+    def _match(self, seats: str | Sequence[str] | None) -> Match:
+        game, rules, players = self._setup[:3]
+        return Match(game, rules, line_up(game, rules, seats or game.baselines.strong, players))
+
+    def _slate(self, played: Mask, baselines: Mask | None) -> Slate:
+        """Positions that have nothing to play are left out."""
+        owners, actions = self._owners(), self._listed[1]
+        sizes = np.bincount(owners[played], minlength=len(self))
+        if baselines is not None:
+            marks = np.bincount(owners[baselines], minlength=len(self))
+            if len(odd := np.flatnonzero((marks != 1) & (sizes > 0))):
+                raise InputError(
+                    f"baseline must name one choice in each position, but names {marks[odd[0]]} "
+                    f"in position {self._numbers[odd[0]]}; select the positions that it fits"
+                )
+        entrants = new_entrants(actions[played], False if baselines is None else baselines[played])
+        used = slice(None) if sizes.all() else sizes > 0
+        starts = np.concatenate([[0], sizes[used].cumsum()])
+        return Slate(self._packed[used], self._numbers[used], starts, entrants)
+
+    def _among(self, chosen: Any) -> Mask:
+        """A mask over `choices`."""
+        import pandas as pd
+
+        table = self.choices
+        if isinstance(chosen, pd.DataFrame):
+            rows = chosen if "position" in chosen.columns else chosen.reset_index()
+            if not {"position", "choice"} <= set(rows.columns):
+                raise InputError("rows of choices need the columns position and choice")
+            ours, theirs = (
+                pd.MultiIndex.from_frame(each[["position", "choice"]]) for each in (table, rows)
+            )
+            return np.asarray(ours.isin(theirs))
+        texts = np.atleast_1d(chosen)
+        if texts.dtype == bool:
+            return _aligned(chosen, table.index, "choice")
+        for text in set(texts.tolist()) - set(table["choice"].unique()):
+            like = f"; they are written like '{table['choice'].iloc[-1]}'" if len(table) else ""
+            raise InputError(f"no position has the choice {quoted(text)}{like}")
+        return table["choice"].isin(texts).to_numpy()
+
+    @cached_property
+    def _listed(self) -> tuple[Counts, Counts]:
+        """How many choices each position has, and all their actions."""
+        list_choices, sizes, actions = native(choice_lister(self._setup.game)), [], []
+        for rows in self._batches():
+            list_choices(rows, np.zeros(0, np.int64))
+            sizes.append(rows["choices"].copy())
+            actions.append(np.zeros(sizes[-1].sum(), np.int64))
+            list_choices(rows, actions[-1])
+        return np.concatenate(sizes), np.concatenate(actions)
+
+    def _owners(self) -> Counts:
+        return np.arange(len(self)).repeat(self._listed[0])
+
+    def _choice_columns(self) -> Columns:
+        kit, owners, actions = self._setup.game.positions, self._owners(), self._listed[1]
+
+        def columns(first: int, rows: Rows) -> Columns:
+            own = slice(*owners.searchsorted([first, first + len(rows)]))
+            return kit.choice_features(rows, self.decision, owners[own] - first, actions[own])
+
+        parts = (columns(index * BATCH, rows) for index, rows in enumerate(self._batches()))
+        return {"position": self._numbers[owners], **_stacked(parts)}
+
+    def _batches(self) -> Iterator[Rows]:
+        for start in range(0, max(len(self), 1), BATCH):
+            yield self._packed[start : start + BATCH].unpack()
+
+
+def _stacked(parts: Iterable[Columns]) -> Columns:
+    """Each part is copied as it comes, since a column may be a view of all its unpacked rows."""
+    copies = [{name: np.array(column) for name, column in part.items()} for part in parts]
+    return {name: np.concatenate([part[name] for part in copies]) for name in copies[0]}
+
+
+def _aligned(mask: Any, index: Any, row: str) -> Mask:
+    labels = getattr(mask, "index", None)
+    if np.shape(mask) != (len(index),) or not (
+        labels is None or callable(labels) or np.array_equal(labels, index)
+    ):
+        raise InputError(
+            f"a mask needs a value for each {row} here, in order: {len(index):,} of them"
+        )
+    return np.asarray(mask)
+
+
+def _query(features: "pd.DataFrame", text: str) -> Any:
+    try:
+        mask = features.eval(text, local_dict={}, global_dict={})
+    except Exception as error:  # pandas passes on whatever the expression raises.
+        names = ", ".join(features.columns)
+        raise InputError(f"cannot select by {quoted(text)}: {error}; there are {names}") from None
+    if np.asarray(mask).dtype != bool:
+        raise InputError(f"{quoted(text)} is not a condition, such as 'stock_size == 0'")
+    return mask

@@ -1,0 +1,108 @@
+"""Has the choices of many positions played on, and gathers their sums."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from simulator.core.errors import InputError
+from simulator.core.policy import Param
+from simulator.core.positions import Columns
+from simulator.runs.match import Counts, Match
+from simulator.runs.rollouts import Rollouts, Slate, UsualActions, against_baseline
+from simulator.runs.runner import Runner
+
+_DROP = Param(3.0, low=1.0, high=10.0)
+_FEW_POSITIONS = 64
+_FEW_PAIRS = 100_000
+_BLOCKS = 64
+_LARGEST_BLOCK = 4096
+
+
+def parse_drop(drop: object) -> float:
+    """In standard errors, or 0 for never."""
+    if drop is None or isinstance(drop, bool):
+        return _DROP.default if drop else 0.0
+    return _DROP.parse("drop", drop)
+
+
+class Sums(NamedTuple):
+    columns: Columns
+    """Those of `against_baseline`. After Ctrl-C they may cover only the first positions."""
+
+    seed: int
+    partial: bool
+
+
+@dataclass(frozen=True)
+class EvaluateStudy:
+    kind: ClassVar[str] = "evaluate"
+    grows: ClassVar[tuple[str, ...]] = ()
+
+    match: Match
+    metric: str
+    games: int
+    stage: int
+    drop: float
+
+    positions: str
+    """The slate's digest."""
+
+    slate: Slate | None = field(default=None, compare=False)
+
+    def run(self, runner: Runner) -> Sums:
+        slate = self.slate
+        if slate is None:
+            raise InputError(
+                "this folder holds the sums of an evaluation, but not its positions; "
+                "to read it, make the same call to evaluate again, with out="
+            )
+        is_few = (
+            0 < len(slate.numbers) <= _FEW_POSITIONS and slate.sizes @ slate.sizes <= _FEW_PAIRS
+        )
+        block = min(-(-self.games // _BLOCKS), _LARGEST_BLOCK) if is_few and not self.drop else 0
+        task = Rollouts(self.match, slate, self.metric, self.games, self.stage, self.drop, block)
+        runner.expect(len(task.items) * task.games_an_item)
+        columns = _by_samples(runner, task) if block else _by_positions(runner, task)
+        return Sums(columns, runner.seed, runner.interrupted)
+
+
+def _by_positions(runner: Runner, task: Rollouts) -> Columns:
+    nothing = {"total": np.zeros(0), "squares": np.zeros(0)}
+    parts = [against_baseline(task.slate.part(range(0)), np.arange(0), nothing, task.better)]
+    done = 0
+    for columns in runner.tabulate("choices", task, task.items):
+        parts.append(columns)
+        done += len(columns["games"])
+        runner.expect(runner.progress.games * len(task.slate.entrants) // done)
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _by_samples(runner: Runner, task: Rollouts) -> Columns:
+    """Blocks are added one by one, so that even the rounding is the same on any threads."""
+    slate, blocks = task.slate, 0
+    size = int(slate.sizes @ slate.sizes)
+    pairs = {"total": np.zeros(size), "squares": np.zeros(size)}
+    for columns in runner.tabulate("pairs", task, task.items):
+        blocks += len(columns["total"]) // size
+        for name, sums in pairs.items():
+            for block in columns[name].reshape(-1, size):
+                sums += block
+    games = np.full(len(slate.entrants), min(blocks * task.block, task.samples))
+    return against_baseline(slate, games, pairs, task.better)
+
+
+@dataclass(frozen=True)
+class AskStudy:
+    kind: ClassVar[str] = "chosen_by"
+
+    match: Match
+    slate: Slate
+
+    def run(self, runner: Runner) -> Counts:
+        task, items = UsualActions(self.match, self.slate), range(len(self.slate.numbers))
+        runner.expect(len(items) * task.games_an_item)
+        parts = [columns["action"] for columns in runner.tabulate("actions", task, items)]
+        if runner.interrupted:  # Part of a mask is of no use.
+            raise KeyboardInterrupt
+        return np.concatenate([np.arange(0), *parts])
