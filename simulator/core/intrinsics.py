@@ -29,6 +29,19 @@ def _binary(emit: Callable[[Any, Any, Any], Any]) -> Any:
     return intrinsic(typed)
 
 
+def _expecting(outcome: Any) -> Any:
+    def typed(_: Any, condition: Any) -> Any:
+        def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+            truth = context.is_true(builder, condition, values[0])
+            shape = ir.FunctionType(truth.type, [truth.type, truth.type])
+            expect = builder.module.declare_intrinsic("llvm.expect", [truth.type], shape)
+            return builder.call(expect, [truth, outcome])
+
+        return types.boolean(condition), emit
+
+    return intrinsic(typed)
+
+
 def _copy_record(_: Any, target: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, _types: Any, values: Any) -> None:
         cgutils.raw_memcpy(builder, *values, context.get_constant(types.intp, target.size), 1)
@@ -97,6 +110,8 @@ lowest_bit = _unary(lambda builder, word: builder.cttz(word, _ZERO_IS_DEFINED))
 highest_bit = _unary(
     lambda builder, word: builder.sub(_LAST_BIT, builder.ctlz(word, _ZERO_IS_DEFINED))
 )
+rarely = _expecting(cgutils.false_bit)
+usually = _expecting(cgutils.true_bit)
 copy_record = intrinsic(_copy_record)
 clear_record = intrinsic(_clear_record)
 call_policy = intrinsic(_call_policy)

@@ -22,6 +22,11 @@ from simulator.core.indexing import KernelPipeline
 
 _SPEED_LEVEL = 3
 
+# Branches on shuffled cards are often mispredicted, so keep conditional moves and make no jump
+# tables. LLVM takes these only for the whole process; they change no result.
+llvm.set_option("upcard", "-x86-cmov-converter=false")
+llvm.set_option("upcard", "-min-jump-table-entries=16")
+
 
 class _Part(JITCodeLibrary):  # type: ignore[misc]
     """Code that is only ever linked into other code."""
@@ -45,7 +50,12 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
                 function.linkage = "internal"
         tuning = llvm.create_pipeline_tuning_options(_SPEED_LEVEL)
         # Our loops run over a few seats or cards: these would only bloat them.
-        tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
+        tuning.loop_vectorization = tuning.loop_unrolling = False
+        tuning.slp_vectorization = True
+        # A `rarely` counts only if it feeds its branch directly, so variables must go first.
+        first = llvm.create_new_module_pass_manager()
+        first.add_sroa_pass()
+        first.run(self._final_module, llvm.create_pass_builder(self._codegen._tm, tuning))
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         passes = builder.getModulePassManager()
         passes.add_refprune_pass()

@@ -60,6 +60,18 @@ def each(members: int) -> Iterator[int]:
 
 
 @primitive
+def rarely(condition: object) -> bool:
+    """The condition itself, and a hint to move what it guards out of the straight path."""
+    return bool(condition)
+
+
+@primitive
+def usually(condition: object) -> bool:
+    """The opposite hint to `rarely`."""
+    return bool(condition)
+
+
+@primitive
 def copy_record(target: R, source: R) -> None:
     fields: Any = target
     for name in fields.dtype.names:

@@ -15,6 +15,8 @@ _BYTE = 0xFF
 _COUNT_SHIFT = 8
 _KIND_SHIFT = 16
 
+RANK_AND_COUNT: Final = 0xFF0F  # the bits in which one play can differ from another
+
 NO_ACTION: Final = -1
 _IMPOSSIBLE = -2
 

@@ -4,7 +4,7 @@ from typing import Final
 
 from simulator.core.deciders import ask
 from simulator.core.kernel import kernel
-from simulator.core.primitives import copy_record
+from simulator.core.primitives import copy_record, rarely, usually
 from simulator.core.records import Int8, Int32, Record
 from simulator.core.streams import DEAL, Stream, start_stream
 from simulator.core.table import (
@@ -19,12 +19,12 @@ from simulator.core.table import (
 from simulator.core.views import reset_private
 from simulator.palace.actions import NO_ACTION
 from simulator.palace.cards import ONE_OF_EACH, just, lowest
-from simulator.palace.deal import deal
-from simulator.palace.engine import apply_action
-from simulator.palace.legal import accepted_action, forced_action
+from simulator.palace.deal import choose_swap, deal
+from simulator.palace.engine import apply_action, apply_play
+from simulator.palace.legal import accepted_action, forced_action, is_legal_play
 from simulator.palace.memory import reset_memory
 from simulator.palace.state import MATCH, NOBODY, OVER, PLAY, SWAP, Rules, State
-from simulator.palace.view import View, fill_view
+from simulator.palace.view import View, show_question, show_seat, show_seats
 
 OFFER: Final = MATCH
 
@@ -84,14 +84,39 @@ def _set_up(table: Table) -> None:
 @kernel
 def play_out(table: Table, log: list[Step]) -> None:
     """Play from wherever the table stands to the end of the game."""
-    state, rules = table.state, table.rules
+    state, rules, view = table.state, table.rules, table.seat_view
+    show_seats(view, state, rules)
+    if state.phase == SWAP:
+        while state.phase == SWAP:
+            choose_swap(state, rules, _logged(table, log, _accepted(table, _answer(table))))
+        show_seats(view, state, rules)
     while state.phase != OVER:
+        take_step(table, log)
+
+
+@kernel(inline=True)
+def take_step(table: Table, log: list[Step]) -> None:
+    """One action after the swap. The view's seats must be up to date, and are left so."""
+    seat = table.state.asked
+    _act(table, log)
+    show_seat(table.seat_view, table.state, seat)  # An action changes no other seat.
+
+
+@kernel(inline=True)
+def _act(table: Table, log: list[Step]) -> None:
+    state, rules = table.state, table.rules
+    if state.playable and usually(state.phase == PLAY):
+        # Most steps come here, so they get a path without the other phases' branches.
+        answer = _answer(table)
+        if usually(is_legal_play(state, answer)):
+            apply_play(state, rules, _logged(table, log, answer))
+            return
+        action = _accepted(table, answer)
+    else:
         action = forced_action(state, rules)
         if action == NO_ACTION:
-            action = _chosen_action(table)
-        if len(log):
-            _write_step(log, table.run, state, action)
-        apply_action(state, rules, action)
+            action = _accepted(table, _answer(table))
+    apply_action(state, rules, _logged(table, log, action))
 
 
 @kernel
@@ -101,13 +126,17 @@ def decision_in(phase: int) -> int:
 
 
 @kernel(inline=True)
-def _chosen_action(table: Table) -> int:
+def _answer(table: Table) -> int:
     state, view = table.state, table.seat_view
-    fill_view(view, state, table.rules)
+    show_question(view, state, table.rules)
     state.decisions += _has_a_choice(view, state)
-    answer = ask(player_at(table.run, state.asked).deciders[decision_in(state.phase)], view)
-    action = accepted_action(state, table.rules, answer)
-    if action == NO_ACTION:
+    return ask(player_at(table.run, state.asked).deciders[decision_in(state.phase)], view)
+
+
+@kernel
+def _accepted(table: Table, answer: int) -> int:
+    action = accepted_action(table.state, table.rules, answer)
+    if rarely(action == NO_ACTION):
         refuse(table.run, answer)
     return action
 
@@ -120,6 +149,13 @@ def _has_a_choice(view: View, state: State) -> bool:
         return several_cards | view.can_pick_up | view.can_take_chance
     cards = view.hand + view.face_up if state.phase == SWAP else ONE_OF_EACH
     return cards & ~just(lowest(cards)) != 0
+
+
+@kernel(inline=True)
+def _logged(table: Table, log: list[Step], action: int) -> int:
+    if rarely(len(log)):
+        _write_step(log, table.run, table.state, action)
+    return action
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The one state machine of Palace: `apply_action` takes a game to its next question."""
 
 from simulator.core.kernel import kernel
+from simulator.core.primitives import rarely, usually
 from simulator.palace.actions import (
     FLIP,
     PASS,
@@ -11,7 +12,7 @@ from simulator.palace.actions import (
     action_rank,
     make_action,
 )
-from simulator.palace.cards import ALL_RANKS, NO_RANK, RankSet, cards_of, count, from_rank, has
+from simulator.palace.cards import ALL_RANKS, NO_RANK, cards_of, count, from_rank, has
 from simulator.palace.deal import choose_swap
 from simulator.palace.legal import barred_finish
 from simulator.palace.pile import (
@@ -27,6 +28,7 @@ from simulator.palace.pile import (
 from simulator.palace.state import MATCH, OVER, PLAY, SWAP, Rules, State, beside, is_out
 from simulator.palace.turns import (
     begin_turn,
+    four_is_in_reach,
     go_out,
     next_in,
     note_who_trails,
@@ -39,8 +41,10 @@ from simulator.palace.turns import (
 @kernel(inline=True)
 def apply_action(state: State, rules: Rules, action: int) -> None:
     """The action must come from `forced_action` or `accepted_action`."""
-    if state.phase == PLAY:
-        _take_turn(state, rules, action)
+    if state.phase == PLAY and action_kind(action) == PLAY_CARDS:
+        apply_play(state, rules, action)
+    elif state.phase == PLAY:
+        _turn_without_a_play(state, rules, action_kind(action), action_rank(action))
     elif state.phase == SWAP:
         choose_swap(state, rules, action)
     elif action:
@@ -50,13 +54,17 @@ def apply_action(state: State, rules: Rules, action: int) -> None:
 
 
 @kernel(inline=True)
-def _take_turn(state: State, rules: Rules, action: int) -> None:
+def apply_play(state: State, rules: Rules, action: int) -> None:
+    """`apply_action`, for an action of which `is_legal_play` holds."""
     state.moves += 1
-    kind, rank = action_kind(action), action_rank(action)
-    if kind == PLAY_CARDS:
-        remove_cards(state, rank, action_count(action))
-        _play_cards(state, rules, rank, action_count(action))
-    elif kind == PICK_UP:
+    remove_cards(state, action_rank(action), action_count(action))
+    _play_cards(state, rules, action_rank(action), action_count(action))
+
+
+@kernel(inline=True)
+def _turn_without_a_play(state: State, rules: Rules, kind: int, rank: int) -> None:
+    state.moves += 1
+    if kind == PICK_UP:
         state.seats[state.turn].face_up -= cards_of(rank, int(rank != NO_RANK))
         _pick_up(state, rules, rank)
     elif kind == PASS:
@@ -99,9 +107,9 @@ def _accept_offer(state: State, rules: Rules) -> None:
 @kernel
 def _decline_offer(state: State, rules: Rules) -> None:
     if state.phase == MATCH:
-        _end_play(state, rules, beside(state.turn, state.direction, rules.players), ALL_RANKS)
-    else:
-        _end_play(state, rules, state.asked, from_rank(state.offer_rank + 1))
+        _end_play(state, rules)
+    elif not offer_completion(state, rules, state.asked, from_rank(state.offer_rank + 1)):
+        _next_turn(state, rules)
 
 
 @kernel(inline=True)
@@ -117,18 +125,24 @@ def _play_cards(state: State, rules: Rules, rank: int, number: int) -> None:
         state.plays_again = True
     else:
         state.plays_again = has(rules.plays_again, rank)
-        if has(rules.skips | rules.reverses, rank):
+        if rarely(has(rules.skips | rules.reverses, rank)):
             _skip_and_reverse(state, rules, rank, number)
     if seat.hand == 0:
         _hand_played_out(state, rules)
-
-    may_match = (matches > 0) & rules.drawn_match & (not state.plays_again)
-    if state.players_left == 1:
-        state.phase = OVER
-    elif may_match and not barred_finish(state, rules, seat, rank, matches):
+        if rarely(state.players_left == 1):
+            state.phase = OVER
+            return
+    if rarely(matches) and _may_match(state, rules, rank, matches):
         offer(state, MATCH, state.turn, rank, matches)
     else:
-        _end_play(state, rules, beside(state.turn, state.direction, rules.players), ALL_RANKS)
+        _end_play(state, rules)
+
+
+@kernel
+def _may_match(state: State, rules: Rules, rank: int, number: int) -> bool:
+    if state.plays_again or not rules.drawn_match:
+        return False
+    return not barred_finish(state, rules, state.seats[state.turn], rank, number)
 
 
 @kernel
@@ -141,16 +155,25 @@ def _skip_and_reverse(state: State, rules: Rules, rank: int, number: int) -> Non
 
 @kernel
 def _hand_played_out(state: State, rules: Rules) -> None:
-    if not state.reached_table:
+    if rarely(not state.reached_table):
         note_who_trails(state, rules)
-    if is_out(state.seats[state.turn]):
+    if rarely(is_out(state.seats[state.turn])):
         go_out(state, rules)
 
 
 @kernel(inline=True)
-def _end_play(state: State, rules: Rules, first_offered: int, ranks: RankSet) -> None:
-    if rules.out_of_turn and offer_completion(state, rules, first_offered, ranks):
-        return
-    if not state.plays_again:
+def _end_play(state: State, rules: Rules) -> None:
+    if rules.out_of_turn and rarely(four_is_in_reach(state, rules)):
+        first = beside(state.turn, state.direction, rules.players)
+        if offer_completion(state, rules, first, ALL_RANKS):
+            return
+    _next_turn(state, rules)
+
+
+@kernel(inline=True)
+def _next_turn(state: State, rules: Rules) -> None:
+    if usually(state.skips == 0):
+        state.turn = next_in(state, rules, state.turn, state.direction * (not state.plays_again))
+    elif not state.plays_again:
         pass_turn(state, rules)
     begin_turn(state, rules)

@@ -1,6 +1,7 @@
 """What the seat that is asked may do."""
 
 from simulator.core.kernel import kernel
+from simulator.core.primitives import rarely
 from simulator.core.ranks import JOKER
 from simulator.palace.actions import (
     CANNOT_PLAY,
@@ -10,8 +11,8 @@ from simulator.palace.actions import (
     PASS,
     PICK_UP,
     PLAY_CARDS,
+    RANK_AND_COUNT,
     action_count,
-    action_kind,
     action_rank,
     pick_up_with,
 )
@@ -32,7 +33,7 @@ def barred_finish(state: State, rules: Rules, seat: Seat, rank: int, number: int
 def playable_cards(state: State, rules: Rules, seat: Seat) -> Cards:
     """The most of each rank that a seat may play in its turn."""
     playable = open_cards(seat) & rules.legal_on[state.to_follow]
-    if playable & rules.no_finish:
+    if rarely(playable & rules.no_finish):
         rank = lowest(playable)
         if barred_finish(state, rules, seat, rank, count(playable, rank)):
             playable -= cards_of(rank, 1)
@@ -41,14 +42,16 @@ def playable_cards(state: State, rules: Rules, seat: Seat) -> Cards:
 
 @kernel
 def may_pick_up(state: State, rules: Rules, seat: Seat) -> bool:
-    stuck = (state.playable == 0) & (open_cards(seat) != 0)
-    return (state.pile != 0) & (rules.voluntary_pickup | stuck)
+    if rarely(rules.voluntary_pickup):
+        return state.pile != 0
+    return state.playable == 0 and state.pile != 0 and open_cards(seat) != 0
 
 
 @kernel
 def may_take_a_chance(state: State, rules: Rules) -> bool:
-    bound_to_lowest = rules.lead_lowest & (state.moves == 0)
-    return rules.chance_draw & (state.stock_size > 0) & (not bound_to_lowest)
+    if rarely(rules.chance_draw):
+        return state.stock_size > 0 and not (rules.lead_lowest and state.moves == 0)
+    return False
 
 
 @kernel
@@ -85,14 +88,20 @@ def forced_action(state: State, rules: Rules) -> int:
     return NO_ACTION if has_choice else _when_unable(state, rules, seat)
 
 
+@kernel(inline=True)
+def is_legal_play(state: State, action: int) -> bool:
+    """Whether an answer plays cards that may be played. Outside a turn, none may."""
+    if rarely(action & ~RANK_AND_COUNT != PLAY_CARDS):
+        return False
+    return 1 <= action_count(action) <= count(state.playable, action_rank(action))
+
+
 @kernel
 def accepted_action(state: State, rules: Rules, action: int) -> int:
     """A policy's answer with its shorthand spelled out, or NO_ACTION if it is illegal."""
     if state.phase == PLAY:
-        rank = action_rank(action)
-        if action_kind(action) == PLAY_CARDS and rank <= JOKER:  # noqa: SIM102
-            if 1 <= action_count(action) <= count(state.playable, rank):
-                return action
+        if is_legal_play(state, action):
+            return action
         return _accepted_without_playing(state, rules, action)
     if state.phase == SWAP:
         return action if _is_swap(rules, state.seats[state.asked], action) else NO_ACTION

@@ -1,7 +1,7 @@
 """Who knows what of the other hands: the cards that were seen to go in, and not to leave."""
 
 from simulator.core.kernel import kernel
-from simulator.core.primitives import lowest_bit
+from simulator.core.primitives import lowest_bit, rarely
 from simulator.core.streams import RECALL, start_stream, uniform
 from simulator.palace.cards import Cards, cards_of, count, lowest
 from simulator.palace.state import Memories, State
@@ -28,7 +28,7 @@ def known_to(state: State, observer: int, holder: int) -> Cards:
 @kernel
 def see_taken(state: State, holder: int, cards: Cards) -> None:
     state.seats[holder].seen += cards
-    if state.memories.forgetful:
+    if rarely(state.memories.forgetful):
         _remember_some(state.memories, holder, cards)
 
 
@@ -36,7 +36,7 @@ def see_taken(state: State, holder: int, cards: Cards) -> None:
 def see_played(state: State, holder: int, rank: int, number: int) -> None:
     seat = state.seats[holder]
     seat.seen = _after_playing(seat.seen, rank, number)
-    if state.memories.forgetful:
+    if rarely(state.memories.forgetful):
         _strike_off(state.memories, holder, rank, number)
 
 

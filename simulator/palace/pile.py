@@ -1,7 +1,8 @@
 """Cards on the move between the stock, the hands and the pile."""
 
 from simulator.core.kernel import kernel
-from simulator.palace.cards import NO_RANK, Cards, cards_of, has, just
+from simulator.core.primitives import rarely
+from simulator.palace.cards import NO_RANK, Cards, cards_of, just
 from simulator.palace.memory import see_played, see_taken
 from simulator.palace.state import Rules, Seat, State
 
@@ -21,12 +22,25 @@ def flip_card(seat: Seat) -> int:
 @kernel
 def refill_hand(state: State, rules: Rules, seat: Seat) -> Cards:
     """Draw back up while the stock lasts, and return what was drawn."""
-    drawn = 0
-    while (seat.hand_size < rules.hand_size) & (state.stock_size > 0):
-        drawn += cards_of(draw_card(state), 1)
-        seat.hand_size += 1
+    if state.stock_size == 0:
+        return 0
+    wanted = max(min(rules.hand_size - seat.hand_size, state.stock_size), 0)
+    # How many are wanted is hard to predict, so the usual numbers are drawn without a branch.
+    drawn = _if_drawn(state, 0, wanted) + _if_drawn(state, 1, wanted)
+    if rarely(wanted > 2):
+        for depth in range(2, wanted):
+            drawn += _if_drawn(state, depth, wanted)
+    state.stock_size -= wanted
     seat.hand += drawn
+    seat.hand_size += wanted
     return drawn
+
+
+@kernel
+def _if_drawn(state: State, depth: int, wanted: int) -> Cards:
+    """The card so deep in the stock, or nothing if the draw stops short of it."""
+    rank = int(state.stock[max(state.stock_size - 1 - depth, 0)])
+    return cards_of(rank, int(depth < wanted))
 
 
 @kernel
@@ -46,11 +60,13 @@ def add_to_pile(state: State, rules: Rules, rank: int, count: int) -> None:
     state.pile += cards_of(rank, count)
     state.pile_size += count
     state.top = rank
-    kept_ranks = state.streak_ranks if has(rules.keeps_streaks, rank) else 0
-    state.streak_ranks = kept_ranks | just(rank)
-    state.streaks = (state.streaks & state.streak_ranks) + cards_of(rank, count)
-    own_rank = NO_RANK if has(rules.resets, rank) else rank
-    state.to_follow = state.to_follow if has(rules.transparents, rank) else own_rank
+    streak_ranks = just(rank)
+    if rarely(rules.transparents & just(rank)):
+        streak_ranks |= state.streak_ranks if rules.four_through_transparent else 0
+    else:
+        state.to_follow = NO_RANK if rules.resets & just(rank) else rank
+    state.streak_ranks = streak_ranks
+    state.streaks = (state.streaks & streak_ranks) + cards_of(rank, count)
 
 
 @kernel

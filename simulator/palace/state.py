@@ -39,6 +39,7 @@ class Rules(Record):
     deck_size: int
     start: int
     max_moves: int
+    ring: list[int] = array(MAX_SEATS + 2)  # the last seat, then every seat, then the first
 
     legal_on: list[RankSet] = array(JOKER + 1)  # by the rank to follow, or NO_RANK
     wilds: RankSet
@@ -50,7 +51,6 @@ class Rules(Record):
     reverses: RankSet
     plays_again: RankSet
     no_finish: RankSet
-    keeps_streaks: RankSet  # ranks that do not break another rank's four of a kind
     burning_streaks: Cards  # FOUR_OR_MORE, or nothing if fours do not burn
 
     swap: bool
@@ -58,6 +58,7 @@ class Rules(Record):
     skip_stacks: bool
     out_of_turn: bool
     triple_only: bool
+    four_through_transparent: bool
     drawn_match: bool
     voluntary_pickup: bool
     chance_draw: bool
@@ -89,24 +90,25 @@ class State(Record):
     phase: int
     asked: int  # the seat that acts next
     turn: int  # the seat whose turn it is, even while another is offered a completion
-    direction: int  # 1 or -1
-    skips: int  # turns that will be missed when this one ends
     plays_again: bool
     playable: Cards  # in PLAY: the most of each rank that may be played
     offer_rank: int  # in MATCH and COMPLETE
     offer_count: int
 
+    # These are in the view's order, so that several are copied at once.
     pile: Cards
     pile_size: int
     top: int
     to_follow: int  # NO_RANK when anything goes
     streaks: Cards  # the cards on top that count towards four of a kind
-    streak_ranks: RankSet
-    burnt: Cards
     stock_size: int
-
-    players_left: int
     moves: int
+    burnt: Cards
+    direction: int  # 1 or -1
+    players_left: int
+    skips: int  # turns that will be missed when this one ends
+
+    streak_ranks: RankSet
     pickups: int
     decisions: int
     reached_table: bool  # whether anyone has yet played out their hand
@@ -121,7 +123,8 @@ class State(Record):
 @kernel
 def open_cards(seat: Seat) -> Cards:
     """The cards that a seat plays from: the hand or, once that is empty, the face-up ones."""
-    return seat.hand if seat.hand else seat.face_up
+    hand, face_up = seat.hand, seat.face_up  # Read both first, and the choice needs no branch.
+    return hand if hand else face_up
 
 
 @kernel

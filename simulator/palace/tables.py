@@ -8,7 +8,7 @@ from simulator.palace.state import FOUR, START_FACE_UP, START_FIRST_SEAT, START_
 _STARTS = {"hand": START_HAND, "face_up": START_FACE_UP, "first_seat": START_FIRST_SEAT}
 _AS_THEY_ARE = (
     *("hand_size", "table_size", "max_moves", "lead_lowest", "skip_stacks"),
-    *("drawn_match", "voluntary_pickup", "chance_draw"),
+    *("drawn_match", "voluntary_pickup", "chance_draw", "four_through_transparent"),
 )
 
 
@@ -27,6 +27,7 @@ def write_rules(tables: Rules, rules: RuleSet, players: int) -> None:
         setattr(tables, key, rules[key])
     deck = deck_of(rules)
     tables.players = players
+    tables.ring[: players + 2] = [players - 1, *range(players), 0]
     tables.deck[: len(deck)] = deck
     tables.deck_size = len(deck)
     tables.swap = rules["swap"] and rules["table_size"] > 0
@@ -56,7 +57,6 @@ def _write_effects(tables: Rules, rules: RuleSet) -> None:
     tables.reverses = effect("reverse")
     tables.plays_again = effect("again") | (effect("reset") if rules["reset_plays_again"] else 0)
     tables.no_finish = ranks("no_finish_on")
-    tables.keeps_streaks = tables.transparents if rules["four_through_transparent"] else 0
 
     blocked = tables.wilds & ranks("lower_blocks")
     tables.legal_on[NO_RANK] = ALL_RANKS

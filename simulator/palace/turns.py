@@ -1,7 +1,17 @@
 """Who acts next: passing the turn, offers out of turn, and going out."""
 
 from simulator.core.kernel import kernel
-from simulator.palace.cards import ALL_RANKS, FOUR_OR_MORE, RankSet, count, just, lowest, size
+from simulator.core.primitives import rarely
+from simulator.palace.cards import (
+    ALL_RANKS,
+    FOUR_OR_MORE,
+    Cards,
+    RankSet,
+    count,
+    just,
+    lowest,
+    size,
+)
 from simulator.palace.legal import barred_finish, playable_cards
 from simulator.palace.state import (
     COMPLETE,
@@ -16,26 +26,26 @@ from simulator.palace.state import (
 )
 
 
-@kernel
+@kernel(inline=True)
 def begin_turn(state: State, rules: Rules) -> None:
     state.asked = state.turn
     state.playable = playable_cards(state, rules, state.seats[state.turn])
-    state.phase = PLAY if state.moves < rules.max_moves else OVER
+    state.phase = OVER if rarely(state.moves >= rules.max_moves) else PLAY
 
 
 @kernel
 def next_in(state: State, rules: Rules, seat: int, direction: int) -> int:
-    """The nearest seat in that direction that is still in the game."""
-    seat = beside(seat, direction, rules.players)
-    while state.seats[seat].place:
-        seat = beside(seat, direction, rules.players)
+    """The nearest seat in that direction that is still in. With direction 0, the seat itself."""
+    seat = rules.ring[1 + seat + direction]
+    while rarely(state.seats[seat].place):
+        seat = rules.ring[1 + seat + direction]
     return seat
 
 
 @kernel
 def pass_turn(state: State, rules: Rules) -> None:
     seat = next_in(state, rules, state.turn, state.direction)
-    if state.skips:
+    if rarely(state.skips):
         others = state.players_left - (state.seats[state.turn].place == 0)
         for _ in range(min(state.skips, others)):
             seat = next_in(state, rules, seat, state.direction)
@@ -50,6 +60,20 @@ def offer(state: State, phase: int, seat: int, rank: int, number: int) -> None:
     state.playable = 0
 
 
+@kernel(inline=True)
+def four_is_in_reach(state: State, rules: Rules) -> bool:
+    """Whether anyone at all could make four with the top of the pile. It is seldom so."""
+    counts = _with_streaks(state, 0) | _with_streaks(state, 1)
+    for seat in range(2, rules.players):
+        counts |= _with_streaks(state, seat)
+    return counts & state.streak_ranks & FOUR_OR_MORE != 0
+
+
+@kernel(inline=True)
+def _with_streaks(state: State, seat: int) -> Cards:
+    return open_cards(state.seats[seat]) + state.streaks
+
+
 @kernel
 def offer_completion(state: State, rules: Rules, seat: int, ranks: RankSet) -> bool:
     """Offer four of a kind to the first who can complete it, in playing order from `seat` on.
@@ -57,8 +81,7 @@ def offer_completion(state: State, rules: Rules, seat: int, ranks: RankSet) -> b
     That seat is offered only `ranks`, having declined the others. Returns whether anyone can.
     """
     while seat != state.turn:
-        with_pile = open_cards(state.seats[seat]) + state.streaks
-        fours = with_pile & state.streak_ranks & ranks & FOUR_OR_MORE
+        fours = _with_streaks(state, seat) & state.streak_ranks & ranks & FOUR_OR_MORE
         if fours and _offer_one_of(state, rules, seat, fours):
             return True
         seat, ranks = beside(seat, state.direction, rules.players), ALL_RANKS

@@ -1,6 +1,7 @@
 """What one seat knows, as its policies get it. The engine writes a view, and never reads it."""
 
 from simulator.core.kernel import kernel
+from simulator.core.primitives import rarely
 from simulator.core.ranks import JOKER
 from simulator.core.records import Record, array
 from simulator.core.views import MAX_SEATS, BaseView, checked_seat
@@ -33,11 +34,12 @@ class View(BaseView):
     top: int
     to_follow: int  # NO_RANK when anything goes
     streaks: Cards  # the cards on top of the pile that count towards four of a kind
-    burnt: Cards
     stock_size: int
+    moves: int
+    burnt: Cards
     direction: int
     players_left: int
-    moves: int
+    _skips: int
 
     # The rules.
     wilds: RankSet
@@ -55,7 +57,6 @@ class View(BaseView):
 
     _phase: int
     _turn: int
-    _skips: int
     _plays_again: bool
     _take_one: bool
     _deck: Cards
@@ -79,15 +80,34 @@ def write_view_rules(view: View, rules: Rules) -> None:
 @kernel(inline=True)
 def fill_view(view: View, state: State, rules: Rules) -> None:
     """Show the game to the seat that is asked."""
+    show_seats(view, state, rules)
+    show_question(view, state, rules)
+
+
+@kernel
+def show_seats(view: View, state: State, rules: Rules) -> None:
+    for index in range(rules.players):
+        show_seat(view, state, index)
+
+
+@kernel(inline=True)
+def show_seat(view: View, state: State, index: int) -> None:
+    seat, shown = state.seats[index], view._seats[index]
+    shown.face_up = seat.face_up
+    shown.known = seat.seen
+    shown.hand_size = seat.hand_size
+    shown.face_down_size = seat.face_down_size
+    shown.last_action = seat.last_action
+
+
+@kernel(inline=True)
+def show_question(view: View, state: State, rules: Rules) -> None:
+    """Finish a view whose seats are up to date."""
     _show_choice(view, state, rules)
     _show_middle(view, state)
-    for index in range(rules.players):
-        seat, shown = state.seats[index], view._seats[index]
-        shown.face_up = seat.face_up
-        shown.known = known_to(state, state.asked, index)
-        shown.hand_size = seat.hand_size
-        shown.face_down_size = seat.face_down_size
-        shown.last_action = seat.last_action
+    if rarely(state.memories.forgetful):
+        for index in range(rules.players):
+            view._seats[index].known = known_to(state, state.asked, index)
 
 
 @kernel(inline=True)

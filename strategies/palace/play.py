@@ -8,7 +8,7 @@ def lowest_play(view: View) -> int:
     """All of the lowest plain rank or, failing that, one of the lowest wild rank."""
     plain = palace.without(view.playable, view.wilds)
     rank = palace.lowest(plain if plain else view.playable)
-    return palace.play(rank, palace.count(plain, rank) if plain else 1)
+    return palace.play(rank, max(palace.count(plain, rank), 1))
 
 
 @palace.policy("play")
