@@ -1,0 +1,99 @@
+"""The engines against their C yardsticks, on two threads, and under house rules."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from benchmarks.measuring import Ratio, fastest, simulation, yardstick
+from simulator.core.game import find_game
+from simulator.core.schema import STANDARD
+from simulator.runs.workers import usable_cores
+
+TABLE_SIZES = (2, 4)
+_PRESET_ROUNDS = 3
+
+
+class Engine(NamedTuple):
+    game: str
+    strategy: str  # the one that the yardstick plays
+    games: int  # about a third of a second's worth
+    least_speed: float
+    step: str  # the column that counts a game's steps
+    most_cost: dict[str, float]
+    """By preset, what a step may cost against one of `standard`."""
+
+
+def _engines() -> Iterator[Engine]:
+    yield Engine("palace", "lowest", 200_000, 0.6, "moves", {"pub": 1.3})
+    variants = [name for name in find_game("rummy").schema.presets if name != STANDARD]
+    yield Engine("rummy", "greedy", 15_000, 0.4, "turns", dict.fromkeys(variants, 4.0))
+
+
+def measure() -> Iterator[Ratio]:
+    for engine in _engines():
+        for players in TABLE_SIZES:
+            yield _speed(engine, players)
+        if usable_cores() > 1:
+            yield _scaling(engine)
+        for preset in engine.most_cost:
+            yield from _preset_costs(engine, preset)
+
+
+def _speed(engine: Engine, players: int) -> Ratio:
+    ours, theirs = fastest(
+        simulation(engine.game, engine.strategy, players=players, games=engine.games),
+        yardstick(engine.game, players, engine.games),
+    )
+    return Ratio(
+        f"{engine.game}, {players} players: speed against C",
+        theirs / ours,
+        f"{engine.games / ours:,.0f} and {engine.games / theirs:,.0f} games a second",
+        at_least=engine.least_speed,
+    )
+
+
+def _scaling(engine: Engine) -> Ratio:
+    games = 2 * engine.games
+    one_thread, two_threads, one_copy, two_copies = fastest(
+        simulation(engine.game, engine.strategy, games=games),
+        simulation(engine.game, engine.strategy, games=2 * games, threads=2),
+        yardstick(engine.game, 2, games),
+        yardstick(engine.game, 2, games, copies=2),
+        rounds=5,
+    )
+    ours, theirs = 2 * one_thread / two_threads, 2 * one_copy / two_copies
+    return Ratio(
+        f"{engine.game}: gain from two threads against two copies of C",
+        ours / theirs,
+        f"{ours:.2f} and {theirs:.2f} times as fast",
+        at_least=0.9,
+    )
+
+
+def _preset_costs(engine: Engine, preset: str) -> Iterator[Ratio]:
+    game = find_game(engine.game)
+    games = engine.games // 3
+    for players in sorted(set(TABLE_SIZES) & set(game.table_sizes(game.schema.preset(preset)))):
+        # Some presets' games are many times as long: give both about the same number of steps.
+        lengths = {rules: _length(engine, rules, players, 100) for rules in (preset, STANDARD)}
+        counts = {rules: int(games * lengths[STANDARD] / lengths[rules]) for rules in lengths}
+        tasks = [
+            simulation(engine.game, engine.strategy, rules=rules, players=players, games=count)
+            for rules, count in counts.items()
+        ]
+        here, standard = (
+            seconds / (count * task().to_dict()["means"][engine.step])
+            for task, count, seconds in zip(
+                tasks, counts.values(), fastest(*tasks, rounds=_PRESET_ROUNDS), strict=True
+            )
+        )
+        yield Ratio(
+            f"{engine.game}, {players} players: cost of {preset} {engine.step} against standard",
+            here / standard,
+            f"{here * 1e9:.1f} and {standard * 1e9:.1f} ns each",
+            at_most=engine.most_cost[preset],
+        )
+
+
+def _length(engine: Engine, rules: str, players: int, games: int) -> float:
+    run = simulation(engine.game, engine.strategy, rules=rules, players=players, games=games)()
+    return float(run.to_dict()["means"][engine.step])
