@@ -33,6 +33,7 @@ from simulator.palace.cards import (
     without,
 )
 from simulator.palace.choices import legal_action, legal_count
+from simulator.palace.counting import rank_count
 from simulator.palace.view import (
     View,
     cards_left,
@@ -95,6 +96,7 @@ __all__ = [
     "policy",
     "random_below",
     "random_float",
+    "rank_count",
     "searcher",
     "set_note",
     "show",

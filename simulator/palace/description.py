@@ -27,7 +27,7 @@ GAME = Game(
         "play": "what to play in a turn, or whether to pick up or take a chance",
         "offer": "whether to add a drawn match, or to complete four of a kind out of turn",
     },
-    baselines=Baselines(random="random", sensible="lowest:swap=high", strong="lowest:swap=high"),
+    baselines=Baselines(random="random", sensible="lowest:swap=high", strong="expert"),
     default_lineup=("lowest:swap=high", "lowest"),
     default_games=1_000_000,
     view=View,

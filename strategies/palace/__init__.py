@@ -1,7 +1,7 @@
 """Palace's built-in strategies. Each decision's policies have a file of their own."""
 
 from simulator import palace
-from strategies.palace import offer, play, swap
+from strategies.palace import expert_play, offer, play, swap
 
 palace.strategy(
     "lowest",
@@ -18,9 +18,16 @@ palace.strategy(
     offer=offer.random,
 )
 palace.strategy(
+    "expert",
+    "Tuned rules of thumb, which a person could follow.",
+    swap=swap.expert,
+    play=expert_play.expert,
+    offer=offer.expert,
+)
+palace.strategy(
     "search",
     "Try every action in many imagined games, and take the one that does best.",
-    swap=palace.searcher("swap", "search", rollout="lowest:swap=high", rollouts=2000),
-    play=palace.searcher("play", "search", rollout="lowest:swap=high", rollouts=600),
-    offer=palace.searcher("offer", "search", rollout="lowest:swap=high", rollouts=200),
+    swap=palace.searcher("swap", "search", rollout="expert", rollouts=2000),
+    play=palace.searcher("play", "search", rollout="expert", rollouts=600),
+    offer=palace.searcher("offer", "search", rollout="expert", rollouts=200),
 )

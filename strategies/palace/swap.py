@@ -1,6 +1,8 @@
 """Which cards lie face up. A swap policy returns those cards."""
 
-from simulator import Params, palace
+import math
+
+from simulator import Param, Params, palace
 from simulator.palace import View
 
 
@@ -47,3 +49,36 @@ def pairs(view: View, params: Params) -> int:
 def random(view: View, params: Params) -> int:
     """Any choice of face-up ranks, each as likely as the next."""
     return palace.legal_action(view, palace.random_below(view, palace.legal_count(view)))
+
+
+@palace.policy(
+    "swap",
+    wild_as=Param(15.5, low=0.0, high=30.0, doc="the rank that a wild card counts as"),
+    burn_as=Param(16.5, low=0.0, high=30.0, doc="the rank that a wild card that burns counts as"),
+    pair=Param(1.2, low=-15.0, high=15.0, doc="the ranks that a card gains for each equal one"),
+)
+def expert(view: View, params: Params) -> int:
+    """Put your best cards face up: those that burn, then other wild ones, then the highest.
+
+    Count a card a little higher if it has an equal, since they leave the table in one play.
+    """
+    cards, chosen = view.hand + view.face_up, 0
+    while palace.size(chosen) < view.table_size:
+        room = view.table_size - palace.size(chosen)
+        rank = _best_for_table(view, params, cards - chosen, room)
+        chosen += palace.cards_of(rank, min(palace.count(cards - chosen, rank), room))
+    return chosen
+
+
+def _best_for_table(view: View, params: Params, cards: int, room: int) -> int:
+    best, most = palace.NO_RANK, -math.inf
+    while cards:
+        rank = palace.lowest(cards)
+        if palace.has(view.wilds, rank):
+            worth = params.burn_as if palace.has(view.burns, rank) else params.wild_as
+        else:
+            worth = rank + params.pair * (min(palace.count(cards, rank), room) - 1)
+        if worth > most:
+            best, most = rank, worth
+        cards = palace.without(cards, palace.just(rank))
+    return best
