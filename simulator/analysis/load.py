@@ -21,6 +21,7 @@ STUDIES = {
     "sweep": "sweep.SweepStudy",
     "variants": "variants.VariantsStudy",
     "tune": "tune.TuneStudy",
+    "evaluate": "positions_study.EvaluateStudy",
 }
 """By the kind that a manifest names, which never changes: where its study is today."""
 
