@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
@@ -9,7 +10,8 @@ from simulator.analysis.advise_result import Advice
 from simulator.analysis.paired import round_effort
 from simulator.analysis.positions import Reader, stated_size
 from simulator.analysis.positions_set import refuse_storing
-from simulator.core.errors import InputError
+from simulator.core.card_text import parse_cards
+from simulator.core.errors import InputError, quoted
 from simulator.core.game import Game, find_game
 from simulator.core.packing import PackedRows
 from simulator.core.plugins import PathLike
@@ -75,11 +77,20 @@ def read_position(game: Game, position: PathLike | Mapping[str, object] | None) 
     if not isinstance(position, str | os.PathLike):
         raise InputError("give the position as a file, a dict, or keywords such as hand=")
     path = Path(position).expanduser()
+    if not os.path.exists(path) and _is_cards(str(position)):  # noqa: PTH110 (it never raises)
+        first = next(iter(game.positions.keys))
+        raise InputError(f"there is no file {quoted(str(position))}; give cards as --{first} …")
     stated = read_position_file(path, keys)
     # A rule file that a position file names is looked for beside it first.
     if "rules" in stated and os.path.isfile(beside := path.parent / str(stated["rules"])):  # noqa: PTH113 (it never raises)
         stated["rules"] = beside
     return stated
+
+
+def _is_cards(text: str) -> bool:
+    with suppress(InputError):
+        return bool(parse_cards(text))
+    return False
 
 
 def _affordable(match: Match, choices: int) -> int:

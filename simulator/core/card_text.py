@@ -1,6 +1,7 @@
 """Cards as people write them: `10h`, `TH`, `10♥` or `ten of hearts`, and `?` for an unknown one."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
@@ -11,12 +12,13 @@ SUIT_SYMBOLS: Final = "♣♦♥♠"
 UNKNOWN_RANK: Final = 0
 
 _MOST_REPEATS = 200
-_NOTHING = ("", "none", "nothing", "empty", "-")
+_NOTHING = ("", "none", "nothing", "empty")
 _SUIT_LETTERS = "cdhs"
 # Symbols become letters, and the marks that turn them into emoji go.
 _PLAIN = str.maketrans(f"{SUIT_SYMBOLS}♧♢♡♤❤×", f"{_SUIT_LETTERS * 2}hx", "\ufe0e\ufe0f")
 _SUIT_WORD = re.compile(r"\s+(?:of\s+)?(?:(c)lub|(d)iamond|(h)eart|(s)pade)s?\b")
-_SEPARATORS = re.compile(r"[\s,;+\[\]()\"'“”‘’]+")
+_LOOSE_SYMBOL = re.compile(r"(?<![^\s,;])(10|[2-9tjqka])\s+([♠-♧❤])(?!\w)")
+_SEPARATORS = re.compile(r"[-–\s,;+\[\]()\"'“”‘’]+")
 _BETWEEN_GROUPS = re.compile(r"[/|]|\]\s*,?\s*\[")
 _RANK = "10|[2-9tjqka]"
 _CARD = re.compile(rf"(\?|{_RANK})_?([{_SUIT_LETTERS}]?)")
@@ -46,7 +48,10 @@ def parse_cards(written: object) -> list[WrittenCard]:
     """Cards apart by spaces or commas, or a list of them. `?x5` is five unknown cards."""
     if isinstance(written, Iterable) and not isinstance(written, str):
         return [card for each in written for card in parse_cards(each)]
-    text = str(written).strip().casefold().translate(_PLAIN)
+    if isinstance(written, float) and written.is_integer():  # A column with blanks holds these.
+        written = int(written)
+    text = unicodedata.normalize("NFKC", str(written)).strip().casefold()
+    text = _LOOSE_SYMBOL.sub(r"\1\2", text).translate(_PLAIN)
     if "/" in text:
         raise InputError("/ keeps seats or melds apart, so it has no place here; use spaces")
     text = _SUIT_WORD.sub(lambda suit: f"_{suit[suit.lastindex or 0]}", text)
