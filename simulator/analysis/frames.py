@@ -33,7 +33,9 @@ def games_frame(match: Match, rows: Iterable[Batch]) -> pd.DataFrame:
             "game": numbers.repeat(match.players),
             "seat": np.tile(np.arange(match.players, dtype=np.int8), len(games)),
             "entry": seats["entry"],
-            "strategy": pd.Categorical.from_codes(codes.astype(np.int8)[seats["entry"]], names),
+            "strategy": pd.Categorical.from_codes(
+                codes.astype(np.int8)[seats["entry"]], pd.Index(names)
+            ),
             "place": standings.mean_place,
             "win": standings.win,
             "loss": standings.loss,

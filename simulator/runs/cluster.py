@@ -36,7 +36,7 @@ def join_cluster(scheduler: object, client: Any) -> "Cluster":
 
 def _connect(scheduler: object) -> Any:
     from distributed import Client
-    from distributed.comm import get_address_host_port
+    from distributed.comm.addressing import get_address_host_port
 
     address = scheduler.strip() if isinstance(scheduler, str) else ""
     try:
@@ -139,7 +139,8 @@ class Cluster(Workers):
 
     def abandon(self) -> None:
         abandoned, self._in_flight = self._in_flight, []
-        self._cancelling = in_background(lambda: [future.cancel() for future in abandoned])
+        if abandoned:
+            self._cancelling = in_background(lambda: [future.cancel() for future in abandoned])
 
     def close(self) -> None:
         def leave() -> None:
@@ -148,6 +149,7 @@ class Cluster(Workers):
             if self._owned:
                 self._client.close()
 
+        self.abandon()
         self._closed.set()
         wait([in_background(leave)], _PARTING_SECONDS)
 

@@ -81,7 +81,15 @@ class Job(NamedTuple, Generic[T]):
 
 class Played(NamedTuple, Generic[T]):
     value: T
+    games: int
     seconds: float
+
+
+def games_in(task: Task[Any], items: range, results: Any) -> int:
+    """How many games a chunk stands for. A table may say so itself, in a column `games`."""
+    if isinstance(results, dict) and "games" in results:
+        return int(results["games"].sum())
+    return len(items) * task.games_an_item
 
 
 class Shift(Generic[T]):
@@ -110,7 +118,8 @@ class Shift(Generic[T]):
         results = station.play(items)
         self._idle.append(station)
         self._check()
-        return Played(self._job.reduce(results), time.perf_counter() - started)
+        games = games_in(self._job.task, items, results)
+        return Played(self._job.reduce(results), games, time.perf_counter() - started)
 
     def stop(self) -> None:
         """From now on `play` is cancelled, so that nobody can take a cut chunk for a whole one."""

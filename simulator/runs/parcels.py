@@ -4,10 +4,10 @@ Our own code goes by name. Users' policies go by value, with all that they use, 
 neither their files nor their notebook.
 """
 
-import hashlib
 import io
 import pickle
 import platform
+import secrets
 import sys
 import threading
 from collections import OrderedDict, defaultdict
@@ -39,7 +39,7 @@ class UnfitWorkerError(RunError):
 class Label(NamedTuple):
     """What a worker can check before it opens a parcel."""
 
-    digest: str
+    token: str
     game: str
     setup: dict[str, str]
 
@@ -51,14 +51,18 @@ def pack(job: Job[Any]) -> tuple[Label, bytes]:
         _Pickler(buffer, policies).send((job, [policy.fingerprint() for policy in policies]))
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(f"a policy uses something that cannot go to a cluster: {error}") from None
-    content, game = buffer.getvalue(), job.task.game
-    return Label(hashlib.sha256(content).hexdigest(), game.name, _setup(game)), content
+    return Label(
+        secrets.token_hex(16), job.task.game.name, _setup(job.task.game)
+    ), buffer.getvalue()
 
 
 def play_parcel(label: Label, content: bytes, items: range) -> Played[Any]:
     """On a worker. The job is opened and compiled for its first chunk, and kept for the next."""
     with _lock:
-        shift = _shifts[label.digest] = _shifts.pop(label.digest, None) or _open(label, content)
+        if label.token not in _shifts:
+            _shifts[label.token] = _open(label, content)
+        _shifts.move_to_end(label.token)
+        shift = _shifts[label.token]
         if len(_shifts) > _MOST_SHIFTS_KEPT:
             _shifts.popitem(last=False)
     return shift.play(items)

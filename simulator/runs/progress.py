@@ -1,8 +1,9 @@
 """A progress bar with the rate and the time left. It shows only where someone is watching."""
 
 import sys
-import time
 from datetime import timedelta
+from time import perf_counter
+from typing import Any
 
 from simulator.core.wording import counted
 
@@ -14,7 +15,7 @@ class Progress:
         self.games = 0
         self._read = 0
         self._expected: int | None = None
-        self._opened = time.perf_counter()
+        self._opened = perf_counter()
         self._started: float | None = None
         self._bar = _bar_for_here() if shown else None
         self._next_drawing = self._opened + _QUIET_SECONDS
@@ -25,7 +26,7 @@ class Progress:
     def start(self) -> None:
         """Play begins. The rate is reckoned from here, so without the compiling."""
         if self._started is None:
-            self._started = time.perf_counter()
+            self._started = perf_counter()
             self._next_drawing = self._started + _QUIET_SECONDS
 
     def advance(self, games: int, *, read: bool = False) -> None:
@@ -35,7 +36,7 @@ class Progress:
         self.refresh()
 
     def refresh(self) -> None:
-        now = time.perf_counter()
+        now = perf_counter()
         if self._bar and self.games and now >= self._next_drawing:
             self._next_drawing = now + self._bar.refresh_seconds
             self._bar.draw(self.games, self._expected, self._status())
@@ -55,7 +56,7 @@ class Progress:
         return " ".join(sentences)
 
     def _seconds(self) -> float:
-        return max(time.perf_counter() - (self._started or self._opened), 1e-9)
+        return max(perf_counter() - (self._started or self._opened), 1e-9)
 
     def _status(self) -> str:
         played = self.games - self._read
@@ -105,7 +106,7 @@ class _NotebookBar:
     def __init__(self) -> None:
         from IPython.display import DisplayHandle
 
-        self._output = DisplayHandle()
+        self._output: Any = DisplayHandle()
         self._drawn = False
 
     def draw(self, games: int, expected: int | None, status: str) -> None:

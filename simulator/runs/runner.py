@@ -123,12 +123,12 @@ class Runner:
             elif self._is_done(in_flight[0][1]):
                 chunk, future = in_flight.popleft()
                 try:
-                    value, seconds = future.result()
+                    value, games, seconds = future.result()
                 except Exception as error:
                     raise workers.explain(error, chunk) from error.__cause__
                 pace = min(workers.chunk_seconds / max(seconds, 1e-9), _FASTEST_GROWTH)
                 size = min(int(len(chunk) * pace) + 1, largest)
-                self.progress.advance(len(chunk) * games_an_item)
+                self.progress.advance(games)
                 yield chunk, value
 
     def _is_done(self, future: Future[Any]) -> bool:

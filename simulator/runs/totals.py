@@ -81,19 +81,19 @@ class Standings(NamedTuple):
 
     @property
     def win(self) -> Floats:
-        return self.won.astype(float) / self.tied
+        return np.asarray(self.won.astype(float) / self.tied)
 
     @property
     def loss(self) -> Floats:
-        return self.lost.astype(float) / self.tied
+        return np.asarray(self.lost.astype(float) / self.tied)
 
     @property
     def mean_place(self) -> Floats:
-        return self.place.astype(float) + (self.tied - 1) / 2
+        return np.asarray(self.place.astype(float) + (self.tied - 1) / 2)
 
     def share_of_place(self, place: int) -> Floats:
         shares_it = (self.place <= place) & (place < self.place + self.tied)
-        return shares_it.astype(float) / self.tied
+        return np.asarray(shares_it.astype(float) / self.tied)
 
 
 @dataclass(frozen=True)

@@ -67,10 +67,9 @@ def in_background(work: Callable[[], T]) -> Future[T]:
 class Threads(Workers):
     """Daemon threads, so that not even a policy that never returns can hold up Ctrl-C."""
 
-    _shift: Shift[Any]
-
     def __init__(self, width: int) -> None:
         self.width = width
+        self._shift: Shift[Any] | None = None
         self._queue: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._threads: list[threading.Thread] = []
 
@@ -81,6 +80,7 @@ class Threads(Workers):
         return in_background(compile_job)
 
     def submit(self, items: range) -> Future[Played[Any]]:
+        assert self._shift
         future: Future[Played[Any]] = Future()
         self._queue.put(partial(_settle, future, partial(self._shift.play, items)))
         if len(self._threads) < self.width:
@@ -93,9 +93,11 @@ class Threads(Workers):
             work()
 
     def abandon(self) -> None:
-        self._shift.stop()
+        if self._shift:
+            self._shift.stop()
 
     def close(self) -> None:
+        self.abandon()
         for _ in self._threads:
             self._queue.put(None)
         deadline = time.monotonic() + _PARTING_SECONDS

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from simulator.core.errors import InputError
-from simulator.runs.jobs import Games, Job, T, Task
+from simulator.runs.jobs import Games, Job, T, Task, games_in
 from simulator.runs.match import Batch, Match
 from simulator.runs.progress import Progress
 from simulator.runs.runner import Columns, Reducer, Runner
@@ -61,9 +61,9 @@ class Reader(Runner):
         layout = layout_of(part)
         for wanted, chunk in part.plan(items):
             if chunk and (content := part.read(chunk)):
-                value = job.reduce(layout.unpack(content, chunk.items, wanted))
-                self.progress.advance(len(wanted) * job.task.games_an_item, read=True)
-                yield value
+                results = layout.unpack(content, chunk.items, wanted)
+                self.progress.advance(games_in(job.task, wanted, results), read=True)
+                yield job.reduce(results)
             else:
                 yield from self._fill(part, layout, job, wanted, chunk)
             if self.interrupted:

@@ -30,12 +30,11 @@ def recall_game(folder: Folder, match_number: int | None, number: int, jit: bool
         raise _refusal(stored, f"{engine_change(stored, signature)}; use that release")
     lineup = tuple(_revive(stored, game, each) for each in old.lineup)
     match = replace(old, game=game, rules=all_keys(game, old.rules), lineup=lineup)
-    seed = stored.manifest["seed"]
+    dealer = Dealer(match, stored.manifest["seed"], jit=jit)
     # Signatures and hashes cannot see everything, but the game's own result is at hand.
-    again = Dealer(match, seed).play(range(number, number + 1)) if jit else None
-    if again and not _same_game(kept, again):
+    if not _same_game(kept, dealer.play(range(number, number + 1))):
         raise _refusal(stored, f"game {number} no longer ends as it did when it was stored")
-    return Dealer(match, seed, jit=jit)
+    return dealer
 
 
 def _choose_match(stored: StoredRun, number: int | None) -> tuple[Part, int, Match]:

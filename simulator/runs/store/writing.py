@@ -35,9 +35,13 @@ class _Gathered:
 
     part: Part
     layout: Layout[Any]
-    items: range
-    pieces: list[Any] = field(default_factory=list)
+    pieces: list[tuple[range, Any]] = field(default_factory=list)
     rows: int = 0
+
+    def write(self) -> None:
+        items = range(self.pieces[0][0].start, self.pieces[-1][0].stop)
+        joined = self.layout.join([results for _, results in self.pieces])
+        self.part.write(items, self.layout.pack(joined))
 
 
 class Writer(Reader):
@@ -82,9 +86,8 @@ class Writer(Reader):
             self._write_gathered()
             part.write(items, kept)
         else:
-            gathered = self._gathered = self._gathered or _Gathered(part, layout, items)
-            gathered.items = range(gathered.items.start, items.stop)
-            gathered.pieces.append(kept)
+            gathered = self._gathered = self._gathered or _Gathered(part, layout)
+            gathered.pieces.append((items, kept))
             gathered.rows += layout.rows(kept)
             if gathered.rows >= ROWS_FOR_A_FILE:
                 self._write_gathered()
@@ -95,9 +98,8 @@ class Writer(Reader):
 
     def _write_gathered(self) -> None:
         gathered, self._gathered = self._gathered, None
-        if gathered:
-            content = gathered.layout.pack(gathered.layout.join(gathered.pieces))
-            gathered.part.write(gathered.items, content)
+        if gathered and gathered.pieces:
+            gathered.write()
 
 
 def _reduce_and_keep(
