@@ -22,7 +22,7 @@ from simulator.runs.match import Batch, Match
 from simulator.runs.runner import Runner
 from simulator.runs.study import RunOptions, begin, execute
 
-LOOKS = tuple(sorted({math.ceil(16 * 1.05**look) for look in range(512)}))
+LOOKS = tuple(sorted({16 * math.floor(1.05**look) for look in range(512)}))
 """The numbers of deals after which a run may stop. They do not depend on chunks or on the cap."""
 
 _DEFAULT_CAP = 10  # times the game's default effort

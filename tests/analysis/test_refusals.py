@@ -1,0 +1,65 @@
+"""Bad input gets one line that names the cause, before any game is played."""
+
+import shlex
+
+import pytest
+
+from simulator.cli.main import run
+from simulator.runs.runner import Runner
+
+COMPARE = "compare palace lowest random"
+SWEEP = "sweep palace --seat lowest:play=split --vary"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (f"{COMPARE} --metric mean_score", "Palace has no metric 'mean_score'"),
+        (f"{COMPARE} --metric moves", "choose from win_rate, loss_rate, mean_place"),
+        (f"{COMPARE} --precision 0", "precision must be a number above 0"),
+        (f"{COMPARE} --precision nan", "precision must be a number above 0"),
+        (f"{COMPARE} --players 2 --against lowest --against lowest", "do not fit a table of 2"),
+        (f"{COMPARE} --plot nowhere/a.png", "there is no folder 'nowhere'"),
+        (f"{COMPARE} --plot folder.png", "it is a folder"),
+        (f"{COMPARE} --plot mine.py", "ends in .png or .svg or .pdf"),
+        (f"{COMPARE} --report ours.toml", "ends in .html"),
+        ("simulate palace --report nowhere/a.html", "there is no folder"),
+        ("tournament palace lowest", "takes 2 to 60 strategies, not 1"),
+        ("tournament palace", "takes 2 to 60 strategies, not 0"),
+        ("tournament palace --players 5" + " lowest" * 20, "15,504 tables"),
+        (f"{SWEEP} play.split_from=9..3", "is empty"),
+        (f"{SWEEP} play.split_from=,", "has no values"),
+        (f"{SWEEP} play.split_from", "expected KEY=VALUE"),
+        (f"{SWEEP} play.split_from=3..", "is not a range"),
+        (f"{SWEEP} play.split_from=3...5", "is not a range"),
+        (f"{SWEEP} play.split_from=3..nan", "is not a range"),
+        (f"{SWEEP} play.split_from=3..99", "from 2 to 15, not '16'"),
+        (f"{SWEEP} play.split_from=3,3.0", "the value 3 twice"),
+        (f"{SWEEP} play.split=3", "did you mean 'split_from'"),
+        (f"{SWEEP} recall=0.1..0.9", "needs a step"),
+        (f"{SWEEP} recall=0..1:0", "needs a step"),
+        (f"{SWEEP} recall=0..1:1e-30", "at most 1,000 points"),
+        (f"{SWEEP} recall=0..1:0.01 --vary max_moves=1..100", "not 10,100"),
+        (f"{SWEEP} recall=0 --vary Recall=1", "recall is varied twice"),
+        (f"{SWEEP} recall=0 --vary skip=8 --vary players=2", "one key or two, not 3"),
+        (f"{SWEEP} player=2", "did you mean 'players'"),
+        (f"{SWEEP} players=2..6", "seats 2 to 5 players, not 6"),
+        (f"{SWEEP} players=two", "players must be a whole number"),
+        (f"{SWEEP} players=2,3 --players 4", "both set and varied"),
+        (f"{SWEEP} swap=higher", "did you mean 'high'"),
+        ("variants palace pub", "2 to 40 rule sets, not 1"),
+        ("variants palace standard pubb", "did you mean 'pub'"),
+        ("variants palace standard pub pub --strong lowest --strong random", "each of the 3"),
+        ("variants palace standard:packs=2 pub --players 7", "seats 2 to 5 players"),
+    ],
+)
+def test_refused(line, cause, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Runner, "run", lambda *_: pytest.fail("games were played"))
+    (tmp_path / "folder.png").mkdir()
+    assert run(shlex.split(line)) == 2
+    printed = capsys.readouterr()
+    [message] = printed.err.splitlines()
+    assert cause in message
+    assert not printed.out
+    assert [path.name for path in tmp_path.iterdir()] == ["folder.png"]

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+import simulator
+from simulator.analysis.paired import fresh_deals
+from tests.analysis.helpers import HIGH, PAIRS, QUIET, by_entry, played, wins
+
+SHORT = "pub:max_moves=110"
+LEVELS = {"random": "random", "sensible": "lowest", "strong": HIGH}
+
+
+def variants(rules, **options):
+    return simulator.variants("palace", rules, **{"games": 3000} | LEVELS | QUIET | options)
+
+
+def test_each_measure_is_what_the_docs_define():
+    table = variants(["standard", SHORT], players=3).summary().set_index(["rules", "measure"])
+    for rules in ("standard", SHORT):
+        games, seats = played("palace", ["lowest"] * 3, range(3000), rules, rotate=False)[1:3]
+        expected = {name: games[name].mean() for name in ("moves", "decisions", "comeback")}
+        expected["tail"] = np.sort(games["moves"])[-150:].mean()
+        expected["stalemates"] = 1 - games["finished"].mean()
+        expected["seat_advantage"] = wins(seats)[:, 0].mean() - wins(seats).mean()
+        for name, lineup in (("sensible", ["lowest", "random"]), ("strong", [HIGH, "lowest"])):
+            rows = by_entry(played("palace", [*lineup, lineup[1]], fresh_deals(1000), rules))
+            expected[f"skill_{name}"] = wins(rows)[:, 0].mean() - wins(rows).mean()
+        assert table.loc[rules, "value"][list(expected)].to_dict() == pytest.approx(expected)
+    change = table.loc[SHORT, "value"] - table.loc["standard", "value"]
+    assert table.loc[SHORT, "difference"].to_dict() == pytest.approx(change.to_dict())
+    assert table.loc[(SHORT, "stalemates"), "difference_low"] > 0
+
+
+def test_the_sentences_say_what_moved_and_which_way():
+    result = variants({"ours": "standard", "quick": {"max_moves": 60}, "again": "standard"})
+    _, quick, again = (each["sentence"] for each in result.to_dict()["variants"])
+    assert quick.startswith("quick (max_moves=60), against ours:\nGames are shorter: ")
+    assert "Stalemates are commoner" in quick
+    assert "seat advantage" in quick.rpartition("no clear change in")[2]
+    assert again == "again (the same rules), against ours:\nThese games show no difference."
+    assert repr(result).endswith(again)
+
+
+def test_each_rule_set_may_have_a_strong_player_of_its_own():
+    found = variants(["standard", "standard"], strong=["lowest", PAIRS]).to_dict()["variants"]
+    assert [(each["name"], each["strong"]) for each in found] == [
+        ("standard", "lowest"),
+        ("standard (2)", PAIRS),
+    ]
+    none, some = (each["measures"]["skill_strong"] for each in found)
+    assert none["value"] == 0 < some["difference_ci"][0]
+
+
+def test_seats_and_lengths_are_those_of_a_simulation():
+    result = variants(["standard", "pub"], games=500)
+    alone = simulator.simulate("palace", "lowest", rules="pub", games=500, **QUIET)
+    for frame, column in (("seats", "win_rate"), ("lengths", "games")):
+        own = getattr(result, frame)().query("rules == 'pub'")
+        assert own[column].tolist() == getattr(alone, frame)()[column].tolist()
