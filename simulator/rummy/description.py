@@ -1,0 +1,55 @@
+"""500 Rummy, as the rest of the program sees it."""
+
+from simulator.core.game import Baselines, Column, Game, Tally
+from simulator.rummy.asking import HAND_SCORE_STEP, LOWEST_HAND_SCORE, Step, Table
+from simulator.rummy.batch import GameRow, SeatRow, play_batch
+from simulator.rummy.lookahead import LOOKAHEAD
+from simulator.rummy.replay import record
+from simulator.rummy.rules import SCHEMA
+from simulator.rummy.spelling import action_text, with_symbols
+from simulator.rummy.tables import write_rules
+from simulator.rummy.transcript import narrate, question
+from simulator.rummy.view import View
+
+GAME = Game(
+    name="rummy",
+    title="500 Rummy",
+    schema=SCHEMA,
+    decisions={
+        "draw": "whether to draw from the stock, or how deep to take from the pile",
+        "meld": "which play to make next, or whether to stop",
+        "discard": "which card to discard",
+        "call": "whether to call for a discard out of turn, where the rules have calls",
+    },
+    baselines=Baselines(random="random", sensible="greedy", strong="greedy"),
+    default_lineup=("greedy:discard=safe", "greedy"),
+    default_games=200_000,
+    view=View,
+    table=Table,
+    step=Step,
+    game_row=GameRow,
+    seat_row=SeatRow,
+    game_columns={
+        "hands": Column("Hands", "hands dealt", True),
+        "turns": Column("Turns", "draws and calls, in all hands", True),
+        "went_out": Column("Hands that end by going out", "hands in which somebody went out"),
+        "stock_outs": Column("Hands that end with no stock", "hands that ended for want of stock"),
+        "capped": Column("Hands that are capped", "hands that reached max_turns"),
+        "decisions": Column("Real decisions", "decisions with more than one legal action"),
+        "comeback": Column("Comebacks", "1 if the winner was behind at half-way"),
+    },
+    seat_columns={"score": Column("Score", "the final total, which partners share", True)},
+    length="turns",
+    set_rules=lambda table, rules, players: write_rules(table.seat_view, rules, players),
+    play_batch=play_batch,
+    question=question,
+    action_text=lambda _table, action: with_symbols(action_text(action)),
+    record=record,
+    narrate=narrate,
+    lookahead=LOOKAHEAD,
+    tallies={
+        "hand_scores": Tally("Score in a hand", LOWEST_HAND_SCORE, HAND_SCORE_STEP),
+        "takes": Tally("Cards in a take", 1),
+    },
+    has_partners=lambda rules: bool(rules["partners"]),
+)

@@ -1,0 +1,184 @@
+"""Helpers with which a policy weighs a take, a play or a discard."""
+
+from typing import NamedTuple
+
+from simulator.core.kernel import kernel
+from simulator.core.primitives import copy_record
+from simulator.rummy import takes
+from simulator.rummy.actions import STOP
+from simulator.rummy.cards import (
+    NO_CARD,
+    PACK,
+    Card,
+    Cards,
+    as_held,
+    count,
+    fill,
+    has,
+    plain,
+    remove_all,
+    same_ranks,
+    size,
+)
+from simulator.rummy.melds import gather, is_legal_play, points_for, put_down
+from simulator.rummy.pile import add_take, card_at
+from simulator.rummy.playable import in_sets, on_each_run, playable, short_runs
+from simulator.rummy.reading import checked_depth, known
+from simulator.rummy.state import CALL, DRAW, MELD, may_lay_off
+from simulator.rummy.tableau import SHORTEST_SET, Tableau, bunch_worth
+from simulator.rummy.usual import usual_play
+from simulator.rummy.view import View
+
+
+class Outcome(NamedTuple):
+    """What would come of a take, if you then played all that you could."""
+
+    points: int  # melded at once
+    deadwood: int  # the change in what your hand counts; below 0 if the take lightens it
+    hand: Cards  # what you would hold before your discard
+    hand_size: int
+
+
+@kernel
+def can_take(view: View, depth: int) -> bool:
+    """Whether you may take, or call for, the card at a depth."""
+    board = view._board
+    return (board.phase == DRAW or board.phase == CALL) and takes.may_take(board, depth)
+
+
+@kernel
+def plays_at_once(view: View, depth: int) -> bool:
+    """Whether you may take the card at a depth, and could then play it at once."""
+    return takes.plays_at_once(view._board, depth)
+
+
+@kernel
+def take_size(view: View, depth: int) -> int:
+    """How many cards come with the one at a depth, itself included."""
+    board = view._board
+    checked_depth(view, depth)
+    if not board.rules.scattered:
+        return depth
+    fill(view._trial.spent, 0, 0)
+    add_take(view._trial.spent, board, depth)
+    return count(view._trial.spent)
+
+
+@kernel
+def try_take(view: View, depth: int) -> Outcome:
+    """Take the card at a depth in thought, and play as `greedy` would. For 0, take nothing."""
+    board, trial = view._board, view._trial
+    copy_record(trial, board.tableau)
+    fill(trial.usable, view.hand, view.doubles)
+    before = bunch_worth(trial.rules, trial.usable)
+    lays_off = trial.may_lay_off = may_lay_off(board, view.seat)
+    if depth:
+        add_take(trial.usable, board, checked_depth(view, depth))
+        trial.chosen = card_at(board.pile, depth)
+        bound = board.rules.take_for_new_meld and board.phase == DRAW
+        trial.may_lay_off = lays_off and (takes.is_free(board, depth) or not bound)
+    melded = _play_all(trial, lays_off)
+    left = trial.usable
+    return Outcome(melded, bunch_worth(trial.rules, left) - before, left.once, count(left))
+
+
+@kernel
+def _play_all(trial: Tableau, lays_off: bool) -> int:
+    melded, melds = 0, trial.meld_count
+    while True:
+        found = playable(trial, trial.usable.once, trial.usable.twice, trial.may_lay_off)
+        if found == 0:
+            return melded
+        play = usual_play(trial, trial.chosen if has(found, trial.chosen) else NO_CARD)
+        gather(trial, play)
+        melded += points_for(trial, play)
+        remove_all(trial.usable, trial.spent)
+        put_down(trial, play, 0)
+        trial.may_lay_off = lays_off or trial.meld_count > melds
+
+
+@kernel(inline=True)
+def greedy_play(view: View) -> int:
+    """The play that `greedy` would make next, or STOP."""
+    board = view._board
+    if board.phase != MELD or board.playable == 0:
+        return STOP
+    chosen = board.tableau.chosen
+    return usual_play(board.tableau, chosen if has(board.playable, chosen) else NO_CARD)
+
+
+@kernel
+def play_with(view: View, card: Card) -> int:
+    """The play with this card that `greedy` would like best, or STOP if none is legal."""
+    board = view._board
+    if board.phase != MELD or not has(board.playable, card):
+        return STOP
+    return usual_play(board.tableau, plain(card))
+
+
+@kernel
+def _gathered(view: View, play: int) -> Tableau:
+    board = view._board
+    if board.phase != MELD or not is_legal_play(board.tableau, play):
+        raise ValueError("that is not a legal play now")
+    return board.tableau
+
+
+@kernel
+def play_cards(view: View, play: int) -> Cards:
+    """The cards that a legal play takes from your hand. STOP takes none."""
+    return 0 if play == STOP else _gathered(view, play).spent.once
+
+
+@kernel
+def play_points(view: View, play: int) -> int:
+    """What a legal play scores. STOP scores nothing."""
+    return 0 if play == STOP else points_for(_gathered(view, play), play)
+
+
+@kernel
+def playable_from(view: View, cards: Cards) -> Cards:
+    """Those of some cards that whoever held just them could meld or lay off."""
+    return playable(view._board.tableau, cards, 0, True)
+
+
+@kernel
+def lay_offs(view: View) -> Cards:
+    """All the cards that fit one of the melds by themselves, whoever holds them."""
+    tableau = view._board.tableau
+    wilds = tableau.rules.wilds
+    ends = (tableau.above_runs | tableau.below_runs) & tableau.rules.run_places
+    on_runs = as_held(ends)
+    if tableau.rules.around or on_runs & tableau.aces_in_runs:
+        on_runs = on_each_run(tableau, PACK, 0, 1)
+    naturals = (on_runs | tableau.in_runs_for_wilds | tableau.on_sets) & ~wilds
+    return naturals | (wilds if tableau.open_to_wilds else 0)
+
+
+@kernel
+def can_lay_off(view: View, card: Card) -> bool:
+    """Whether a card fits one of the melds by itself."""
+    return has(lay_offs(view), card)
+
+
+@kernel
+def completing(view: View, cards: Cards) -> Cards:
+    """The natural cards that would each make a new meld with some of these."""
+    rules = view._board.tableau.rules
+    naturals, wilds = cards & PACK & ~rules.wilds, size(cards & rules.wilds)
+    sets = same_ranks(in_sets(rules, naturals, 0, SHORTEST_SET - 1 - wilds))
+    runs = short_runs(rules, naturals, wilds + 1) & ~naturals
+    found = PACK if wilds >= SHORTEST_SET - 1 else sets | runs
+    return found & ~rules.wilds
+
+
+@kernel
+def completes_pile(view: View, card: Card) -> bool:
+    """Whether a discard would make a meld with cards of the pile."""
+    return has(completing(view, view._board.pile.held.once), card)
+
+
+@kernel
+def completes_hand(view: View, seat: int, card: Card) -> bool:
+    """Whether a discard would make a meld with the cards that you know a seat to hold."""
+    return has(completing(view, known(view, seat)), card)
