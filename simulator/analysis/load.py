@@ -22,7 +22,6 @@ STUDIES = {
     "variants": "variants.VariantsStudy",
     "tune": "tune.TuneStudy",
     "evaluate": "positions_study.EvaluateStudy",
-    "evaluate": "positions_study.EvaluateStudy",
 }
 """By the kind that a manifest names, which never changes: where its study is today."""
 
