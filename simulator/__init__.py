@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from simulator import rummy as rummy
     from simulator.analysis.advise import advise as advise
     from simulator.analysis.compare import compare as compare
+    from simulator.analysis.display.plotting import plot_intervals as plot_intervals
+    from simulator.analysis.display.style import plot_style as plot_style
     from simulator.analysis.load import load as load
     from simulator.analysis.positions import positions as positions
     from simulator.analysis.positions import sample_positions as sample_positions
@@ -37,6 +39,8 @@ _HOMES = {
     "advise": "analysis.advise",
     "compare": "analysis.compare",
     "load": "analysis.load",
+    "plot_intervals": "analysis.display.plotting",
+    "plot_style": "analysis.display.style",
     "positions": "analysis.positions",
     "replay": "analysis.replay",
     "sample_positions": "analysis.positions",
