@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from simulator.core.errors import InputError, match_name, normal_name
 from simulator.core.game import find_game
@@ -14,6 +14,8 @@ from simulator.core.kernel import F
 from simulator.core.policy import Param, Policy
 
 ENTRY_POINTS = "upcard.strategies"
+
+T = TypeVar("T")
 
 
 class Recipe(NamedTuple):
@@ -70,7 +72,16 @@ def _load(entry: EntryPoint) -> None:
 def add_policy(game: str, policy: Policy) -> None:
     found = catalog(game)
     found.claim(f"{policy.decision} policy", policy.name)
-    found.policies[policy.decision][policy.name] = policy
+    _put(found.policies[policy.decision], policy.name, policy)
+
+
+def _put(named: dict[str, T], name: str, value: T) -> None:
+    """A spec may spell a name in any case, so this replaces one that differs only in that."""
+    for other in [
+        each for each in named if each != name and normal_name(each) == normal_name(name)
+    ]:
+        del named[other]
+    named[name] = value
 
 
 class Definitions:
@@ -124,4 +135,4 @@ class Definitions:
         found = catalog(self._game)
         found.claim("strategy", name)
         named = {key: getattr(value, "__name__", value) for key, value in settings.items()}
-        found.recipes[name] = Recipe(inspect.cleandoc(doc), base, named)
+        _put(found.recipes, name, Recipe(inspect.cleandoc(doc), base, named))

@@ -12,6 +12,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
 
 from simulator.core import cache, intrinsics
@@ -68,9 +69,21 @@ def _compiled(function: Any, arguments: tuple[Any, ...], returns: Any, options: 
             twin = _copy(function)
             _link(twin, function)
             types = tuple(map(numba.typeof, arguments))
-            _results[key] = whole_program(twin, types, returns, options)
-            cache.save(key, _results[key])
+            result = whole_program(twin, types, returns, options)
+            _refuse_rounding(result)
+            cache.save(key, result)
+            _results[key] = result
         return _results[key]
+
+
+def _refuse_rounding(result: Any) -> None:
+    """Numba would quietly turn a policy's 0.7 into the action 0."""
+    typed = result.type_annotation
+    casts = [cast for block in typed.blocks.values() for cast in block.find_exprs("cast")]
+    if result.signature.return_type == numba.int64:
+        for cast in casts:
+            if isinstance(typed.typemap[cast.value.name], numba.types.Float):
+                raise TypingError("it returns a fraction, which is not an action", cast.loc)
 
 
 @once

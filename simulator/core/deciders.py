@@ -9,6 +9,8 @@ from collections.abc import Callable
 from typing import Any
 from weakref import WeakValueDictionary
 
+import numpy as np
+
 from simulator.core.kernel import kernel, primitive
 from simulator.core.records import Record
 
@@ -48,9 +50,11 @@ _interpreted: WeakValueDictionary[int, Binding] = WeakValueDictionary()
 @primitive
 def call_policy(function: int, view: Record, argument: int) -> int:
     binding = _interpreted[int(function)]
-    answer = binding.function(view, binding.argument)
-    if answer is None:
-        raise TypeError("it ended without returning an action")
+    # A view's numbers are NumPy's here, so have them fail and wrap as compiled ones do.
+    with np.errstate(divide="raise", invalid="raise", over="ignore"):
+        answer = binding.function(view, binding.argument)
+    if not isinstance(answer, int | np.integer | np.bool_):
+        raise TypeError(f"it returned {answer}, which is not an action")
     return int(answer)
 
 

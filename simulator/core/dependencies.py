@@ -113,15 +113,20 @@ def fingerprint(root: Callable[..., Any]) -> str:
     return digest.hexdigest()[:32]
 
 
+@lru_cache(maxsize=4096)
+def _describe_code(code: CodeType) -> str:
+    steps = (
+        f"{step.opname} {_describe(step.argval)}"
+        for step in instructions(code)
+        if not isinstance(step.argval, CodeType)
+    )
+    return f"{code.co_argcount} {code.co_varnames} {';'.join(steps)}"
+
+
 def _describe(value: Any) -> str:
     """Text that changes whenever a constant does, and is the same in every process."""
     if isinstance(value, CodeType):
-        steps = (
-            f"{step.opname} {_describe(step.argval)}"
-            for step in instructions(value)
-            if not isinstance(step.argval, CodeType)
-        )
-        return f"{value.co_argcount} {value.co_varnames} {';'.join(steps)}"
+        return _describe_code(value)
     if value is None or isinstance(value, int | float | complex | str | bytes | range | np.generic):
         return repr(value)
     if isinstance(value, np.ndarray):

@@ -46,6 +46,9 @@ def suggestion(typed: str, options: Iterable[str]) -> str:
 
 def match_name(typed: str, options: Iterable[str], what: str) -> str:
     """The option that `typed` spells, or an error that suggests the nearest."""
+    options = list(options)
+    if typed in options:
+        return typed
     by_name = {normal_name(option): option for option in options}
     if normal_name(typed) in by_name:
         return by_name[normal_name(typed)]

@@ -6,7 +6,8 @@ import os
 import shlex
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
@@ -32,6 +33,18 @@ def plugin_options() -> str:
     return "".join(f"--plugin {shlex.quote(typed)} " for typed in _loaded.values())
 
 
+@contextmanager
+def _neighbours(path: Path) -> Iterator[None]:
+    """Let a plug-in import the files beside it. They come last, and only while it loads."""
+    folder = str(path.resolve().parent)
+    sys.path.append(folder)
+    try:
+        yield
+    finally:
+        with suppress(ValueError):
+            del sys.path[-1 - sys.path[::-1].index(folder)]
+
+
 def _load(path: Path) -> None:
     source = read_text(path, "plug-in")
     # A private name, so that a plug-in called strategies.py or random.py hides nothing.
@@ -39,11 +52,9 @@ def _load(path: Path) -> None:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
     linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
-    # Last on the path, the plug-in's folder offers its neighbours and hides nothing either.
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)
     try:
-        exec(compile(source, str(path), "exec"), vars(module))
+        with _neighbours(path):
+            exec(compile(source, str(path), "exec"), vars(module))
     except SyntaxError as error:
         where = place(error.filename or str(path), error.lineno or 1)
         raise InputError(f"plug-in {where}: {error.msg}") from None
@@ -53,5 +64,5 @@ def _load(path: Path) -> None:
         kind = "" if isinstance(error, UpcardError) else f"{type(error).__name__}: "
         reason = " ".join(str(error).split())
         raise InputError(
-            f"plug-in {place(str(path), (lines or [1])[-1])}: {kind}{reason}"
+            f"plug-in {place(str(path), (lines or [1])[-1])}: {kind}{reason}".rstrip(": ")
         ) from None

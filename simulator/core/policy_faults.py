@@ -5,6 +5,7 @@ import linecache
 import re
 import traceback
 from collections.abc import Callable, Collection, Iterator
+from functools import cache
 from itertools import pairwise
 from types import FunctionType, ModuleType
 from typing import Any, get_type_hints
@@ -28,6 +29,7 @@ Fault = tuple[int, str]
 _UNSEEDED = ("random", "numpy.random", "secrets")
 _NUMBA_PLACE = re.compile(r'File "(.+?)", line (\d+)|at (\S.*?) \((\d+)\)')
 _NUMBA_NOISE = re.compile(r"Failed in |During: |File \"|There are \d+ cand|- Of which|Overload ")
+_CARDS_AS_A_LIST = re.compile(r"(getiter with parameters |>>> (len|contains|getitem))\(int64[,)]")
 _LONGEST_REASON = 160
 
 
@@ -44,8 +46,7 @@ def check_source(policy: Callable[..., Any], view: type[Record], params: Collect
         faults = [*_forbidden_steps(function), *_bad_names(function, used)]
         if function is policy:
             view_name, params_name = function.__code__.co_varnames[:2]
-            fields = [name for name in get_type_hints(view) if not name.startswith("_")]
-            faults += _unknown_fields(function, view_name, fields)
+            faults += _unknown_fields(function, view_name, public_fields(view))
             faults += _unknown_fields(function, params_name, params)
         if faults:
             line, reason = min(faults)
@@ -53,13 +54,20 @@ def check_source(policy: Callable[..., Any], view: type[Record], params: Collect
             raise InputError(f"policy {policy.__name__}, {where}: {reason}")
 
 
+@cache
+def public_fields(view: type[Record]) -> list[str]:
+    return [name for name in get_type_hints(view) if not name.startswith("_")]
+
+
 def _own_code(policy: Callable[..., Any]) -> dict[FunctionType, list[Use]]:
     return {function: used for function, used in reachable(policy).items() if not kind_of(function)}
 
 
 def _forbidden_steps(function: FunctionType) -> Iterator[Fault]:
-    for step in instructions(function.__code__):
-        if step.opname in ("STORE_ATTR", "STORE_GLOBAL"):
+    for before, step in pairwise(instructions(function.__code__)):
+        names_field = before.opname == "LOAD_CONST" and isinstance(before.argval, str)
+        by_name = names_field and step.opname == "STORE_SUBSCR"
+        if step.opname in ("STORE_ATTR", "STORE_GLOBAL") or by_name:
             yield line_of(step), "a policy may not assign to that; keep numbers with set_note()"
         elif step.opname == "IMPORT_NAME":
             yield line_of(step), "import at the top of the file, not inside a policy"
@@ -106,20 +114,51 @@ def _unknown_fields(function: FunctionType, name: str, fields: Collection[str]) 
 
 def compile_error(policy: Callable[..., Any], error: Exception) -> InputError:
     """Boil a page from Numba down to the user's line and the first reason given."""
+    own = _own_code(policy)
+    for function, used in own.items():
+        for use in used:
+            if _is_ours(use.value) and not _is_ours(function):
+                return InputError(
+                    f"policy {policy.__name__}, {place(function.__code__.co_filename, use.line)}: "
+                    f"{use.path[-1]}() does not compile; run with --no-jit while you use it"
+                )
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    files = {function.__code__.co_filename for function in _own_code(policy)}
+    files = {function.__code__.co_filename for function in own}
     places = [(a or b, int(m or n)) for a, m, b, n in _NUMBA_PLACE.findall(text)]
-    start = (policy.__code__.co_filename, policy.__code__.co_firstlineno)
-    where = place(*next((each for each in places if each[0] in files), start))
+    places += _places_being_typed(error)
+    where = place(*next((each for each in places if each[0] in files), _definition(policy)))
+    reason = f"there is no field {text}" if isinstance(error, KeyError) else _reason(text)
     return InputError(
-        f"policy {policy.__name__} does not compile, {where}: {_reason(text)}. A policy may use "
+        f"policy {policy.__name__} does not compile, {where}: {reason}. A policy may use "
         "numbers, tuples, loops, NumPy and its own helpers; --no-jit runs any Python"
     )
+
+
+def _is_ours(value: Any) -> bool:
+    """Whether this is a function of Upcard's that is not made to be compiled."""
+    is_function = isinstance(value, FunctionType) and not kind_of(value)
+    return is_function and (value.__module__ or "").startswith("simulator.")
+
+
+def _places_being_typed(error: Exception) -> list[tuple[str, int]]:
+    """An error that is not Numba's own names no line, but the frames that it passed through do."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    spots = [getattr(frame.f_locals.get("constraint"), "loc", None) for frame in reversed(frames)]
+    return [(spot.filename, spot.line) for spot in spots if spot]
+
+
+def _definition(policy: Callable[..., Any]) -> tuple[str, int]:
+    """Where a policy's `def` stands, below its decorator."""
+    file, first = policy.__code__.co_filename, policy.__code__.co_firstlineno
+    lines = enumerate(linecache.getlines(file)[first - 1 :], first)
+    return file, next((number for number, text in lines if text.lstrip().startswith("def ")), first)
 
 
 def _reason(text: str) -> str:
     if "No conversion from" in text and "$" in text:
         return "it must return an action, whichever way it ends"
+    if _CARDS_AS_A_LIST.search(text):
+        return "cards are held in one number, not a list: use the game's helpers, such as size()"
     lines = [line.strip() for line in text.splitlines()]
     lines = [line for line in lines if line and not _NUMBA_NOISE.match(line)]
     calls = [line.removeprefix(">>> ") for line in lines if line.startswith(">>> ")]
@@ -129,10 +168,10 @@ def _reason(text: str) -> str:
 
 
 def raised_at(policy: Callable[..., Any], error: BaseException) -> str:
-    """The deepest line of a policy's own code in a traceback or, failing that, its first line."""
+    """The deepest line of a policy's own code in a traceback or, failing that, its `def`."""
     own = {function.__code__ for function in _own_code(policy)}
-    code, line = policy.__code__, policy.__code__.co_firstlineno
+    file, line = _definition(policy)
     for frame, frame_line in traceback.walk_tb(error.__traceback__):
         if frame.f_code in own:
-            code, line = frame.f_code, frame_line
-    return place(code.co_filename, line)
+            file, line = frame.f_code.co_filename, frame_line
+    return place(file, line)

@@ -12,10 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from simulator.core.errors import InputError, match_name, normal_name, quoted
-from simulator.core.schema import STANDARD, RuleSet, Schema
+from simulator.core.schema import BASE, STANDARD, RuleSet, Schema
 from simulator.core.text_files import read_text
 
-BASE = "base"
 _QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
 _CODE = re.compile(rf"(?:{_QUOTED.pattern}|[^#])*")
 _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from simulator.core.errors import InputError, normal_name, quoted, suggestion
-from simulator.core.rule_files import BASE, read_rule_file
-from simulator.core.schema import STANDARD, RuleSet, Schema
+from simulator.core.notices import notice
+from simulator.core.rule_files import read_rule_file
+from simulator.core.schema import BASE, STANDARD, RuleSet, Schema
 from simulator.core.specs import split_spec
+from simulator.core.values import as_text
 
 Rules = str | int | os.PathLike[str] | Mapping[str, object] | None
 """A whole number is for a preset that has one for its name."""
@@ -16,7 +18,18 @@ Rules = str | int | os.PathLike[str] | Mapping[str, object] | None
 def resolve_rules(
     schema: Schema, rules: Rules, changes: Iterable[tuple[str, object]] = ()
 ) -> RuleSet:
-    return schema.change(_resolve(schema, rules), *changes)
+    resolved = schema.change(_resolve(schema, rules), *changes)
+    if not isinstance(rules, Mapping):  # Programs pass these, often by the thousand.
+        _point_out_idle_keys(schema, resolved)
+    return resolved
+
+
+def _point_out_idle_keys(schema: Schema, rules: RuleSet) -> None:
+    preset = rules.label.partition(":")[0]
+    chosen = rules.changes_from(schema.preset(preset if preset in schema.presets else STANDARD))
+    for key, reason in schema.idle(rules):
+        if key in chosen:
+            notice(f"Note: {key}={as_text(rules[key])} {reason}.")
 
 
 def _resolve(schema: Schema, rules: Rules) -> RuleSet:
@@ -41,7 +54,7 @@ def _from_mapping(schema: Schema, settings: Mapping[str, object]) -> RuleSet:
     if len(bases) > 1:
         raise InputError(f"{BASE} is set twice; keep one")
     changes = [(key, value) for key, value in pairs if normal_name(key) != BASE]
-    return resolve_rules(schema, bases[0] if bases else None, changes)
+    return schema.change(_resolve(schema, bases[0] if bases else None), *changes)
 
 
 def _named(schema: Schema, name: str) -> RuleSet:

@@ -1,13 +1,15 @@
 """A game's rule keys and presets, and the rule sets that are made from them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from simulator.core.errors import InputError, match_name
+from simulator.core.errors import InputError, match_name, normal_name
 from simulator.core.values import Kind, as_text
 
 STANDARD = "standard"
+BASE = "base"
 
 
 @dataclass(frozen=True)
@@ -63,8 +65,13 @@ class Schema:
     explain: Callable[[RuleSet], list[str]]
     """The whole game under these rules, in short paragraphs of plain words."""
 
+    idle: Callable[[RuleSet], Iterable[tuple[str, str]]] = lambda _: ()
+    """Each key that does nothing because of the others, and a remark such as `needs jokers`."""
+
     def key(self, typed: str) -> Key:
         by_name = {key.name: key for key in self.keys}
+        if normal_name(typed) == BASE:
+            raise InputError(f"{BASE} is for rule files; here, name the preset with --rules")
         return by_name[match_name(typed, by_name, "rule key")]
 
     def parse(self, typed_key: str, value: object) -> tuple[str, Any]:
@@ -76,7 +83,13 @@ class Schema:
             raise InputError(f"{key.name}: {error}") from None
 
     def preset(self, typed: str = STANDARD) -> RuleSet:
-        name = match_name(typed, self.presets, "preset")
+        return self._resolved[match_name(typed, self.presets, "preset")]
+
+    @cached_property
+    def _resolved(self) -> dict[str, RuleSet]:
+        return {name: self._resolve(name) for name in self.presets}
+
+    def _resolve(self, name: str) -> RuleSet:
         written = {key.name: key.standard for key in self.keys} | dict(self.presets[name].changes)
         return RuleSet(name, dict(self.parse(key, value) for key, value in written.items()))
 

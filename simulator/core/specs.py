@@ -1,5 +1,7 @@
 """The `NAME:KEY=VALUE,KEY=VALUE` notation that strategies and rule sets share."""
 
+from itertools import pairwise
+
 from simulator.core.errors import InputError, quoted
 
 
@@ -15,8 +17,17 @@ def split_spec(text: str) -> tuple[str, list[tuple[str, str]]]:
     head, equals, _ = text.partition("=")
     if ":" not in head:
         if equals:
-            raise InputError(f"expected NAME:KEY=VALUE, with a name first, not {quoted(text)}")
+            raise InputError(
+                f"expected NAME:KEY=VALUE, with a name and a colon, not {quoted(text)}"
+            )
         return text.strip(), []
     name = head.rpartition(":")[0]
     parts = text[len(name) + 1 :].split(",")
+    for before, part in pairwise(parts):
+        if "=" in before and "=" not in part and part.strip():
+            joined = f"{before.strip()}+{part.strip()}"
+            raise InputError(
+                f"expected KEY=VALUE after the comma, not {quoted(part.strip())}; "
+                f"a list is written as {quoted(joined)}"
+            )
     return name.strip(), [split_setting(part) for part in parts if part.strip()]

@@ -50,7 +50,7 @@ def parse_strategy(game: Game, spec: str, _depth: int = 0) -> Strategy:
     typed_name, settings = split_spec(spec)
     recipes = catalog(game.name).recipes
     if normal_name(typed_name) not in map(normal_name, recipes):
-        _hint_at_policy(game, typed_name)
+        _hint_at_policy(game, normal_name(typed_name))
     name = match_name(typed_name, recipes, f"{game.title} strategy")
     if _depth > _DEEPEST_NESTING:
         raise InputError(f"strategy {name} is defined in terms of itself")
@@ -130,6 +130,8 @@ def _with_parameter(
     choice = strategy.choices[decision]
     policy = choice.policy
     names = [*policy.params, *policy.strategy_params]
+    if normal_name(typed_name) not in map(normal_name, names):
+        _hint_at_owner(game, policy, typed_name)
     name = match_name(typed_name, names, f"parameter of {decision} policy {policy.name}:")
     key = f"{decision}.{name}"
     if name in policy.params:
@@ -140,6 +142,15 @@ def _with_parameter(
         choice, text = replace(choice, strategies={**choice.strategies, name: named}), named.label
     choices = {**strategy.choices, decision: choice}
     return replace(strategy, choices=choices, changes={**strategy.changes, key: text})
+
+
+def _hint_at_owner(game: Game, policy: Policy, parameter: str) -> None:
+    for other in catalog(game.name).policies[policy.decision].values():
+        if parameter in (*other.params, *other.strategy_params):
+            raise InputError(
+                f"{policy.decision} policy {policy.name} has no parameter {parameter}, but "
+                f"{other.name} has; add {policy.decision}={other.name}"
+            )
 
 
 def _number_text(number: float) -> str:

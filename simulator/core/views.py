@@ -19,8 +19,8 @@ class Private(Record):
 class BaseView(Record):
     """Policies may read the fields without a leading underscore, and may write none."""
 
-    seat: int
-    players: int
+    seat: int  # yours, from 0
+    players: int  # the size of the table
     _private: list[Private] = array(MAX_SEATS)
 
 

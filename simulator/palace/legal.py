@@ -121,7 +121,7 @@ def _accepted_without_playing(state: State, rules: Rules, action: int) -> int:
     elif action == CHANCE:
         legal = may_take_a_chance(state, rules)
     else:
-        legal = action == FLIP and open_cards(seat) == 0
+        legal = state.playable == 0 and action == _when_unable(state, rules, seat)
     return action if legal else NO_ACTION
 
 

@@ -1,8 +1,10 @@
 """Palace's rule keys and presets."""
 
+from collections.abc import Iterator
+
 from simulator.core.errors import InputError
 from simulator.core.schema import Key, Preset, RuleSet, Schema
-from simulator.core.values import Flag, OneOf, Ranks, Whole
+from simulator.core.values import Flag, OneOf, Ranks, Whole, as_text
 from simulator.palace.explain import explain
 from simulator.palace.state import MAX_HAND_SIZE, MAX_JOKERS, MAX_PACKS, MAX_TABLE_SIZE, PACK_SIZE
 
@@ -60,6 +62,16 @@ KEYS = (
     Key("max_moves", 1000, Whole(1, 100_000), "Moves after which a game is left unfinished."),
 )
 
+_CANCELLED_BY_A_BURN = ("reset", "transparent", "lower", "skip", "reverse", "again")
+_NEEDS = {
+    "lower_blocks": "lower",
+    "skip_stacks": "skip",
+    "reset_plays_again": "reset",
+    "four_through_transparent": "transparent",
+    "out_of_turn": "four_burns",
+    "failed_face_up": "table_size",
+}
+
 _SHITHEAD = {
     "start": "face_up",
     "reset_plays_again": False,
@@ -96,4 +108,16 @@ def check(rules: RuleSet, players: int) -> None:
         )
 
 
-SCHEMA = Schema(KEYS, PRESETS, check, explain)
+def idle(rules: RuleSet) -> Iterator[tuple[str, str]]:
+    for key in KEYS:
+        if isinstance(key.kind, Ranks) and "joker" in rules[key.name] and not rules["jokers"]:
+            yield key.name, "does nothing for jokers while jokers=0"
+    for name in _CANCELLED_BY_A_BURN:
+        if burning := [rank for rank in rules[name] if rank in rules["burn"]]:
+            yield name, f"does nothing for {as_text(burning)}, as a burn cancels other effects"
+    for name, needed in _NEEDS.items():
+        if not rules[needed]:
+            yield name, f"does nothing while {needed}={as_text(rules[needed])}"
+
+
+SCHEMA = Schema(KEYS, PRESETS, check, explain, idle)

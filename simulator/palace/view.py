@@ -21,39 +21,39 @@ class SeatView(Record):
 
 class View(BaseView):
     hand: Cards  # the cards that you play from: your hand or, once that is empty, those face up
-    face_up: Cards
+    face_up: Cards  # your face-up cards
     playable: Cards  # in a turn: the most of each rank that you may play
-    can_pick_up: bool
-    can_take_chance: bool
-    offer_rank: int  # in an offer: what you may add
-    offer_count: int
+    can_pick_up: bool  # whether PICK_UP is legal
+    can_take_chance: bool  # whether CHANCE is legal
+    offer_rank: int  # in an offer: the rank that you may add
+    offer_count: int  # in an offer: how many cards
     out_of_turn: bool  # the offer completes four of a kind, and is not a drawn match
 
-    pile: Cards
-    pile_size: int
-    top: int
-    to_follow: int  # NO_RANK when anything goes
+    pile: Cards  # the cards in the pile
+    pile_size: int  # how many they are
+    top: int  # the rank on top, or NO_RANK
+    to_follow: int  # the rank to follow, or NO_RANK when anything goes
     streaks: Cards  # the cards on top of the pile that count towards four of a kind
-    stock_size: int
-    moves: int
-    burnt: Cards
-    direction: int
-    players_left: int
+    stock_size: int  # how many cards are left to draw
+    moves: int  # how many moves the game has had
+    burnt: Cards  # the cards that have left the game
+    direction: int  # 1 for clockwise, or -1
+    players_left: int  # how many are not yet out
     _skips: int
 
     # The rules.
-    wilds: RankSet
-    burns: RankSet
-    resets: RankSet
-    transparents: RankSet
-    lowers: RankSet
-    skips: RankSet
-    reverses: RankSet
-    plays_again: RankSet
-    no_finish: RankSet
-    four_burns: bool
-    draws_up_to: int
-    table_size: int
+    wilds: RankSet  # the ranks that go on anything
+    burns: RankSet  # those that burn the pile
+    resets: RankSet  # those that anything may follow
+    transparents: RankSet  # those that leave the rank to follow as it was
+    lowers: RankSet  # those that must be followed by the same rank or lower
+    skips: RankSet  # those that skip the next player
+    reverses: RankSet  # those that turn play round
+    plays_again: RankSet  # those after which their player plays again, short of a burn
+    no_finish: RankSet  # those on which nobody may go out
+    four_burns: bool  # whether four of a kind burns
+    draws_up_to: int  # the rules' `hand_size`
+    table_size: int  # how many cards lie face up after the swap
 
     _phase: int
     _turn: int
