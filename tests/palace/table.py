@@ -1,0 +1,161 @@
+"""A Palace table for tests: cards as players write them, on the real engine run as Python."""
+
+from types import SimpleNamespace
+
+from simulator.core.ranks import parse_rank
+from simulator.core.records import new
+from simulator.core.rule_sets import resolve_rules
+from simulator.core.strategy import parse_strategy
+from simulator.core.views import reset_private
+from simulator.palace import cards as bunches
+from simulator.palace import view as views
+from simulator.palace.actions import NO_ACTION, action_text
+from simulator.palace.batch import Table, decision_in
+from simulator.palace.choices import legal_action, legal_count
+from simulator.palace.deal import open_game
+from simulator.palace.description import GAME
+from simulator.palace.engine import apply_action
+from simulator.palace.legal import accepted_action, forced_action
+from simulator.palace.memory import reset_memory
+from simulator.palace.pile import add_to_pile
+from simulator.palace.state import COMPLETE, MATCH, OVER, PLAY, SWAP
+from simulator.palace.turns import begin_turn
+
+_PHASES = {SWAP: "swap", PLAY: "play", MATCH: "match", COMPLETE: "complete", OVER: "over"}
+
+
+def ranks(text):
+    return [parse_rank(word) for word in text.split()]
+
+
+def cards(text):
+    return sum(bunches.cards_of(rank, 1) for rank in ranks(text))
+
+
+def shown(bunch):
+    return " ".join(bunches.names(int(bunch)))
+
+
+def dealt(*hands, face_up=(), face_down=None, stock="", recall=(), **rules):
+    """A game that has just been dealt. The stock and the face-down cards are listed from the top.
+
+    Unless `face_down` is given, everyone has one such card, so that nobody goes out by accident.
+    """
+    table = new(Table)
+    GAME.set_rules(table, resolve_rules(GAME.schema, rules), len(hands))
+    state = table.state
+    for index, hand in enumerate(hands):
+        seat = state.seats[index]
+        seat.hand, seat.hand_size = cards(hand), len(ranks(hand))
+        seat.face_up = cards(_of_seat(face_up, index, ""))
+        hidden = ranks("9" if face_down is None else _of_seat(face_down, index, ""))
+        seat.face_down[: len(hidden)], seat.face_down_size = hidden[::-1], len(hidden)
+        reset_memory(state.memories, 1, index, _of_seat(recall, index, 1), len(hands))
+    state.stock_size = len(ranks(stock))
+    state.stock[: state.stock_size] = ranks(stock)[::-1]
+    reset_private(table.seat_view, 1)
+    open_game(state, table.rules)
+    return Position(table)
+
+
+def position(*hands, pile="", turn=0, moves=1, **rest):
+    """A game in progress. The pile is listed from the bottom, and a seat with no cards is out."""
+    game = dealt(*hands, **rest | {"swap": False})
+    state, rules = game.state, game.table.rules
+    for rank in ranks(pile):
+        add_to_pile(state, rules, rank, 1)
+    for seat in state.seats[: len(hands)]:
+        if not (seat.hand or seat.face_up or seat.face_down_size):
+            state.players_left -= 1
+            seat.place = len(hands) - state.players_left
+    state.turn, state.moves = turn, moves
+    begin_turn(state, rules)
+    return game
+
+
+def _of_seat(values, seat, otherwise):
+    return values[seat] if seat < len(values) else otherwise
+
+
+class Position:
+    """Actions are spelled as in replays. Those that act return the game, so that calls chain."""
+
+    def __init__(self, table):
+        self.table, self.state = table, table.state
+
+    def do(self, *actions):
+        for text in actions:
+            assert text in self.legal, f"{text} is not among {self.legal}"
+            apply_action(self.state, self.table.rules, self._actions()[text])
+        return self
+
+    def play(self, text):
+        return self.do(f"play {text}")
+
+    def choice_of(self, spec):
+        """What a strategy would do here, as the engine takes it."""
+        choice = list(parse_strategy(GAME, spec).choices.values())[decision_in(self.state.phase)]
+        answer = choice.policy.function(self.view, SimpleNamespace(**choice.values))
+        return self.taken_as(int(answer))
+
+    def taken_as(self, answer):
+        """The action that a policy's answer stands for, or None if the engine refuses it."""
+        action = accepted_action(self.state, self.table.rules, answer)
+        return None if action == NO_ACTION else action_text(self.state.phase, action)
+
+    def _actions(self):
+        view = self.view
+        actions = [legal_action(view, index) for index in range(legal_count(view))]
+        return {action_text(self.state.phase, action): action for action in actions}
+
+    @property
+    def legal(self):
+        """What the view lists. The engine must take each, and force only one that stands alone."""
+        actions = self._actions()
+        assert [self.taken_as(action) for action in actions.values()] == list(actions)
+        forced = forced_action(self.state, self.table.rules)
+        assert forced == NO_ACTION or [forced] == list(actions.values())
+        return set(actions)
+
+    @property
+    def view(self):
+        """That of the seat that is asked."""
+        views.fill_view(self.table.seat_view, self.state, self.table.rules)
+        return self.table.seat_view
+
+    @property
+    def waiting_for(self):
+        """Such as `(1, "play")`."""
+        return self.state.asked, _PHASES[self.state.phase]
+
+    @property
+    def turn(self):
+        assert self.state.phase == PLAY
+        return self.state.asked
+
+    @property
+    def over(self):
+        return self.state.phase == OVER
+
+    @property
+    def pile(self):
+        return shown(self.state.pile)
+
+    @property
+    def burnt(self):
+        return shown(self.state.burnt)
+
+    @property
+    def places(self):
+        return self.state.seats["place"][: self.table.rules.players].tolist()
+
+    def hand(self, seat):
+        assert self.state.seats[seat].hand_size == bunches.size(self.state.seats[seat].hand)
+        return shown(self.state.seats[seat].hand)
+
+    def face_up(self, seat):
+        return shown(self.state.seats[seat].face_up)
+
+    def known(self, holder):
+        """What the seat that is asked knows of a hand."""
+        return shown(views.known(self.view, holder))
