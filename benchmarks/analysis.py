@@ -28,7 +28,8 @@ COMMANDS = {
 }
 QUESTIONS = (
     "compare palace lowest:swap=high lowest --precision 0.002",
-    "sweep rummy --seat greedy:draw=deep --seat greedy --vary draw.max_depth=1..12 --plot depth.png",
+    "sweep rummy --seat greedy:draw=deep --seat greedy "
+    "--vary draw.max_depth=1..12 --plot depth.png",
     "variants palace standard shithead pub --report rules.html",
 )
 

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from simulator.analysis.metrics import Metric
-from simulator.analysis.paired import count_unfinished
+from simulator.analysis.paired import count_unfinished, stacked
 from simulator.analysis.statistics.intervals import ALPHA, UNKNOWN, Estimate
 from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal, exact_sum
 from simulator.core.errors import InputError
@@ -99,9 +99,9 @@ class Scoreboard:
         won = by_deal((np.sign(gaps) + 1).sum(axis=1, dtype=np.int32), players)
         most = _AHEAD * players * fixtures.meetings.shape[1]
         points = np.zeros((fixtures.entrants, won.shape[1]), np.int64)
-        for (one, other), own in zip(fixtures.pairs, won, strict=True):
-            points[one] += own
-            points[other] += most - own
+        for one, own in enumerate(np.split(won, np.arange(fixtures.entrants - 1, 1, -1).cumsum())):
+            points[one] += own.sum(axis=0)
+            points[one + 1 :] += most - own
         totals = (by_deal(metric.whole(rows, players), players) for metric in metrics)
         return cls(
             fixtures,
@@ -151,11 +151,9 @@ class Scoreboard:
 
 def _by_chair(batches: Sequence[Batch]) -> Rows:
     """The seats' rows by table and entry, and then by game."""
-    games, players = batches[0].seats.shape
-    rows = np.empty((len(batches), players, games), batches[0].seats.dtype)
-    sources, each_game = np.empty((players, games), np.intp), np.arange(games)
-    for own, batch in zip(rows, batches, strict=True):
-        for seat in range(players):
-            sources[batch.seats["entry"][:, seat], each_game] = each_game * players + seat
-        batch.seats.take(sources, out=own, mode="clip")
-    return rows.reshape(len(batches) * players, games)
+    seats = stacked([batch.seats for batch in batches])
+    tables, games, players = seats.shape
+    sources = np.empty((tables * players, games), np.intp)
+    chairs = seats["entry"] + players * np.arange(tables)[:, None, None]
+    sources[chairs, np.arange(games)[:, None]] = np.arange(seats.size).reshape(seats.shape)
+    return seats.take(sources)

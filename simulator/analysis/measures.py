@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.analysis.display.blocks import Scale
-from simulator.analysis.metrics import WIN_RATE
+from simulator.analysis.metrics import COMEBACK, WIN_RATE, a_game
 from simulator.analysis.paired import count_unfinished
 from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
 from simulator.core.game import Game
@@ -16,8 +16,6 @@ from simulator.runs.totals import Histogram, Totals
 
 TAIL = 0.05
 """The share of the games that count as the longest."""
-
-_COMEBACK = "comeback"
 
 
 class Measure(NamedTuple):
@@ -44,7 +42,7 @@ def table_measures(game: Game) -> list[Measure]:
     return [
         Measure(
             game.length,
-            Scale(f"{label} a game"),
+            Scale(a_game(label)),
             "length",
             _either("Games are {}", "longer", "shorter"),
             unit,
@@ -74,10 +72,10 @@ def _frequency(name: str, label: str) -> Measure:
 
 
 def _count(name: str, label: str) -> Measure:
-    if name == _COMEBACK:
+    if name == COMEBACK:
         return _frequency(name, label)
     news = _either(f"There are {{}} {label.lower()}", "more", "fewer")
-    return Measure(name, Scale(f"{label} a game"), label.lower(), news, " a game")
+    return Measure(name, Scale(a_game(label)), label.lower(), news, " a game")
 
 
 def _skill(better: str, worse: str) -> Measure:

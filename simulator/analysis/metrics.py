@@ -57,6 +57,9 @@ class Metric(NamedTuple):
         return (sides + 1) / 2 if self.column == "place" else None
 
 
+COMEBACK = "comeback"
+"""The one column of every game that is a rate, and not a count."""
+
 WIN_RATE = Metric("win_rate", "Win rate", "won", 1)
 _STANDINGS = (
     WIN_RATE,
@@ -73,9 +76,14 @@ def strategy_metrics(game: Game) -> list[Metric]:
     ]
 
 
+def a_game(label: str) -> str:
+    """`Moves a game`, but `Hands that are capped, a game`."""
+    return f"{label}{',' * (label.count(' ') > 1)} a game"
+
+
 def game_metrics(game: Game) -> list[Metric]:
     columns = game.game_columns.items()
-    return [Metric(name, f"{each.label} a game", name, 0) for name, each in columns]
+    return [Metric(name, a_game(each.label), name, 0) for name, each in columns]
 
 
 def find_metric(game: Game, typed: str, *, of_games: bool = False) -> Metric:

@@ -71,18 +71,21 @@ def announce(options: RunOptions, games: int, plan: str) -> None:
         notice(f"Playing {counted(games, 'game')}: {plan}.")
 
 
+def stacked(parts: Sequence[Rows]) -> Rows:
+    """As `np.stack`, which is slow for records: it would weigh on a run of many matches."""
+    joined = np.frombuffer(b"".join(part.tobytes() for part in parts), parts[0].dtype)
+    return joined.reshape(len(parts), *parts[0].shape)
+
+
 def first_entry(batches: Sequence[Batch]) -> Rows:
     """Entry 0's rows, by match and then by game."""
-    rows = np.empty((len(batches), len(batches[0].games)), batches[0].seats.dtype)
-    for own, batch in zip(rows, batches, strict=True):
-        batch.seats.take(np.flatnonzero(batch.seats["entry"] == 0), out=own, mode="clip")
-    return rows
+    seats = stacked([batch.seats for batch in batches])
+    return seats.take(np.flatnonzero(seats["entry"] == 0)).reshape(seats.shape[:2])
 
 
 def count_unfinished(batches: Sequence[Batch]) -> Integers:
-    return np.array(
-        [len(each.games) - np.count_nonzero(each.games["finished"]) for each in batches]
-    )
+    counts: Integers = (~stacked([batch.games for batch in batches])["finished"]).sum(axis=1)
+    return counts
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from simulator.analysis.display.blocks import Block, Table, Verdict, figure, sparkline
-from simulator.analysis.metrics import strategy_metrics
+from simulator.analysis.metrics import COMEBACK, strategy_metrics
 from simulator.analysis.outcomes import QUANTILES, Figures, Outcomes, quantiles
 from simulator.analysis.paired import PARTNERSHIPS, sides
 from simulator.core.wording import ordinal
@@ -71,7 +71,8 @@ def _in_a_game(found: Outcomes) -> Table:
         if each := lengths.get(name):
             bars = sparkline(each, each.quantile(0), each.quantile(QUANTILES["p99"]))
             spread = [*map(_whole, quantiles(each).values()), bars]
-        rows.append([found.match.game.game_columns[name].label, figure(mean), *spread])
+        label = found.match.game.game_columns[name].label
+        rows.append([label, figure(mean, percent=name == COMEBACK), *spread])
     return Table("In a game", ["Count", "Mean", *_QUANTILE_HEADS, "Up to 99%"], rows)
 
 

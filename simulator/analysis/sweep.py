@@ -27,7 +27,7 @@ from simulator.runs.match import Match
 from simulator.runs.runner import Runner
 from simulator.runs.study import RunOptions, begin, execute
 
-_DEFAULT_TOTAL = 5  # times the game's default effort
+_DEFAULT_TOTAL = 3  # times the game's default effort
 
 
 def sweep(

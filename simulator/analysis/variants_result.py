@@ -18,6 +18,7 @@ from simulator.analysis.display.blocks import (
     with_seed,
 )
 from simulator.analysis.measures import SKILLS, Gains, Measure, Tables, table_measures
+from simulator.analysis.metrics import WIN_RATE
 from simulator.analysis.outcomes import Outcomes, histogram_rows, quantiles
 from simulator.analysis.paired import sides
 from simulator.analysis.result import Result, Source, frame_columns, json_fields, repeated, tidy
@@ -155,7 +156,7 @@ class Variants(Result):
 
         name = match_name(measure or self._game.length, self._measures, "measure")
         values, scale = [each.value for each in self._findings[name]], self._measures[name].scale
-        note = f"{counted(self._games_behind(name), 'game')} each, 95% intervals"
+        note = self._note(self._games_behind(name))
         rows = list(zip(self._names, values, strict=True))
         return charts.intervals(ax, scale.label, note, rows, scale, values[0].value)
 
@@ -169,12 +170,29 @@ class Variants(Result):
         named = dict(zip(self._names, lengths, strict=True))
         return charts.distributions(ax, "The spread of lengths", note, label, named)
 
+    def plot_seats(self, ax: "Axes | None" = None) -> "Axes":
+        """Each seat's win rate under each rule set, with its interval."""
+        from simulator.analysis.display import charts
+
+        seats = [str(seat) for seat in range(self._players)]
+        rates = ([row[WIN_RATE.name] for row in found.by_seat()] for found in self._outcomes)
+        lines = dict(zip(self._names, rates, strict=True))
+        note = self._note(self._games)
+        return charts.curves(ax, "Win rate by seat", note, "Seat", seats, lines, WIN_RATE.scale)
+
+    def _note(self, games: int) -> str:
+        return f"{counted(games, 'game')} each, 95% intervals"
+
     def _pictures(self) -> Sequence[Picture]:
         each = (
             Picture(measure.scale.label, partial(self.plot, measure=name), self._names)
             for name, measure in self._measures.items()
         )
-        return [*each, Picture("How long the games were", self.plot_lengths)]
+        return [
+            *each,
+            Picture("How long the games were", self.plot_lengths),
+            Picture("Each seat's win rate", self.plot_seats),
+        ]
 
     def _games_behind(self, measure: str) -> int:
         is_skill = self._measures[measure] in SKILLS

@@ -5,15 +5,19 @@ from typing import Any
 import click
 
 import simulator
-from simulator.cli import options, printing
+from simulator.cli import completion, options, printing
 
 
 @click.command()
 @options.game
-@click.argument("a")
-@click.argument("b")
+@click.argument("a", shell_complete=completion.strategies)
+@click.argument("b", shell_complete=completion.strategies)
 @click.option(
-    "--against", metavar="SPEC", multiple=True, help="An opponent; by default, B. Repeat it."
+    "--against",
+    metavar="SPEC",
+    multiple=True,
+    shell_complete=completion.strategies,
+    help="An opponent; by default, B. Repeat it.",
 )
 @printing.metric
 @options.players

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 import simulator
-from simulator.cli import options, printing
+from simulator.cli import completion, options, printing
 
 
 @click.command()
 @options.game
-@click.argument("entrants", metavar="SPEC...", nargs=-1)
+@click.argument("entrants", metavar="SPEC...", nargs=-1, shell_complete=completion.strategies)
 @click.option("--players", metavar="N", help="The size of each table; by default, the smallest.")
 @options.rules
 @options.games

@@ -6,18 +6,20 @@ from typing import Any
 import click
 
 import simulator
-from simulator.cli import options, printing
+from simulator.cli import completion, options, printing
 from simulator.core.kernel import F
 
 
 def _level(name: str) -> Callable[[F], F]:
     what = f"Who stands for {name} play: one for all, or repeat it for each rule set."
-    return click.option(f"--{name}", metavar="SPEC", multiple=True, help=what)
+    return click.option(
+        f"--{name}", metavar="SPEC", multiple=True, shell_complete=completion.strategies, help=what
+    )
 
 
 @click.command()
 @options.game
-@click.argument("rules", metavar="RULES...", nargs=-1)
+@click.argument("rules", metavar="RULES...", nargs=-1, shell_complete=completion.rules)
 @options.changes
 @click.option("--players", metavar="N", help="The table's size; by default, the smallest.")
 @_level("random")

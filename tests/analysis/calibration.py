@@ -125,6 +125,12 @@ TRIALS = [
         [Kind("`simulate`: a win rate with many ties", at("players", 0, "win_rate"))],
     ),
     Trial(
+        simulator.simulate,
+        ("rummy", "greedy"),
+        {"games": 100, "keep_games": False},
+        [Kind("`simulate`: a mean Rummy score", at("players", 0, "mean_score"))],
+    ),
+    Trial(
         simulator.compare,
         ("palace", HIGH, PAIRS),
         {"against": "lowest", "players": 3, "games": 300},
@@ -153,6 +159,18 @@ TRIALS = [
         ("palace", "lowest:swap=turned", "lowest"),
         {"until_decided": True, "games": 2000},
         [Kind("`compare --until-decided`: no verdict between equals", DIFFERENCE, 0, True)],
+    ),
+    Trial(
+        simulator.compare,
+        ("rummy", "greedy:discard=safe", "greedy"),
+        {"metric": "mean_score", "games": 100},
+        [Kind("`compare`: a difference in Rummy scores", DIFFERENCE)],
+    ),
+    Trial(
+        simulator.compare,
+        ("rummy", "greedy:discard=safe", "greedy"),
+        {"metric": "mean_score", "until_decided": True, "games": 256},
+        [Kind("`compare --until-decided`: Rummy scores", DIFFERENCE, sequential=True)],
     ),
     Trial(
         simulator.sweep,
@@ -194,7 +212,7 @@ def load_turned():
 def coverage(trial, seeds, longer=LONGER):
     """For each of the trial's kinds, the share of the seeds on which it held."""
     truths, held = trial.truths(longer), [0] * len(trial.kinds)
-    chunk_deals = 128 if EARLY & set(trial.options) else trial.options["games"]
+    chunk_deals = trial.options["games"] // (8 if EARLY & set(trial.options) else 1)
     for found in findings(trial.study(), seeds, chunk_deals):
         for index, (kind, truth) in enumerate(zip(trial.kinds, truths, strict=True)):
             pairs = zip(kind.read(found), truth, strict=True)

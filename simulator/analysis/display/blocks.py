@@ -128,7 +128,8 @@ def figure(estimate: Estimate, *, percent: bool = False, change: bool = False) -
     if not half > 0:
         return text
     if abs((high + low) / 2 - value) > half / 10:
-        ends = (amount(end, estimate, percent, sign) for end in (low, high))
+        ends = (amount(end, estimate, percent, sign) if end else "0" for end in (low, high))
+        text = text if value else "0" + "%" * (percent and not change)
         return f"{text} ({(' to ' if change or low < 0 else '–').join(ends)})"
     return f"{text} ± {amount(half, estimate, percent)}"
 

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from simulator.analysis.display.blocks import Block, Code, Table, Verdict, broken
+from simulator.analysis.display.blocks import Block, Code, Table, Verdict, broken, is_sparkline
 
 PLAIN_WIDTH = 120
 _GUTTER = 3
@@ -50,7 +50,8 @@ def _fitted(table: Table, width: int) -> Table:
 def _grid(table: Table) -> Grid:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="none")
     for index, name in enumerate(table.header):
-        is_label = index < table.labels
+        # Set to the right, a sparkline would lose its empty bins and slide off its scale.
+        is_label = index < table.labels or any(is_sparkline(row[index]) for row in table.rows)
         grid.add_column(Text(name), justify="left" if is_label else "right", overflow="fold")
     for row in table.rows:
         grid.add_row(*map(Text, row))

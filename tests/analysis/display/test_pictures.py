@@ -77,7 +77,7 @@ def test_drawing_on_new_axes_leaves_the_users_settings_alone():
 
 def test_a_name_is_never_read_as_a_formula():
     result = simulator.variants("palace", {r"$\oops$": "pub", "_b\0": "pub"}, games=20, **QUIET)
-    svg = sheet(result._pictures()[-1:], "svg", live_text=True).decode()
+    svg = sheet(result._pictures()[-2:], "svg", live_text=True).decode()
     assert r">$\oops$<" in svg
     assert ">_b<" in svg
 
