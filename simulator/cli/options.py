@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from simulator.cli import completion
 from simulator.core.kernel import F
 
 if TYPE_CHECKING:
@@ -25,22 +26,31 @@ def format_option(*formats: str) -> Callable[[F], F]:
     return click.option("--format", "output_format", type=choices, default=formats[0])
 
 
-game = click.argument("game")
+game = click.argument("game", shell_complete=completion.games)
 seats = click.option(
     "--seat",
     "seats",
     metavar="SPEC",
+    shell_complete=completion.strategies,
     multiple=True,
     help="One entry of the line-up, as NAME[:KEY=VALUE,...]. Repeat it.",
 )
 players = click.option("--players", metavar="N", help="The table's size; the last seat fills it.")
 fixed_seats = click.option("--fixed-seats", is_flag=True, help="Entry i always sits in seat i.")
 changes = click.option(
-    "--set", "changes", metavar="KEY=VALUE", multiple=True, help="One rule key. Repeat it."
+    "--set",
+    "changes",
+    metavar="KEY=VALUE",
+    shell_complete=completion.rule_keys,
+    multiple=True,
+    help="One rule key. Repeat it.",
 )
 rules = together(
     click.option(
-        "--rules", metavar="RULES", help="A preset, PRESET:KEY=VALUE,... or a TOML rule file."
+        "--rules",
+        metavar="RULES",
+        shell_complete=completion.rules,
+        help="A preset, PRESET:KEY=VALUE,... or a TOML rule file.",
     ),
     changes,
 )

@@ -24,6 +24,9 @@ CHUNKS_A_WORKER = 3
 
 _FASTEST_GROWTH = 8
 _POLL_SECONDS = 0.1
+# Each match has its own overhead in a chunk, so a job of many matches gets longer chunks.
+_SECONDS_A_MATCH = 0.00025
+_LONGEST_CHUNK = 0.5
 
 
 class Runner:
@@ -111,6 +114,7 @@ class Runner:
     def _chunks(self, items: range, games_an_item: int) -> Iterator[tuple[range, Any]]:
         workers, size = self.workers, 1
         largest = max(1, workers.most_games // games_an_item)
+        target = max(workers.chunk_seconds, min(games_an_item * _SECONDS_A_MATCH, _LONGEST_CHUNK))
         in_flight: deque[tuple[range, Future[Played[Any]]]] = deque()
         while (items or in_flight) and not self.interrupted:
             is_full = len(in_flight) >= CHUNKS_A_WORKER * workers.width
@@ -126,7 +130,7 @@ class Runner:
                     value, games, seconds = future.result()
                 except Exception as error:
                     raise workers.explain(error, chunk) from error.__cause__
-                pace = min(workers.chunk_seconds / max(seconds, 1e-9), _FASTEST_GROWTH)
+                pace = min(target / max(seconds, 1e-9), _FASTEST_GROWTH)
                 size = min(int(len(chunk) * pace) + 1, largest)
                 self.progress.advance(games)
                 yield chunk, value

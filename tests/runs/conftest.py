@@ -1,20 +1,16 @@
+import shlex
+
 import pytest
 
-from simulator.cli.main import run
 from simulator.runs.store import writing
 from simulator.runs.workers import Threads
 from tests.runs.helpers import PLUGIN
 
 
 @pytest.fixture
-def command(capsys):
-    """Run a command line. Gives (status, stdout, stderr)."""
-
-    def call(*words):
-        capsys.readouterr()
-        return run([str(word) for word in words]), *capsys.readouterr()
-
-    return call
+def command(upcard):
+    """As `upcard`, for words that may be paths and numbers."""
+    return lambda *words: upcard(shlex.join(map(str, words)))
 
 
 @pytest.fixture

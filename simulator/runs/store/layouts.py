@@ -159,7 +159,7 @@ def _parquet(columns: dict[str, Any], notes: dict[str, str]) -> bytes:
     with pq.ParquetWriter(
         sink,
         schema,
-        compression="zstd",
+        compression="snappy",
         use_dictionary=[name for name in columns if name not in whole],
         column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
         write_statistics=[name for name in ("match", "game") if name in columns],
