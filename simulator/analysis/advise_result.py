@@ -35,7 +35,7 @@ class Advice(Result):
         self._metric = evaluation._metric
         self._stated = stated
         self._position = position
-        self._names = evaluation._positions._choice_columns()["choice"].tolist()
+        self._names = evaluation._positions._choice_texts().tolist()
         self._tied = evaluation._figures["tied"].tolist()
         self._order = np.argsort(evaluation._rank)[: len(self._tied)].tolist()
 

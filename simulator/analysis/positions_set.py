@@ -236,6 +236,11 @@ class Positions:
     def _owners(self) -> Counts:
         return np.arange(len(self)).repeat(self._listed[0])
 
+    def _choice_texts(self) -> NDArray[Any]:
+        distinct, which = np.unique(self._listed[1], return_inverse=True)
+        spell = self._setup.game.positions.choice_text
+        return np.array([spell(self.decision, each) for each in distinct.tolist()], object)[which]
+
     def _choice_columns(self) -> Columns:
         kit, owners, actions = self._setup.game.positions, self._owners(), self._listed[1]
 
@@ -244,7 +249,11 @@ class Positions:
             return kit.choice_features(rows, self.decision, owners[own] - first, actions[own])
 
         parts = (columns(index * BATCH, rows) for index, rows in enumerate(self._batches()))
-        return {"position": self._numbers[owners], **_stacked(parts)}
+        return {
+            "position": self._numbers[owners],
+            "choice": self._choice_texts(),
+            **_stacked(parts),
+        }
 
     def _batches(self) -> Iterator[Rows]:
         for start in range(0, max(len(self), 1), BATCH):

@@ -26,7 +26,7 @@ def advise() -> None:
 
     \b
     upcard advise palace --cards "3 7 K 2 10 A" --players 4
-    upcard advise rummy --hand "5h 6h 9c 9d Ks Qd 2c" --pile "7h Jc 9s"
+    upcard advise rummy --hand "5h 6h 9c 9d Ks Qd 2c" --pile "7h Jc 9s" --players 3
     upcard advise palace position.toml
 
     `upcard advise GAME --help` lists all that can be said of a position.

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from simulator.core.errors import InputError, match_name
 from simulator.core.lookahead import Lookahead
@@ -96,7 +96,7 @@ class Game:
     """Given (replay, viewer), a game as a player would tell it. No viewer sees every card."""
 
     lookahead: Lookahead
-    positions: PositionKit = cast(PositionKit, None)
+    positions: PositionKit
 
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     has_partners: Callable[[RuleSet], bool] = lambda _: False

@@ -71,10 +71,11 @@ def _sampler(game: Game) -> Callable[..., None]:
         terms.number = position.number
         key = deal_key(deal_key(deal_key(terms.seed, -1 - terms.stage), position.number), at)
         terms.stream.position = key
-        copy_record(spare, position)
-        if spare.has_gaps:
+        if position.has_gaps:
+            copy_record(spare, position)
             fill_gaps(spare, terms.stream)
-        imagine(scratch, spare.seat_view, next_word(terms.stream))
+            position = spare
+        imagine(scratch, position.seat_view, next_word(terms.stream))
 
     return deal_sample
 

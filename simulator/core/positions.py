@@ -52,11 +52,11 @@ class PositionKit:
     features: Callable[[Rows, str], Columns]
     """Given (positions, their decision), columns by position."""
 
-    choice_features: Callable[[Rows, str, NDArray[Any], NDArray[Any]], Columns]
-    """Given (positions, decision, the index of each choice's position, its action), the same.
+    choice_text: Callable[[str, int], str]
+    """Given (decision, action), the action as replays spell it."""
 
-    The first is `choice`: the action in words, which no other choice of that position shares.
-    """
+    choice_features: Callable[[Rows, str, NDArray[Any], NDArray[Any]], Columns]
+    """Given (positions, decision, the index of each choice's position, its action), its columns."""
 
     advice_games: int
     """How many games `advise` can afford to play on at two players: about two seconds' worth."""

@@ -9,7 +9,7 @@ from simulator.core.positions import Columns, PositionKit
 from simulator.core.ranks import JOKER, rank_name
 from simulator.core.records import Rows
 from simulator.core.wording import counted
-from simulator.palace.actions import PLAY_CARDS, action_text
+from simulator.palace.actions import PICK_UP, PLAY_CARDS, action_text
 from simulator.palace.actions import action_count as _action_count
 from simulator.palace.actions import action_kind as _action_kind
 from simulator.palace.actions import action_rank as _action_rank
@@ -85,22 +85,21 @@ def features(positions: Rows, decision: str) -> Columns:
     }
 
 
+def choice_text(decision: str, action: int) -> str:
+    return action_text({"swap": SWAP, "play": PLAY, "offer": MATCH}[decision], action)
+
+
 def choice_features(positions: Rows, decision: str, owners: Array, actions: Array) -> Columns:
     def of_view(name: str) -> Array:
         column: Array = positions["seat_view"][name][owners]
         return column
 
-    phase = {"swap": SWAP, "play": PLAY}.get(decision, MATCH)
-    distinct, which = np.unique(actions, return_inverse=True)
-    texts = [action_text(phase, action) for action in distinct.tolist()]
-    choice = np.array(texts, object)[which]
-    if phase == MATCH:
-        return {"choice": choice}
+    if decision == "offer":
+        return {}
     wilds = of_view("wilds")
-    if phase == SWAP:
+    if decision == "swap":
         kept = of_view("hand") + of_view("face_up") - actions
         return {
-            "choice": choice,
             "kept": _texts(kept),
             "wilds_up": _size(actions & wilds),
             "ranks_up": _ranks(actions),
@@ -115,8 +114,7 @@ def choice_features(positions: Rows, decision: str, owners: Array, actions: Arra
     )
     makes_four = of_view("four_burns") & (count(of_view("streaks"), rank) + number >= FOUR)
     return {
-        "choice": choice,
-        "kind": np.array([text.split()[0] for text in texts], object)[which],
+        "picks_up": action_kind(actions) == PICK_UP,
         "rank": rank,
         "number": number,
         "wild": plays & (count(wilds, rank) > 0),
@@ -158,6 +156,7 @@ POSITIONS = PositionKit(
     fill_gaps=fill_gaps,
     describe=describe,
     features=features,
+    choice_text=choice_text,
     choice_features=choice_features,
     advice_games=600_000,
 )

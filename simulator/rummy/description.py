@@ -4,6 +4,7 @@ from simulator.core.game import Baselines, Column, Game, Tally
 from simulator.rummy.asking import HAND_SCORE_STEP, LOWEST_HAND_SCORE, Step, Table
 from simulator.rummy.batch import GameRow, SeatRow, play_batch
 from simulator.rummy.lookahead import LOOKAHEAD
+from simulator.rummy.position_features import POSITIONS
 from simulator.rummy.replay import record
 from simulator.rummy.rules import SCHEMA
 from simulator.rummy.spelling import action_text, with_symbols
@@ -47,6 +48,7 @@ GAME = Game(
     record=record,
     narrate=narrate,
     lookahead=LOOKAHEAD,
+    positions=POSITIONS,
     tallies={
         "hand_scores": Tally("Score in a hand", LOWEST_HAND_SCORE, HAND_SCORE_STEP),
         "takes": Tally("Cards in a take", 1),

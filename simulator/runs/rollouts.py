@@ -19,7 +19,7 @@ from simulator.core.records import Rows, new, new_rows
 from simulator.core.seating import Seating
 from simulator.runs.match import Counts, Match
 
-_LEAST_GAMES_A_POSITION = 32  # as far as chunks go, so that few positions are unpacked at once
+_LEAST_GAMES = 64  # a position, as far as chunks go, so that few positions are unpacked at once
 
 
 class Slate(NamedTuple):
@@ -81,7 +81,7 @@ class Rollouts:
         choices = len(self.slate.entrants)
         if self.block:
             return self.block * choices
-        return self.samples * choices // max(len(self.slate.numbers), 1)
+        return max(self.samples * choices // max(len(self.slate.numbers), 1), _LEAST_GAMES)
 
     @property
     def better(self) -> int:
@@ -100,7 +100,7 @@ class UsualActions:
 
     match: Match
     slate: Slate
-    games_an_item = _LEAST_GAMES_A_POSITION
+    games_an_item = _LEAST_GAMES
 
     @property
     def game(self) -> Game:
@@ -169,8 +169,11 @@ class Scales(Bench):
             slate = task.slate.part(items)
             return against_baseline(slate, *self._weigh(slate, range(task.samples)), task.better)
         blocks = (range(task.samples)[item * task.block :][: task.block] for item in items)
-        pairs = np.concatenate([self._weigh(task.slate, block)[1] for block in blocks])
-        return {"total": pairs["total"], "squares": pairs["squares"]}
+        played, sums = zip(*(self._weigh(task.slate, block) for block in blocks), strict=True)
+        pairs = np.concatenate(sums)
+        games = np.zeros(len(pairs), np.int64)  # Its sum is for the progress bar.
+        games[:: len(sums[0])] = np.sum(played, axis=1)
+        return {"games": games, "total": pairs["total"], "squares": pairs["squares"]}
 
     def _weigh(self, slate: Slate, samples: range) -> tuple[Counts, Rows]:
         self.terms.first_sample, self.terms.samples = samples.start, len(samples)
