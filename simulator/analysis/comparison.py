@@ -17,6 +17,7 @@ from simulator.analysis.result import (
 )
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.core.wording import counted
+from simulator.runs.counts import MOST_GAMES
 from simulator.runs.match import Match
 
 if TYPE_CHECKING:
@@ -194,4 +195,5 @@ class Comparison(Result):
         words += ["--precision", str(stopping.precision)] if stopping.precision else []
         words += ["--until-decided"] * stopping.until_decided
         games = self._scores.games if self.partial else stopping.games
-        return Source("compare", self._match.game, [self._match.rules], words, games)
+        cap = None if games == MOST_GAMES else games
+        return Source("compare", self._match.game, [self._match.rules], words, cap)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.analysis.display.blocks import Scale
+from simulator.analysis.display.blocks import Scale, amount
 from simulator.analysis.metrics import COMEBACK, WIN_RATE, a_game
 from simulator.analysis.paired import count_unfinished
+from simulator.analysis.statistics.intervals import Estimate
 from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
 from simulator.core.game import Game
 from simulator.runs.match import Batch
@@ -16,6 +17,12 @@ from simulator.runs.totals import Histogram, Totals
 
 TAIL = 0.05
 """The share of the games that count as the longest."""
+
+
+class Finding(NamedTuple):
+    value: Estimate
+    difference: Estimate
+    """From the first rule set."""
 
 
 class Measure(NamedTuple):
@@ -29,6 +36,16 @@ class Measure(NamedTuple):
     """What to say if it rises, and if it falls."""
 
     unit: str = ""
+
+    def told(self, before: Finding, after: Finding) -> str:
+        """A sentence on a change that is clear."""
+        _, percent, signed = self.scale
+        old, new = (
+            amount(each.value.value, after.difference, percent, "+" * signed)
+            + "%" * (percent and not signed)
+            for each in (before, after)
+        )
+        return f"{self.news[after.difference.sign < 0]}: {new}{self.unit}, against {old}."
 
 
 def _either(sentence: str, up: str, down: str) -> tuple[str, str]:

@@ -34,7 +34,7 @@ def challenge(
     """The candidate in one seat, or on one side. The last opponent fills the table."""
     if not game.has_partners(rules):
         size = table_size(game, rules, players, 1 + len(against))
-        lineup = (candidate, *against, *against[-1:] * (size - 1 - len(against)))
+        lineup = (candidate, *against, *[against[-1]] * (size - 1 - len(against)))
         return Match(game, rules, lineup, rotate=True)
     if len(against) > PARTNERSHIPS:
         raise InputError(f"with partners there are two opponents, not {len(against)}")

@@ -168,7 +168,7 @@ def json_fields(estimates: dict[str, Estimate]) -> dict[str, Any]:
 
 def frame_columns(estimates: dict[str, Estimate]) -> dict[str, float]:
     """`win_rate`, `win_rate_low` and `win_rate_high`, and so on."""
-    columns = {}
+    columns: dict[str, float] = {}
     for name, (value, low, high) in estimates.items():
         columns |= {name: value, f"{name}_low": low, f"{name}_high": high}
     return columns

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from simulator.analysis.display.blocks import Block, Table, Verdict, figure, sparkline
+from simulator.analysis.display.blocks import Block, Side, Table, Verdict, figure, sparkline
 from simulator.analysis.metrics import COMEBACK, strategy_metrics
 from simulator.analysis.outcomes import QUANTILES, Figures, Outcomes, quantiles
 from simulator.analysis.paired import PARTNERSHIPS, sides
@@ -27,9 +27,15 @@ def simulation_blocks(found: Outcomes) -> Iterator[Block]:
     game = found.match.game
     for name, column in game.seat_columns.items():
         names = sides_named or labels
-        yield _spreads(column.label, names, found.totals.by_entry[name][: len(names)], 0, 1)
+        yield spreads(
+            column.label,
+            Side("Side" if sides_named else "Strategy", names),
+            found.totals.by_entry[name][: len(names)],
+        )
     for name, tally in game.tallies.items():
-        yield _spreads(tally.label, labels, found.tally(name), tally.low, tally.width)
+        yield spreads(
+            tally.label, Side("Strategy", labels), found.tally(name), tally.low, tally.width
+        )
     yield _in_a_game(found)
     unfinished = figure(found.unfinished(), percent=True)
     yield f"Unfinished games: {found.totals.unfinished:,}, or {unfinished}. Intervals are 95%."
@@ -76,20 +82,20 @@ def _in_a_game(found: Outcomes) -> Table:
     return Table("In a game", ["Count", "Mean", *_QUANTILE_HEADS, "Up to 99%"], rows)
 
 
-def _spreads(
-    title: str, labels: Sequence[str], parts: Sequence[Histogram], low: int, width: int
+def spreads(
+    title: str, side: Side, parts: Sequence[Histogram], low: int = 0, width: int = 1
 ) -> Table:
     """Quantiles and small histograms on one scale. Value `i` stands for `low + i * width`."""
     pooled = sum(parts[1:], parts[0])
     first, last = pooled.quantile(0.001), pooled.quantile(0.999)
     rows = []
-    for label, part in zip(labels, parts, strict=True):
+    for label, part in zip(side.names, parts, strict=True):
         values = [low + value * width for value in quantiles(part).values()]
         shown = map(_whole, values) if part.counts.any() else ["–"] * len(values)
         rows.append([label, *shown, sparkline(part, first, last)])
     scale = f"{_whole(low + first * width)} to {_whole(low + last * width)}"
     title = title if width == 1 else f"{title} (rounded down to {width}s)"
-    return Table(title, ["Strategy", *_QUANTILE_HEADS, scale], rows)
+    return Table(title, [side.label, *_QUANTILE_HEADS, scale], rows)
 
 
 def _whole(value: float) -> str:

@@ -1,6 +1,6 @@
 """`variants`: what do these house rules do to the game?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Unpack
@@ -70,9 +70,10 @@ def _rule_sets(game: Game, rules: Sequence[Rules] | Mapping[str, Rules]) -> list
     if isinstance(rules, Mapping):
         named = {str(name): resolve_rules(game.schema, each) for name, each in rules.items()}
         found = [RuleSet(name, each.settings) for name, each in named.items()]
+    elif isinstance(rules, Iterable) and not isinstance(rules, str):
+        found = [resolve_rules(game.schema, each) for each in rules]
     else:
-        several = isinstance(rules, Sequence) and not isinstance(rules, str)
-        found = [resolve_rules(game.schema, each) for each in (rules if several else [rules])]
+        found = [resolve_rules(game.schema, rules)]
     if not 2 <= len(found) <= MOST_RULE_SETS:
         hint = f"; name the one to compare with first, such as {STANDARD}" * (len(found) < 2)
         raise InputError(f"give 2 to {MOST_RULE_SETS} rule sets, not {len(found)}{hint}")

@@ -9,19 +9,20 @@ import numpy as np
 from simulator.analysis.display.blocks import (
     Block,
     Picture,
+    Side,
     Table,
     Verdict,
-    amount,
     distinct,
     figure,
     listed,
     with_seed,
 )
-from simulator.analysis.measures import SKILLS, Gains, Measure, Tables, table_measures
+from simulator.analysis.measures import SKILLS, Finding, Gains, Measure, Tables, table_measures
 from simulator.analysis.metrics import WIN_RATE
 from simulator.analysis.outcomes import Outcomes, histogram_rows, quantiles
 from simulator.analysis.paired import sides
 from simulator.analysis.result import Result, Source, frame_columns, json_fields, repeated, tidy
+from simulator.analysis.simulation_tables import spreads
 from simulator.analysis.statistics.intervals import Estimate, wilson
 from simulator.analysis.statistics.moments import Means
 from simulator.core.errors import match_name
@@ -30,6 +31,7 @@ from simulator.core.strategy import Strategy
 from simulator.core.values import as_text
 from simulator.core.wording import counted
 from simulator.runs.match import Match
+from simulator.runs.totals import Histogram
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,12 +48,6 @@ class Variant(NamedTuple):
     random: Strategy
     sensible: Strategy
     strong: Strategy
-
-
-class Finding(NamedTuple):
-    value: Estimate
-    difference: Estimate
-    """From the first rule set."""
 
 
 class Variants(Result):
@@ -164,11 +160,9 @@ class Variants(Result):
         """How long the games were under each rule set."""
         from simulator.analysis.display import charts
 
-        length = self._game.length
-        lengths = (found.totals.by_game[length] for found in self._outcomes)
-        label, note = self._game.game_columns[length].label, f"{counted(self._games, 'game')} each"
-        named = dict(zip(self._names, lengths, strict=True))
-        return charts.distributions(ax, "The spread of lengths", note, label, named)
+        named = dict(zip(self._names, self._lengths(), strict=True))
+        note = f"{counted(self._games, 'game')} each"
+        return charts.distributions(ax, "The spread of lengths", note, self._length_label(), named)
 
     def plot_seats(self, ax: "Axes | None" = None) -> "Axes":
         """Each seat's win rate under each rule set, with its interval."""
@@ -179,6 +173,12 @@ class Variants(Result):
         lines = dict(zip(self._names, rates, strict=True))
         note = self._note(self._games)
         return charts.curves(ax, "Win rate by seat", note, "Seat", seats, lines, WIN_RATE.scale)
+
+    def _lengths(self) -> list[Histogram]:
+        return [found.totals.by_game[self._game.length] for found in self._outcomes]
+
+    def _length_label(self) -> str:
+        return self._game.game_columns[self._game.length].label
 
     def _note(self, games: int) -> str:
         return f"{counted(games, 'game')} each, 95% intervals"
@@ -211,6 +211,7 @@ class Variants(Result):
             *self._tables(
                 f"Differences from {self._names[0]}", "difference", range(1, len(self._names))
             ),
+            spreads(self._length_label(), Side("Rules", self._names), self._lengths()),
             " ".join(self._remarks()),
             *(Verdict(self._sentence(index)) for index in range(1, len(self._names))),
         ]
@@ -250,7 +251,7 @@ class Variants(Result):
         news, unmoved = [], []
         for measure, findings in zip(self._measures.values(), self._findings.values(), strict=True):
             if findings[index].difference.sign:
-                news.append(_news(measure, findings[0], findings[index]))
+                news.append(measure.told(findings[0], findings[index]))
             else:
                 unmoved.append(measure.noun)
         if not news:
@@ -264,13 +265,3 @@ class Variants(Result):
         return Source(
             "variants", self._game, rules, [*words, "--players", str(self._players)], self._games
         )
-
-
-def _news(measure: Measure, before: Finding, after: Finding) -> str:
-    _, percent, signed = measure.scale
-    old, new = (
-        amount(each.value.value, after.difference, percent, "+" * signed)
-        + "%" * (percent and not signed)
-        for each in (before, after)
-    )
-    return f"{measure.news[after.difference.sign < 0]}: {new}{measure.unit}, against {old}."

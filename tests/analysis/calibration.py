@@ -6,16 +6,14 @@ The truth comes from symmetry where there is one, and otherwise from one far lon
 import argparse
 import sys
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
 import simulator
 from simulator.core.plugins import load_plugins
+from simulator.runs.dealer import Dealer
 from simulator.runs.progress import Progress
-from simulator.runs.runner import Runner
-from simulator.runs.workers import Threads
 
 LEAST, MOST = 0.935, 0.97
 LONGER = 500
@@ -56,12 +54,36 @@ class Trial(NamedTuple):
         ]
 
 
-def findings(study, seeds, chunk_deals=None):
-    with closing(Threads(1)) as workers:
-        for seed in seeds:
-            runner = Runner(seed, workers, Progress(False))
-            runner.chunk_deals = chunk_deals
-            yield study.run(runner).to_dict()
+class Brisk:
+    """Stands in for the runner, with tables that stay set up from one seed to the next."""
+
+    interrupted = stores = False
+
+    def __init__(self, chunk_deals):
+        self.seed, self.progress = 0, Progress(False)
+        self._chunk_deals, self._dealers = chunk_deals, {}
+
+    def expect(self, games):
+        """Nobody is watching."""
+
+    def run(self, matches, deals, reduce):
+        dealers = list(map(self._dealer, matches))
+        for start in range(0, len(deals), self._chunk_deals):
+            chunk = deals[start : start + self._chunk_deals]
+            yield reduce([dealer.play(dealer.match.games_of(chunk)) for dealer in dealers])
+
+    def _dealer(self, match):
+        key = match.options()
+        dealer = self._dealers[key] = self._dealers.get(key) or Dealer(match, self.seed)
+        dealer.table.run.seed = self.seed
+        return dealer
+
+
+def findings(study, seeds, chunk_deals=10_000):
+    runner = Brisk(chunk_deals)
+    for seed in seeds:
+        runner.seed = seed
+        yield study.run(runner).to_dict()
 
 
 def pair(fields, name):
@@ -212,7 +234,7 @@ def load_turned():
 def coverage(trial, seeds, longer=LONGER):
     """For each of the trial's kinds, the share of the seeds on which it held."""
     truths, held = trial.truths(longer), [0] * len(trial.kinds)
-    chunk_deals = trial.options["games"] // (8 if EARLY & set(trial.options) else 1)
+    chunk_deals = trial.options["games"] // (16 if EARLY & set(trial.options) else 1)
     for found in findings(trial.study(), seeds, chunk_deals):
         for index, (kind, truth) in enumerate(zip(trial.kinds, truths, strict=True)):
             pairs = zip(kind.read(found), truth, strict=True)

@@ -3,7 +3,7 @@
 import pytest
 from scipy import stats
 
-from tests.analysis.calibration import TRIALS, Kind, at, coverage, load_turned
+from tests.analysis.calibration import TRIALS, Kind, at, coverage, findings, load_turned
 
 SEEDS = range(150)
 LONGER = 100
@@ -21,6 +21,13 @@ def test_each_kind_of_interval_holds_the_truth_as_often_as_it_claims():
     fixed = [share for kind, share in shares.items() if not kind.sequential]
     # All together, their standard error is about 0.005.
     assert sum(fixed) / len(fixed) == pytest.approx(0.95, abs=0.017)
+
+
+def test_the_study_finds_just_what_the_commands_find():
+    load_turned()
+    for trial in TRIALS:
+        *_, found = findings(trial.study(), [1, 2], chunk_deals=100)
+        assert found == trial.command(*trial.arguments, **trial.options, seed=2).to_dict()
 
 
 def test_a_wrong_truth_is_seen_to_be_missed():

@@ -7,6 +7,7 @@ import json
 import re
 import shlex
 import tracemalloc
+from pathlib import Path
 from unittest.mock import patch
 
 import pandas as pd
@@ -18,6 +19,7 @@ from simulator.cli.main import run
 from simulator.runs.runner import Runner
 from tests.analysis.helpers import QUESTIONS, ask
 
+DOCS = Path(__file__).parents[2] / "docs"
 every_command = pytest.mark.parametrize("command", QUESTIONS)
 
 
@@ -89,6 +91,17 @@ def test_frames_have_categorical_names_and_ordered_intervals(command):
         assert isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind in "if"
         if f"{name}_low" in frame:
             assert column.between(frame[f"{name}_low"], frame[f"{name}_high"]).all()
+
+
+@every_command
+def test_every_column_and_field_is_documented(command):
+    pages = (DOCS / f"{name}.md" for name in ("results", "questions", "variants"))
+    known = set(re.findall(r"`([\w.]+)", "".join(page.read_text("utf-8") for page in pages)))
+    result = ask(command, **{"vary": "recall=0,1"} if command == "sweep" else {})
+    tables = ("summary", "seats", "places", "means", "lengths", "pairings")
+    columns = [name for each in tables if hasattr(result, each) for name in getattr(result, each)()]
+    names = {re.sub("_(low|high|ci)$", "", name) for name in (*result.to_dict(), *columns)}
+    assert names - known == set()
 
 
 @every_command

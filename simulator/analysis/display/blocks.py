@@ -137,7 +137,7 @@ def figure(estimate: Estimate, *, percent: bool = False, change: bool = False) -
 def bin_width(span: float, most_bins: int) -> int:
     """A round width. Scores that go in fives then fill every bin alike."""
     widths = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
-    return next(width for width in widths if width * most_bins >= span)
+    return int(next(width for width in widths if width * most_bins >= span))
 
 
 def is_sparkline(text: str) -> bool:

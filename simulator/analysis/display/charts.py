@@ -149,7 +149,7 @@ def shares(ax: Axes | None, title: str, note: str, rows: Side, parts: Side, of: 
     for name, width, start, shade in zip(parts.names, widths, starts, shades, strict=True):
         bars = ax.barh(range(len(width)), width, 0.75, start, color=shade, edgecolor="white")
         drawn[name] = bars[0]
-        for row in np.flatnonzero(width >= _NARROWEST_LABELLED):
+        for row in np.flatnonzero(width >= _NARROWEST_LABELLED).tolist():
             middle, text = start[row] + width[row] / 2, f"{100 * width[row]:.0f}"
             ax.text(middle, row, text, ha="center", va="center", size=8, color=_ink_on(shade))
     _name_rows(ax, rows)

@@ -27,8 +27,8 @@ def plot_intervals(
 ) -> Axes:
     """Draw each row's `value`, from `value_low` to `value_high`, under its name in `by`.
 
-    `label` names the scale, and `reference` marks a point on it. By default, a column whose name
-    ends in `_rate` is shown in percent.
+    `label` names the scale, and `reference` marks a point on it. By default it is in percent
+    if the name of the column, or each name in a `metric` column, ends in `_rate`.
     """
     keys = [by] if isinstance(by, str) else list(by)
     columns = [value, f"{value}_low", f"{value}_high"]
@@ -40,9 +40,11 @@ def plot_intervals(
         raise InputError("the table has no rows to draw")
     names = [", ".join(map(str, row)) for row in frame[keys].itertuples(index=False)]
     rows = list(zip(names, map(Estimate._make, frame[columns].to_numpy(float)), strict=True))
+    is_rate = all(str(name).endswith("_rate") for name in frame.get("metric", [value]))
     scale = Scale(
         value.replace("_", " ").capitalize() if label is None else label,
-        value.endswith("_rate") if percent is None else percent,
+        is_rate if percent is None else percent,
+        change=value == "difference",
     )
     counts = set(frame.get("games", ()))
     note = f"{counts.pop():,} games each" if len(counts) == 1 else ""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from matplotlib import cycler, rc_context
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
@@ -35,7 +35,7 @@ def plot_style() -> dict[str, Any]:
         "axes.edgecolor": MUTED,
         "axes.grid": True,
         "axes.labelcolor": INK,
-        "axes.prop_cycle": cycler(color=COLOURS),
+        "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlelocation": "left",

@@ -7,7 +7,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 import simulator
-from simulator.analysis.display.plotting import plot_intervals
 from simulator.analysis.display.sheets import sheet
 from simulator.analysis.display.style import WIDTH, height_for
 from simulator.cli.main import run
@@ -58,12 +57,18 @@ def test_a_heat_map_has_the_first_key_across():
 
 def test_a_table_of_ones_own_gets_the_same_chart():
     table = ask("tournament").summary()
-    ax = plot_intervals(table, "win_rate", ["rank", "strategy"], Figure().add_subplot())
+    ax = simulator.plot_intervals(table, "win_rate", ["rank", "strategy"], Figure().add_subplot())
     bars = [segment[:, 0].tolist() for segment in ax.collections[0].get_segments()]
     assert bars == table[["win_rate_low", "win_rate_high"]].to_numpy().tolist()
     assert ax.get_yticklabels()[2].get_text() == "3, lowest"
     with pytest.raises(simulator.InputError, match="no column 'games_low'"):
-        plot_intervals(table, "games", "strategy")
+        simulator.plot_intervals(table, "games", "strategy")
+
+
+def test_a_difference_of_rates_in_ones_own_table_is_shown_in_points():
+    ax = Figure().add_subplot()
+    simulator.plot_intervals(ask("compare").summary(), "difference", "strategy_a", ax)
+    assert ax.get_xlabel() == "Difference, in points"
 
 
 def test_drawing_on_new_axes_leaves_the_users_settings_alone():
