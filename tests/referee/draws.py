@@ -9,9 +9,18 @@ from tests.referee.palace_pile import RANKS
 EXTREME = 0.08
 """The chance that a number is drawn from all of its range, or is one end of it."""
 
+FULL_TABLE = 0.25
+"""The chance that Rummy seats as many as it can, which leaves the least stock."""
+
 USUAL = {
     "palace": {"hand_size": (1, 5), "table_size": (0, 4)},
-    "rummy": {"hand_size": (1, 10), "throw_area": (50, 400), "min_run": (3, 4)},
+    "rummy": {
+        "hand_size": (1, 10),
+        "throw_area": (50, 400),
+        "min_run": (3, 4),
+        **dict.fromkeys(["ace_value", "low_ace_value", "joker_value"], (0, 30)),
+        **dict.fromkeys(["wild_value", "wild_ace_value", "out_bonus", "game_bonus"], (0, 60)),
+    },
 }
 """Where a number is otherwise drawn, if not from all of its range."""
 
@@ -34,6 +43,18 @@ def rummy_length(rng, rules):
     }
 
 
+def rummy_slant(rng):
+    """Keys that must meet for a short hand to reach an empty stock, or a floating player's call."""
+    short_stock = {"packs": 1, "hand_size": rng.choice([6, 7, 8, 9, 11, 12, 15, 22])}
+    floating = {
+        "go_out": "discard",
+        "hand_size": rng.randint(2, 5),
+        "call": rng.choice(["rummy", "stop", "card"]),
+    }
+    reshuffling = short_stock | {"stock_out": "reshuffle"}
+    return rng.choices([{}, short_stock, reshuffling, floating], weights=[7, 1, 1, 2])[0]
+
+
 LENGTHS = {"palace": palace_length, "rummy": rummy_length}
 
 
@@ -50,6 +71,8 @@ def draw_rules(rng, game):
             for key in schema.keys
             if rng.random() < share
         }
+        if game.name == "rummy":
+            changes |= rummy_slant(rng)
         changes |= LENGTHS[game.name](rng, {**rules, **changes})
         rules = schema.change(rules, *changes.items())
         try:
@@ -110,6 +133,8 @@ def draw_seat(rng, game, randomness):
 def draw_match(rng, game, rules):
     sizes = game.table_sizes(rules)
     players = rng.choices(sizes, weights=[1 / size for size in sizes])[0]
+    if game.name == "rummy" and rng.random() < FULL_TABLE:
+        players = max(sizes)
     randomness = rng.choice([0, 0.3, 0.6, 0.8, 1])
     seats = [draw_seat(rng, game, randomness) for _ in range(players)]
     return Match(

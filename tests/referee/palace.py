@@ -64,6 +64,7 @@ class Palace:
         self.out = []
         self.moves = 0
         self.pickups = 0
+        self.decisions = 0
 
     def play(self):
         if self.rules["swap"] and self.rules["table_size"]:
@@ -83,13 +84,14 @@ class Palace:
             "finished": self.finished(),
             "moves": self.moves,
             "pickups": self.pickups,
-            "decisions": self.steps.decisions,
+            "decisions": self.decisions,
             "places": shared_places(standings),
             "wins": [seat in self.out[:1] for seat in self.seats],
             "losses": [self.finished() and seat not in self.out for seat in self.seats],
         }
 
     def ask(self, seat, decision, legal, **more):
+        self.decisions += len(legal) > 1
         return self.steps.ask(
             seat,
             decision,

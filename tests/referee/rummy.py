@@ -179,7 +179,7 @@ class Rummy:
             "finished": self.is_finished(),
             "hands": len(self.hands),
             "turns": sum(hand.turns for hand in self.hands),
-            "decisions": sum(hand.steps.decisions for hand in self.hands),
+            "decisions": sum(hand.decisions for hand in self.hands),
             "went_out": endings.count("out"),
             "stock_outs": endings.count("stock"),
             "capped": endings.count("capped"),

@@ -29,6 +29,7 @@ class Hand:
         self.played = [0 for _ in self.seats]
         self.melders = []
         self.turns = 0
+        self.decisions = 0
         self.unplayed = None  # The chosen card of this turn's take or call, until it is played.
         self.ending = self.out = None
 
@@ -49,6 +50,8 @@ class Hand:
     def ask(self, seat, decision, legal, **more):
         if decision in ("draw", "call"):
             more["known"] = self.known
+        is_demanded = decision == "meld" and "stop" not in legal
+        self.decisions += len(legal) > 1 and not is_demanded
         return self.steps.ask(seat, decision, legal, hand=self.hands[seat], **more)
 
     def may_lay_off(self, seat):

@@ -3,12 +3,14 @@
 import multiprocessing
 import os
 import time
+from collections import Counter
 from contextlib import closing
 from multiprocessing.connection import wait
 
 import click
 
 from simulator.core.game import find_game, game_names
+from tests.referee.rare_paths import PATHS
 from tests.referee.trials import Trial
 
 PRESET_GAMES = 10
@@ -100,13 +102,15 @@ def cpu_seconds():
 
 
 def soak(game, jobs, processes, patience, stop_at_first):
-    """Print each fault and a summary. Return the number of faults."""
+    """Print each fault, the rare paths taken and a summary. Return the number of faults."""
     games = rule_sets = faults = 0
+    paths = Counter()
     cpu_before, reported = cpu_seconds(), time.monotonic()
     with closing(verdicts(jobs, processes, patience)) as stream:
         for verdict in stream:
             games += verdict.games
             rule_sets += 1
+            paths.update(verdict.paths)
             if verdict.fault:
                 faults += 1
                 click.echo(f"{verdict.fault}\n")
@@ -115,6 +119,8 @@ def soak(game, jobs, processes, patience, stop_at_first):
             if time.monotonic() - reported > REPORT_SECONDS:
                 reported = time.monotonic()
                 click.echo(f"{game}: {rule_sets:,} of {len(jobs):,} rule sets so far", err=True)
+    for path in sorted(PATHS[game]):
+        click.echo(f"{paths[path]:>9,} games: {path}")
     click.echo(
         f"{game}: {games:,} games passed over {rule_sets:,} rule sets; faults: {faults:,} "
         f"({cpu_seconds() - cpu_before:,.0f} CPU-seconds)"

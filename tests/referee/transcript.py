@@ -51,7 +51,6 @@ class Transcript:
     def __init__(self, steps):
         self.steps = steps
         self.read = 0
-        self.decisions = 0
         self.step = {}
         self.expected = {}
 
@@ -62,7 +61,6 @@ class Transcript:
             raise Disagreement(f"the steps end here, but seat {seat} has a {decision} decision")
         step = self.step = self.steps[self.read]
         self.read += 1
-        self.decisions += len(legal) > 1
         if step["seat"] != seat or step["decision"] != decision:
             raise Disagreement(f"by the rules, seat {seat} has a {decision} decision here")
         agree_on_fields(step, **before)

@@ -3,6 +3,7 @@
 import importlib
 import random
 import traceback
+from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from simulator.analysis.replay import record_game
 from simulator.core.game import find_game
 from simulator.runs.dealer import Dealer
 from tests.referee.draws import draw_match, draw_rules
+from tests.referee.rare_paths import rare_paths
 from tests.referee.transcript import Disagreement
 
 
@@ -24,6 +26,8 @@ class Verdict(NamedTuple):
     """How many games the referee passed."""
 
     fault: str | None = None
+    paths: Counter | None = None
+    """If all passed, how many games took each rare path."""
 
 
 class Trial:
@@ -54,20 +58,20 @@ class Trial:
     def replay(self, number):
         return record_game(self.dealer, number).to_dict()
 
-    def run(self, games, on_game=lambda number: None, on_pass=lambda replay: None):
+    def run(self, games, on_game=lambda number: None):
         """Judge games until one fails."""
-        number = 0
+        number, paths = 0, Counter()
         try:
             _ = self.dealer  # Compile before the first game starts, so as not to seem to hang.
             for number in range(games):
                 on_game(number)
                 judge(replay := self.replay(number))
-                on_pass(replay)
+                paths.update(rare_paths(replay))
         except Disagreement as error:
             return self.failure(number, f"The referee disagrees: {error}")
         except Exception:
             return self.failure(number, traceback.format_exc().rstrip())
-        return Verdict(games)
+        return Verdict(games, paths=paths)
 
     def failure(self, number, what):
         command = (
