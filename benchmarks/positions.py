@@ -4,13 +4,14 @@ import itertools
 import time
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import simulator
 from benchmarks.measuring import UPCARD, Ratio, fastest, simulation, usage
 
 RANKS = "2 3 4 5 6 7 8 9 10 J Q K A"
 PLAYER = "lowest:swap=high"
-QUIET = {"seed": 1, "threads": 1, "progress": False}
+QUIET: dict[str, Any] = {"seed": 1, "threads": 1, "progress": False}
 QUESTIONS = {
     "palace": ["--cards", "3 7 K 2 10 A", "--players", "4"],
     "rummy": ["--hand", "5h 6h 9c 9d Ks Qd 2c", "--pile", "7h Jc 9s", "--players", "3"],

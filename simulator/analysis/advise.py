@@ -9,7 +9,7 @@ from typing import Any, cast
 from simulator.analysis.advise_result import Advice
 from simulator.analysis.paired import round_effort
 from simulator.analysis.positions import Reader, stated_size
-from simulator.analysis.positions_set import refuse_storing
+from simulator.analysis.positions_set import metric_name, refuse_storing
 from simulator.core.card_text import parse_cards
 from simulator.core.errors import InputError, quoted
 from simulator.core.game import Game, find_game
@@ -57,14 +57,14 @@ def advise(
     its_players, its_rules = (stated.pop(key, None) for key in _SETTING)
     rule_set = resolve_rules(found.schema, its_rules if rules is None else rules)
     players = its_players if players is None else players
-    if players is None and not isinstance(seats, str) and len(seats or ()) > 2:
-        players = len(seats or ())
-    reader = Reader(found, rule_set, stated_size(found, rule_set, players, [stated]))
+    entries = 1 if isinstance(seats, str) else len(seats or ())
+    reader = Reader(found, rule_set, stated_size(found, rule_set, players, [stated], entries))
     rows = new_rows(found.positions.position, 1)
     assumptions = reader.read(stated, rows[0])
     one = reader.positions(PackedRows.of(rows))
     if games is None:
-        games = _affordable(one._match(seats), len(one._listed[1]))
+        usual = _affordable(one._match(seats), metric_name(found, metric), len(one._listed[1]))
+        games = usual if options.get("jit", True) else _LEAST_GAMES
     evaluation = one.evaluate(seats, games=games, metric=metric, **options)
     return Advice(evaluation, stated, found.positions.describe(rows[0]), assumptions)
 
@@ -93,9 +93,9 @@ def _is_cards(text: str) -> bool:
     return False
 
 
-def _affordable(match: Match, choices: int) -> int:
+def _affordable(match: Match, metric: str, choices: int) -> int:
     """Games are about as long as the table is large. It is a count, so that a seed repeats."""
-    games = match.game.positions.advice_games * 2 / match.players / max(choices, 2)
+    games = match.game.positions.advice_games(metric) * 2 / match.players / max(choices, 2)
     if any(policy.strategy_params for policy in match.policies()):
         games /= _COST_OF_SEARCH
     return round_effort(max(games, _LEAST_GAMES))

@@ -37,7 +37,7 @@ class Advice(Result):
         self._position = position
         self._names = evaluation._positions._choice_texts().tolist()
         self._tied = evaluation._figures["tied"].tolist()
-        self._order = np.argsort(evaluation._rank)[: len(self._tied)].tolist()
+        self._order = np.argsort(evaluation._order)[: len(self._tied)].tolist()
 
         self.best: str = self._names[self._order[0]] if self._order else ""
         """The choice that did best."""

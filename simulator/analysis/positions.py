@@ -69,10 +69,12 @@ def _stated(game: Game, described: Any) -> list[dict[str, object]]:
     return [stated_keys(each, game.positions.keys) for each in listed]
 
 
-def stated_size(game: Game, rules: RuleSet, players: object, stated: Iterable[Described]) -> int:
+def stated_size(
+    game: Game, rules: RuleSet, players: object, stated: Iterable[Described], entries: int = 1
+) -> int:
     """The table's size: as given, or else enough for everyone who is mentioned."""
     if players is None:
-        players = max(game.table_sizes(rules)[0], *map(players_named, stated))
+        players = max(game.table_sizes(rules)[0], entries, *map(players_named, stated))
     return table_size(game, rules, players, 1)
 
 

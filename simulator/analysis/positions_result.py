@@ -40,9 +40,8 @@ class Evaluation(Result):
         self._sums = sums.columns
         self._played = played[: len(sums.columns["games"])]
         self._metric = study.match.game.lookahead.metrics[study.metric]
-        self._rank = sums.columns["rank"]
-        entrants = study.slate.entrants if study.slate else np.zeros(0)
-        self._marked = entrants["is_baseline"][: len(self._played)]
+        self._order = sums.columns["order"]
+        self._marked = sums.baselines[: len(self._played)]
 
     def summary(self) -> "pd.DataFrame":
         """A row for each choice that was played, as in `positions.choices`, with its figures."""
@@ -54,7 +53,7 @@ class Evaluation(Result):
         if self._marked.any() and not self._study.stage:
             raise InputError("margins are measured from the best; evaluate without a baseline")
         table = self.summary().set_index("position")
-        first, second = table[table["rank"] == 1], table[table["rank"] == 2]
+        first, second = table[table["order"] == 1], table[table["order"] == 2]
         ends = second[["difference_low", "difference_high"]] * -self._better + 0.0
         return first[["choice", "value", "value_low", "value_high"]].assign(
             runner_up=second["choice"],
@@ -79,20 +78,24 @@ class Evaluation(Result):
         """
         begin(options)
         positions, study = self._positions, self._study
-        rank = np.full(len(positions._listed[1]), np.inf)
-        rank[self._played] = self._rank
-        played = rank <= whole_option("top", top, _TOP, top)
+        picked = np.full(len(positions._listed[1]), np.inf)
+        picked[self._played] = self._order
+        played = picked <= whole_option("top", top, _TOP, top)
         if choices is not None:
             owners = positions._owners()
             played |= positions._among(choices) & np.isin(owners, owners[self._played])
         effort = study.games if games is None else parse_games(games), study.stage + 1, 0.0
         if options.get("seed") is None:
             options["seed"] = self.seed
-        fresh = positions._evaluate(study.match, study.metric, effort, played, rank == 1, options)
-        order = np.lexsort((fresh._rank, rank[fresh._played], positions._owners()[fresh._played]))
-        fresh._rank = np.empty_like(fresh._rank)
-        fresh._rank[order] = fresh._counting()
+        fresh = positions._evaluate(study.match, study.metric, effort, played, picked == 1, options)
+        fresh._reorder(picked[fresh._played])
         return fresh
+
+    def _reorder(self, earlier: Floats) -> None:
+        """Keep an earlier order of each position's choices. Newcomers follow."""
+        owners = self._positions._owners()[self._played]
+        rows = np.lexsort((self._order, earlier, owners))
+        self._order[rows] = np.arange(len(owners)) - owners.searchsorted(owners) + 1
 
     def average(self, by: Any = None) -> "pd.DataFrame":
         """The mean difference from the baseline, over all the other choices or in groups of them.
@@ -111,8 +114,10 @@ class Evaluation(Result):
         try:
             groups = table.groupby(keys, observed=True)
         except KeyError as error:
-            raise InputError(f"cannot group by {error}; there are {', '.join(table)}") from None
-        found = groups["difference"].agg(choices="size", difference="mean")
+            raise InputError(
+                f"cannot group by {error}; there are {', '.join(table.columns)}"
+            ) from None
+        found: Any = groups["difference"].agg(choices="size", difference="mean")
         residuals = table["difference"] - groups["difference"].transform("mean")
         cluster = table["game" if "game" in table else "position"]
         sums = residuals.groupby([groups.ngroup(), cluster]).sum()
@@ -120,9 +125,12 @@ class Evaluation(Result):
         variance = scatter * clusters / np.maximum(clusters - 1, 1) / found["choices"] ** 2
         slack = (Z / groups["games"].sum()) ** 2
         half = _critical_values(clusters, np.ones(len(found))) * np.sqrt(variance + slack)
-        found["difference_low"] = found["difference"] - half
-        found["difference_high"] = found["difference"] + half
-        return found.reset_index(drop=by is None)
+        ends = {
+            "difference_low": found["difference"] - half,
+            "difference_high": found["difference"] + half,
+        }
+        averages: pd.DataFrame = found.assign(**ends).reset_index(drop=by is None)
+        return averages
 
     def to_dict(self) -> dict[str, Any]:
         return {**self._terms(), "choices": self.summary().to_dict("records")}
@@ -144,11 +152,6 @@ class Evaluation(Result):
     def _better(self) -> int:
         return -1 if self._metric.lower_is_better else 1
 
-    def _counting(self) -> Counts:
-        """1, 2, 3… along the rows of each position."""
-        owners = self._positions._owners()[self._played]
-        return np.arange(len(owners)) - owners.searchsorted(owners) + 1
-
     @cached_property
     def _figures(self) -> Columns:
         sums, owners = self._sums, self._positions._owners()[self._played]
@@ -156,10 +159,9 @@ class Evaluation(Result):
         # The best is picked on these very samples, so its intervals allow for all its rivals.
         rivals = np.ones(len(owners)) if is_named else np.bincount(owners)[owners].clip(2) - 1
         value, half = _means(sums["games"], sums["total"], sums["squares"], np.ones(len(owners)))
-        gap, gap_half = _means(
-            *(sums[f"paired_{n}"] for n in ("games", "total", "squares")), rivals
-        )
-        gap_half[self._marked if is_named else self._rank == 1] = 0
+        paired = sums["paired_games"], sums["paired_total"], sums["paired_squares"]
+        gap, gap_half = _means(*paired, rivals)
+        gap_half[self._marked if is_named else self._order == 1] = 0
         bounds = (0, 1) if self._metric.is_rate else (None, None)
         return {
             "games": sums["games"],
@@ -169,7 +171,7 @@ class Evaluation(Result):
             "difference": gap,
             "difference_low": gap - gap_half,
             "difference_high": gap + gap_half,
-            "rank": self._rank,
+            "order": self._order,
             "tied": ~(abs(gap) > gap_half),
         }
 
@@ -187,7 +189,7 @@ class Evaluation(Result):
             f"{counted(len(table), 'choice')} in {counted(table['position'].nunique(), 'position')}"
             f", {counted(int(table['games'].sum()), 'game')}"
         )
-        first = np.lexsort((table["rank"], table["position"]))[:_ROWS_SHOWN]
+        first = np.lexsort((table["order"], table["position"]))[:_ROWS_SHOWN]
         rows = [
             [str(table["position"].iloc[row]), table["choice"].iloc[row], *self._cells(row)]
             for row in first

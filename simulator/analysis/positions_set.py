@@ -54,6 +54,11 @@ def refuse_storing(options: RunOptions, what: str) -> None:
         )
 
 
+def metric_name(game: Game, typed: str | None) -> str:
+    metrics = game.lookahead.metrics
+    return match_name(str(typed), metrics, "metric") if typed else next(iter(metrics))
+
+
 class Positions:
     """Select some as from a DataFrame: by a mask, a slice, a list of numbers or a query."""
 
@@ -110,7 +115,7 @@ class Positions:
             {name: rows[name] for name in origin} | kit.features(rows, self.decision)
             for rows in self._batches()
         )
-        columns["choices"] = self._listed[0]
+        columns["choice_count"] = self._listed[0]
         return pd.DataFrame(columns, pd.Index(self._numbers, name="position"))
 
     @cached_property
@@ -151,8 +156,7 @@ class Positions:
         standard errors, or by as many as is given.
         """
         begin(options)
-        metrics = self._setup.game.lookahead.metrics
-        name = match_name(metric, metrics, "metric") if metric else next(iter(metrics))
+        name = metric_name(self._setup.game, metric)
         played = np.ones(len(self._listed[1]), bool) if choices is None else self._among(choices)
         marked = None if baseline is None else self._among(baseline)
         effort = parse_games(games), 0, parse_drop(drop)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simulator.core.errors import InputError
 from simulator.core.policy import Param
@@ -30,6 +31,7 @@ class Sums(NamedTuple):
     columns: Columns
     """Those of `against_baseline`. After Ctrl-C they may cover only the first positions."""
 
+    baselines: NDArray[np.bool_]
     seed: int
     partial: bool
 
@@ -64,7 +66,7 @@ class EvaluateStudy:
         task = Rollouts(self.match, slate, self.metric, self.games, self.stage, self.drop, block)
         runner.expect(len(task.items) * task.games_an_item)
         columns = _by_samples(runner, task) if block else _by_positions(runner, task)
-        return Sums(columns, runner.seed, runner.interrupted)
+        return Sums(columns, slate.entrants["is_baseline"], runner.seed, runner.interrupted)
 
 
 def _by_positions(runner: Runner, task: Rollouts) -> Columns:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import simulator
-from simulator.cli import options, printing
+from simulator.cli import completion, options, printing
 
 
 class _Games(click.Group):
@@ -18,6 +18,12 @@ class _Games(click.Group):
         if ctx.resilient_parsing and cmd_name not in self.list_commands(ctx):
             return None
         return _command_for(cmd_name)
+
+
+class _GameCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.params["game"] = self.name  # as in every other command, where completion looks for it
+        return super().parse_args(ctx, args)
 
 
 @click.group(cls=_Games, subcommand_metavar="GAME [FILE] [OPTIONS]", options_metavar="")
@@ -44,6 +50,7 @@ def _command_for(typed: str) -> click.Command:
 
     @click.command(
         game.name,
+        cls=_GameCommand,
         help=f"Rank the choices in a position of {game.title}.\n\n"
         "State it in options, or in a FILE with a line such as `hand = 3h 7c Ks` for each.",
     )
@@ -53,6 +60,7 @@ def _command_for(typed: str) -> click.Command:
         "--seat",
         "seats",
         metavar="SPEC",
+        shell_complete=completion.strategies,
         multiple=True,
         help="Who plays on: first for you, then for the others. The last fills the table.",
     )
@@ -74,7 +82,7 @@ def _command_for(typed: str) -> click.Command:
 
         stated = read_position(game, position)
         rule_set = options.rule_set(game.name, rules or stated.get("rules"), changes)
-        result = simulator.advise(game.name, stated, rules=rule_set, progress=True, **rest)
+        result = simulator.advise(position=stated, rules=rule_set, progress=True, **rest)
         return printing.print_result(result, output_format)
 
     command.params = [each for each in command.params if each.name != "out"]  # Nothing is stored.

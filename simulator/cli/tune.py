@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 import simulator
-from simulator.cli import options, printing
+from simulator.cli import completion, options, printing
 
 
 @click.command()
 @options.game
-@click.argument("spec")
+@click.argument("spec", shell_complete=completion.strategies)
 @click.option(
     "--param",
     "params",
@@ -21,6 +21,7 @@ from simulator.cli import options, printing
 @click.option(
     "--against",
     metavar="SPEC",
+    shell_complete=completion.strategies,
     multiple=True,
     help="An opponent, at a table of its own. Repeat it for a field. By default, SPEC itself.",
 )

@@ -58,5 +58,5 @@ class PositionKit:
     choice_features: Callable[[Rows, str, NDArray[Any], NDArray[Any]], Columns]
     """Given (positions, decision, the index of each choice's position, its action), its columns."""
 
-    advice_games: int
-    """How many games `advise` can afford to play on at two players: about two seconds' worth."""
+    advice_games: Callable[[str], int]
+    """Given a metric, how many games `advise` plays on at two players: about two seconds' worth."""

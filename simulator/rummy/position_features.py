@@ -55,6 +55,7 @@ from simulator.rummy.weighing import (
 
 Array = NDArray[Any]
 
+_OF_ONE_HAND = ("mean_lead", "mean_score")
 _TO_DO = {DRAW: "draw", MELD: "play or stop", DISCARD: "discard"}
 
 
@@ -194,7 +195,8 @@ def _hands(once: Array, twice: Array) -> Array:
 
 def features(positions: Rows, _decision: str) -> Columns:
     rows, view = new_rows(Features, len(positions)), positions["seat_view"]
-    native(_survey)(positions, rows)
+    survey: Any = native(_survey)
+    survey(positions, rows)
     return {"hand": _hands(view["hand"], view["doubles"]), **_columns(rows)}
 
 
@@ -245,5 +247,5 @@ POSITIONS = PositionKit(
     features=features,
     choice_text=lambda _decision, action: action_text(action),
     choice_features=choice_features,
-    advice_games=100_000,
+    advice_games=lambda metric: 100_000 if metric in _OF_ONE_HAND else 15_000,
 )

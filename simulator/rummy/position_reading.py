@@ -73,7 +73,7 @@ def read(statement: Statement, table: Table, position: Position) -> str:
         for card in as_cards("their_known", [each for each in cards if each.rank]):
             add(state.seen[seat], just(card))
     board.seats[0].hand_size = len(hand)
-    on_view = len(hand) + board.pile.length + sum(len(meld.cards) for meld in own + others)
+    on_view = len(hand) + int(board.pile.length) + sum(len(meld.cards) for meld in own + others)
     _share_out(statement, board, [len(each) for each in known], melded, on_view)
     _check_deal(board, sum(melded))
     _ask(statement, table, decision)

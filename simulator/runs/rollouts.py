@@ -191,7 +191,7 @@ def new_entrants(actions: Counts, baselines: Any) -> Rows:
 def against_baseline(slate: Slate, games: Counts, pairs: Any, better: int) -> Columns:
     """By choice, the sums of its values, and of its differences from the baseline or the best.
 
-    `rank` counts from 1: those that played longest come first, and then those that did best.
+    `order` counts from 1: those that played longest come first, and then those that did best.
     """
     owner = np.arange(len(slate.numbers)).repeat(slate.sizes)
     first, size = slate.starts[owner], slate.sizes[owner]
@@ -199,15 +199,14 @@ def against_baseline(slate: Slate, games: Counts, pairs: Any, better: int) -> Co
     index = np.arange(len(owner)) - first
     itself = corner + index * size + index
     total, squares = pairs["total"], pairs["squares"]
-    order = np.lexsort((-better * total[itself], -games, owner))
-    rank = np.empty_like(index)
-    rank[order] = index + 1
+    order = np.empty_like(index)
+    order[np.lexsort((-better * total[itself], -games, owner))] = index + 1
     is_baseline = slate.entrants["is_baseline"]
-    baseline = index[is_baseline if is_baseline.any() else rank == 1][owner]
+    baseline = index[is_baseline if is_baseline.any() else order == 1][owner]
     there, back = corner + index * size + baseline, corner + baseline * size + index
     return {
         "games": np.array(games),
-        "rank": rank,
+        "order": order,
         "total": total[itself],
         "squares": squares[itself],
         "paired_games": np.minimum(games, games[first + baseline]),

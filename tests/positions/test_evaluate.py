@@ -62,6 +62,14 @@ def test_a_positions_figures_depend_on_neither_threads_nor_its_company(plays):
     assert not table(plays, seed=2).value.equals(whole.value)
 
 
+@pytest.mark.parametrize("decision", ["swap", "play", "offer"])
+def test_features_and_figures_have_names_of_their_own(decision):
+    real = simulator.sample_positions("palace", decision, 9, seats=PLAYER, **RUN)
+    table = real.evaluate(PLAYER, games=2, **RUN).summary()
+    assert_frame_equal(table[real.choices.columns], real.choices)
+    assert not set(table) & set(real.features)
+
+
 def test_plain_python_gives_the_same():
     one = simulator.positions("palace", {"cards": "3 3 3 K K 2"})
     compiled, plain = (one.evaluate(PLAYER, games=2, jit=jit, **RUN) for jit in (True, False))
@@ -81,7 +89,7 @@ def test_the_truly_best_choice_is_among_the_ties_though_it_often_does_not_come_f
     truth = many[:1].evaluate("lowest", games=40_000, seed=9, threads=1).best.choice[0]
     table = many.evaluate("lowest", games=60, **RUN).summary()
     assert table[table.choice == truth].tied.mean() >= 0.95
-    assert (table[table["rank"] == 1].choice != truth).mean() > 0.2
+    assert (table[table["order"] == 1].choice != truth).mean() > 0.2
 
 
 def test_dropping_saves_games_and_keeps_the_best():
@@ -107,7 +115,7 @@ def test_confirming_keeps_the_pick_and_takes_the_luck_out_of_its_margin():
     assert (picked.best.margin >= 0).all()
     assert (fresh.best.margin < 0).mean() > 0.25
     more = picked.confirm(5, top=1, choices="swap 3 7 K", threads=1).summary()
-    assert set(more[more["rank"] == 2].choice) == {"swap 3 7 K"}
+    assert set(more[more["order"] == 2].choice) == {"swap 3 7 K"}
 
 
 def test_an_average_counts_each_game_once_in_its_interval(plays):

@@ -42,7 +42,7 @@ def test_a_play_has_the_features_that_were_stated():
         **{"hand": "2 4 4 K", "face_up": "", "hand_size": 4, "cards_left": 10, "wilds": 1},
         **{"plain_plays": 2, "top": 4, "to_follow": 4, "pile_size": 6, "stock_size": 5},
         **{"next_hand_size": 7, "next_cards_left": 13, "fewest_cards_left": 9},
-        **{"players_left": 3, "moves": 1, "choices": 4},
+        **{"players_left": 3, "moves": 1, "choice_count": 4},
     }
     flags = found.choices.set_index("choice")[["wild", "burns", "splits"]]
     assert {name: list(flags.index[flags[name]]) for name in flags} == {

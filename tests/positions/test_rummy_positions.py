@@ -74,7 +74,7 @@ def test_takes_have_their_depth_points_and_deadwood():
         **{"hand": "2C 9C 9D QD 5H 6H KS", "hand_size": 7, "hand_points": 51, "pile_size": 3},
         **{"stock_size": 28, "turns": 2, "lap": 1, "shortest_opposing_hand": 4},
         **{"next_hand_size": 4, "melds": 1, "played": 0, "total": 0, "lead": 0},
-        **{"hand_number": 1, "choices": 3},
+        **{"hand_number": 1, "choice_count": 3},
     }
 
 
@@ -163,6 +163,8 @@ def test_every_decision_can_be_sampled_and_played_on_with_any_threads(decision):
         assert own.groupby(real.choices.position).sum().eq(1).all()
         found.append(real.evaluate("greedy", games=3, baseline=own, **run).summary())
     assert_frame_equal(*found, check_exact=True)
+    assert_frame_equal(found[0][real.choices.columns], real.choices)
+    assert not set(found[0]) & set(real.features)
     assert not found[0].duplicated(["position", "choice"]).any()
 
 
