@@ -2,12 +2,12 @@
 
 import click
 
-from simulator.cli import options, printing
+from simulator.cli import completion, options, printing
 
 
 @click.command()
 @options.game
-@click.argument("name", metavar="[RULES]", required=False)
+@click.argument("name", metavar="[RULES]", required=False, shell_complete=completion.rules)
 @options.changes
 @options.format_option("table", "toml", "json")
 def rules(game: str, name: str | None, changes: tuple[str, ...], output_format: str) -> None:

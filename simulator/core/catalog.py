@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from simulator.core.errors import InputError, match_name, normal_name
 from simulator.core.game import find_game
 from simulator.core.kernel import F
-from simulator.core.policy import Param, Policy
+from simulator.core.policy import Param, Policy, installed
 
 ENTRY_POINTS = "upcard.strategies"
 
@@ -57,6 +57,7 @@ def catalog(game: str) -> Catalog:
         found.installed |= {("strategy", name) for name in found.recipes}
         for decision, policies in found.policies.items():
             found.installed |= {(f"{decision} policy", name) for name in policies}
+            installed.update(policies.values())
     return _catalogs[game]
 
 

@@ -7,7 +7,7 @@ import shlex
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
@@ -20,10 +20,16 @@ PathLike = str | os.PathLike[str]
 _loaded: dict[Path, str] = {}
 """Each plug-in so far, with its path as it was typed."""
 
+_neighbour_names: set[str] = set()
+"""The modules that plug-ins imported from beside themselves."""
+
 
 def load_plugins(paths: PathLike | Iterable[PathLike]) -> None:
-    """Run each file afresh, so that an edit takes effect."""
-    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+    """Run each file afresh, with those that it imports from beside it, so edits take effect."""
+    files = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    while files and _neighbour_names:
+        sys.modules.pop(_neighbour_names.pop(), None)
+    for path in files:
         _load(Path(path).expanduser())
         _loaded[Path(path).expanduser().resolve()] = str(path)
 
@@ -36,13 +42,20 @@ def plugin_options() -> str:
 @contextmanager
 def _neighbours(path: Path) -> Iterator[None]:
     """Let a plug-in import the files beside it. They come last, and only while it loads."""
-    folder = str(path.resolve().parent)
-    sys.path.append(folder)
+    folder, earlier = path.resolve().parent, set(sys.modules)
+    search_path, no_bytecode = list(sys.path), sys.dont_write_bytecode
+    if str(folder) not in search_path:
+        sys.path.append(str(folder))
+    sys.dont_write_bytecode = True  # Python's own cache misses a quick edit.
     try:
         yield
     finally:
-        with suppress(ValueError):
-            del sys.path[-1 - sys.path[::-1].index(folder)]
+        sys.dont_write_bytecode = no_bytecode
+        if str(folder) not in search_path and str(folder) in sys.path:
+            sys.path.remove(str(folder))
+        for name in set(sys.modules) - earlier:
+            if getattr(sys.modules[name], "__file__", None) == str(folder / f"{name}.py"):
+                _neighbour_names.add(name)
 
 
 def _load(path: Path) -> None:

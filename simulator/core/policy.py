@@ -24,6 +24,13 @@ if TYPE_CHECKING:
 Params = Any
 """The type of a policy's second argument, which has an attribute for each parameter."""
 
+installed: set["Policy"] = set()
+"""Those that came with a package. Any other is looked at afresh for each match, since a notebook
+can change a helper or a constant at any time."""
+
+_installed_and_checked: set["Policy"] = set()
+_addresses: dict[object, int] = {}
+
 
 @dataclass(frozen=True)
 class Param:
@@ -98,20 +105,28 @@ class Policy:
 
     def check(self, game: Game) -> None:
         """Refuse what can be seen to be wrong without compiling."""
-        check_source(self.function, game.view, self.params)
+        if self not in _installed_and_checked:
+            check_source(self.function, game.view, self.params)
+        if self in installed:
+            _installed_and_checked.add(self)
 
     def bind(self, choice: "Choice", setting: Setting) -> Binding:
         """Make the policy ready for one thread to call, with the values that were chosen."""
         if not setting.jit:
             return Binding(self.function, SimpleNamespace(**choice.values), None)
+        record = self._record(choice.values)
+        key = self if self in installed else self.fingerprint(), setting.game.view, record.dtype
+        if key not in _addresses:
+            _addresses[key] = self._compile(setting.game, record)
+        return Binding(self.function, record, _addresses[key])
+
+    def _compile(self, game: Game, record: Any) -> int:
         from simulator.core.compiler import policy_address
 
-        record = self._record(choice.values)
         try:
-            address = policy_address(self.function, new(setting.game.view), record)
+            return policy_address(self.function, new(game.view), record)
         except Exception as error:  # Numba fails in many ways, not all of them its own errors.
             raise compile_error(self.function, error) from None
-        return Binding(self.function, record, address)
 
     def _record(self, values: Mapping[str, float]) -> Any:
         fields = [(name, int if param.whole else float) for name, param in self.params.items()]

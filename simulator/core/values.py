@@ -15,6 +15,7 @@ _FLAGS = dict.fromkeys(["true", "yes", "on", "y", "1"], True)
 _FLAGS |= dict.fromkeys(["false", "no", "off", "n", "0"], False)
 _NOTHING = ("none", "off", "never", "no", "false")
 _MOST_DIGITS = 30
+_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
 
 def as_text(value: object) -> str:
@@ -32,8 +33,9 @@ def _unquoted(value: object) -> str:
 
 def whole_number(value: object) -> int | None:
     """The whole number that is written here, if one is."""
+    text = _unquoted(value)
     with suppress(InvalidOperation):
-        number = Decimal(_unquoted(value))
+        number = Decimal(text.replace(",", "") if _IN_THOUSANDS.fullmatch(text) else text)
         if number.is_finite() and number.adjusted() < _MOST_DIGITS and number == int(number):
             return int(number)
     return None
