@@ -1,0 +1,66 @@
+"""Bad input gets one clear line and exit status 2, before anything is compiled."""
+
+import pytest
+
+from simulator.core import compiler
+
+REFUSALS = {
+    "simulat palace": "unknown command 'simulat'; did you mean 'simulate'?",
+    "simulate": "Missing argument 'GAME'",
+    "simulate palce": "unknown game 'palce'; did you mean 'palace'?",
+    "simulate palace --gmes 3": "--games",
+    "simulate palace --format xml": "'xml' is not one of 'table', 'json', 'csv'",
+    "simulate palace --seat lowst": "did you mean 'lowest'?",
+    "simulate palace --seat HIGH": "high is a policy, not a whole strategy; write lowest:swap=high",
+    "simulate palace --seat lowest:swap=hihg": "unknown swap policy 'hihg'; did you mean 'high'?",
+    "simulate palace --seat lowest:swp=high": "did you mean 'swap'?",
+    "simulate palace --seat lowest:high": "expected KEY=VALUE, not 'high'",
+    "simulate palace --seat lowest,swap=high": "with a name and a colon",
+    "simulate palace --seat lowest:swap=high,swap=none": "swap is set twice",
+    "simulate palace --seat lowest:play=split,play.splt_from=3": "did you mean 'split_from'?",
+    "simulate palace --seat lowest:play=split,split_from=3": "did you mean 'play.split_from'?",
+    "simulate palace --seat lowest:play.max_pile=3": "but hoard has; add play=hoard",
+    "simulate palace --seat lowest:play=split,play.split_from=99": "from 2 to 15, not '99'",
+    "simulate palace --seat lowest:recall=1.5": "recall must be a number from 0 to 1",
+    "simulate palace --seat lowest:recall=nan": "recall must be a number from 0 to 1",
+    "simulate palace --players 0": "seats 2 to 5 players, not 0",
+    "simulate palace --players 6": "not 6; packs=2 seats up to 10",
+    "simulate palace --players two": "players must be a whole number",
+    f"simulate palace --players 2 {'--seat lowest ' * 3}": "3 strategies do not fit",
+    "simulate palace --games 0": "games must be a whole number from 1",
+    "simulate palace --games 1.5": "games must be a whole number",
+    "simulate palace --games many": "such as 250000, 250k or 1.5M",
+    "simulate palace --seed -1": "seed: '-1' is not allowed",
+    "simulate palace --threads 0": "threads: '0' is not allowed",
+    "simulate palace --plugin none.py": "cannot read plug-in none.py: No such file",
+    "simulate palace --plugin .": "cannot read plug-in .",
+    "simulate palace --rules pbu": "did you mean 'pub'?",
+    "simulate palace --rules none.toml": "cannot read rule file none.toml",
+    "simulate palace --rules skip=8": "as in 'standard:skip=8'",
+    "simulate palace --rules pub:skip=8,J": "a list is written as 'skip=8+J'",
+    "simulate palace --set skp=8": "unknown rule key 'skp'; did you mean 'skip'?",
+    "simulate palace --set skip": "expected KEY=VALUE, not 'skip'",
+    "simulate palace --set skip=1": "ranks are 2 to 10, J, Q, K, A and joker",
+    "simulate palace --set skip=8 --set skip=9": "skip is set twice",
+    "simulate palace --set start=hnd": "did you mean 'hand'?",
+    "simulate palace --set base=pub": "name the preset with --rules",
+    "simulate palace --set hand_size=5 --players 5": "hand_size=5 and table_size=3 deal 55 cards",
+    "simulate rummy --seat lowest": "unknown 500 Rummy strategy 'lowest'",
+    "simulate rummy --rules michgan": "did you mean 'michigan'?",
+    "simulate rummy --set taget=300": "did you mean 'target'?",
+    "simulate rummy --set call=rumy": "did you mean 'rummy'?",
+    "simulate rummy --players 9": "not 9",
+    "simulate rummy --players 3 --set partners=yes": "partners",
+    "simulate rummy --players 5 --set packs=1 --set hand_size=13": "hand_size=13",
+    "rules palace pbu": "did you mean 'pub'?",
+    "rules palace --set packs=3": "packs: '3' is not allowed: give 1 to 2",
+    "strategies rumy": "did you mean 'rummy'?",
+    "replay palace": "--seed",
+    "replay palace --seed 1 --game -1": "game: '-1' is not allowed",
+}
+
+
+@pytest.mark.parametrize("line", REFUSALS)
+def test_refusal(upcard, monkeypatch, line):
+    monkeypatch.setattr(compiler, "_compiled", lambda *_: pytest.fail("It went on to compile."))
+    assert REFUSALS[line] in upcard(line).refusal

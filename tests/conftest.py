@@ -1,0 +1,57 @@
+"""What all the tests share."""
+
+import json
+import shlex
+from typing import NamedTuple
+
+import pytest
+
+from simulator.cli.main import run
+from simulator.core import plugins
+from simulator.core.catalog import catalog
+from simulator.core.game import game_names
+
+pytest.register_assert_rewrite("tests.palace.table", "tests.games.adapters")
+
+
+@pytest.fixture(autouse=True)
+def _own_catalog(monkeypatch):
+    """The policies, strategies and plug-ins that a test defines end with it."""
+    monkeypatch.setattr(plugins, "_loaded", dict(plugins._loaded))
+    found = [catalog(name) for name in game_names()]
+    tables = [table for each in found for table in (each.recipes, *each.policies.values())]
+    before = [dict(table) for table in tables]
+    yield
+    for table, entries in zip(tables, before, strict=True):
+        table.clear()
+        table.update(entries)
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def refusal(self):
+        """The one line with which bad input was turned away."""
+        lines = [line for line in self.err.splitlines() if not line.startswith("Compiling")]
+        assert (self.status, self.out, len(lines)) == (2, "", 1), self
+        return lines[0]
+
+
+@pytest.fixture
+def upcard(capsys, monkeypatch, tmp_path):
+    """Carries out a command line in this process, in a scratch folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def carry_out(line):
+        capsys.readouterr()
+        return Outcome(run(shlex.split(line)), *capsys.readouterr())
+
+    return carry_out

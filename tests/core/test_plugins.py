@@ -1,0 +1,181 @@
+"""Users' own policies: from files and notebook cells, when right and when wrong."""
+
+import shlex
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import simulator
+
+RUN = "simulate palace --plugin mine.py --seat lowest:play=mine --games 50 --seed 1 --threads 1"
+HEAD = "import random\nimport numpy as np\nfrom simulator import Param, palace\n"
+
+LIKE_LOWEST = """\
+MOST = 4
+
+def how_many(cards, rank):
+    return min(max(palace.count(cards, rank), 1), MOST)
+
+@palace.policy("play")
+def mine(view, params):
+    plain = palace.without(view.playable, view.wilds)
+    rank = palace.lowest(plain if plain else view.playable)
+    return palace.play(rank, how_many(plain, rank))
+"""
+
+
+def write_policy(body, before=""):
+    """A policy that does this, and then plays on legally. The fault is at the line marked `#!`."""
+    policy = f"{body}\nreturn palace.play(palace.lowest(view.playable), 1)\n"
+    text = f'{HEAD}{before}\n@palace.policy("play")\ndef mine(view, params):\n'
+    text += textwrap.indent(policy, "    ")
+    Path("mine.py").write_text(text)
+    return f"mine.py, line {text[: text.find('#!')].count(chr(10)) + 1} "
+
+
+def means(upcard, line=RUN):
+    return upcard(f"{line} --format json").json["means"]
+
+
+@pytest.fixture
+def of_lowest(upcard):
+    return means(upcard, "simulate palace --seat lowest --games 50 --seed 1")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_with_a_helper_plays_as_the_built_in_does(upcard, of_lowest, encoding):
+    Path("mine.py").write_text(f"# Zoé\n{HEAD}{LIKE_LOWEST}", encoding=encoding, newline="\r\n")
+    assert means(upcard) == of_lowest
+
+
+def test_an_edit_to_a_constant_takes_effect(upcard, of_lowest):
+    Path("mine.py").write_text(HEAD + LIKE_LOWEST)
+    assert means(upcard) == of_lowest
+    Path("mine.py").write_text(HEAD + LIKE_LOWEST.replace("MOST = 4", "MOST = 1"))
+    assert means(upcard) == means(upcard, f"{RUN} --no-jit") != of_lowest
+
+
+def test_an_edit_to_a_helper_in_the_file_beside_takes_effect(upcard, of_lowest):
+    helper, policy = LIKE_LOWEST.split("@")
+    Path("mine.py").write_text(f"{HEAD}from my_helpers import how_many\n@{policy}")
+    Path("my_helpers.py").write_text(HEAD + helper)
+    assert means(upcard) == of_lowest
+    Path("my_helpers.py").write_text(HEAD + helper.replace("MOST = 4", "MOST = 1"))
+    assert means(upcard) != of_lowest
+
+
+@pytest.mark.parametrize("name", ["strategies", "simulator", "random"])
+def test_a_plug_in_may_have_any_name_and_hides_nothing(upcard, of_lowest, name):
+    Path(f"{name}.py").write_text(HEAD + LIKE_LOWEST)
+    path, module = list(sys.path), sys.modules[name]
+    assert means(upcard, RUN.replace("mine.py", f"{name}.py")) == of_lowest
+    assert (sys.path, sys.modules[name]) == (path, module)
+
+
+def test_notebook_cells_can_change_a_helper_and_run_again(of_lowest):
+    from IPython.core.interactiveshell import InteractiveShell
+
+    def play():
+        run = simulator.simulate("palace", "lowest:play=mine", games=50, seed=1, threads=1)
+        return run.to_dict()["means"]
+
+    main, shell = sys.modules["__main__"], InteractiveShell(enable_tip=False)
+    sys.modules["__main__"] = main
+    shell.run_cell(HEAD + LIKE_LOWEST).raise_error()
+    assert play() == of_lowest
+    shell.run_cell("def how_many(cards, rank):\n    return 1").raise_error()
+    assert play() != of_lowest
+    shell.run_cell("def how_many(cards, rank):\n    return len(cards)").raise_error()
+    with pytest.raises(
+        simulator.InputError, match=r"notebook cell, line 2 \(`return len\(cards\)`"
+    ):
+        play()
+
+
+@pytest.mark.parametrize(
+    ("before", "body", "message"),
+    [
+        ("", "return 1 +  #!", "invalid syntax"),
+        ("import no_such_module  #!", "", "No module named 'no_such_module'"),
+        ("raise SystemExit  #!", "", "SystemExit"),
+        ('palace.policy("plya")  #!', "", "unknown decision 'plya'; did you mean 'play'?"),
+        ("", "palace.lowst(view.hand)  #!", "did you mean 'lowest'?"),
+        ("", "x = view.hnd  #!", "view has no hnd; did you mean 'hand'?"),
+        ("", "x = params.greed  #!", "params has no greed"),
+        ("", "x = np.random.randint(3)  #!", "ignores the run's seed"),
+        ("", "x = random.random()  #!", "ignores the run's seed"),
+        ("DICE = np.random.default_rng()", "x = DICE.random()  #!", "ignores the run's seed"),
+        ("", "view.hand = 0  #!", "may not assign"),
+        ("", "view['wilds'] = 0  #!", "may not assign"),
+        ("def keep(view):\n    global x\n    x = 1  #!", "keep(view)", "set_note()"),
+        ("", "x = view._seats[0].known  #!", "_seats is private"),
+        ("", "import math  #!", "import at the top"),
+        ("", "for card in view.hand:  #!\n    pass", "cards are held in one number"),
+        ("", "print(palace.show(view.hand))  #!", "show() does not compile; run with --no-jit"),
+        ("", "x = palace.play(3)  #!", "missing a required argument: 'count'"),
+        ("", "x = palace.lowest(view)  #!", "lowest(record) is not possible"),
+        ("def held(v):\n    return v.hnd  #!", "x = held(view)", "there is no field 'hnd'"),
+        ("WORTH = {2: 5}", "x = WORTH[view.top]  #!", "WORTH"),
+        ("", "return 'play'  #!", "must return an action"),
+        ("", "return 0.7  #!", "returns a fraction"),
+    ],
+)
+def test_a_broken_policy_gets_one_line_that_points_at_it(upcard, before, body, message):
+    where = write_policy(body, before)
+    line = upcard(RUN).refusal
+    assert where in line and message in line and len(line) < 300
+
+
+@pytest.mark.parametrize("mode", ["", "--no-jit"])
+@pytest.mark.parametrize(
+    ("before", "body", "message"),
+    [
+        ("", "if view.top == 9:\n    raise ValueError('no nines')  #!", "ValueError: no nines"),
+        ("", "x = 10 // view.pile_size  #!", "by zero"),
+        ("T = np.zeros(3)\ndef at(i):\n    return T[i]  #!", "x = at(view.top)", "IndexError"),
+        ("", "x = palace.known(view, 7)  #!", "there is no such seat"),
+    ],
+)
+def test_a_policy_that_raises_is_shown_its_line(upcard, mode, before, body, message):
+    where = write_policy(body, before)
+    status, out, err = upcard(f"{RUN} {mode}")
+    assert (status, out) == (1, "")
+    assert "play policy mine raised" in err and where in err and message in err
+
+
+def test_an_illegal_action_is_told_with_its_position_and_replays(upcard):
+    write_policy("if view.top == palace.ACE:\n    return palace.play(3, 1)")
+    status, _, err = upcard(f"{RUN} --rules pub:transparent=none --players 3")
+    assert status == 1
+    assert "play policy mine chose an illegal action: play 3" in err
+    assert "(`def mine(view, params):`)" in err and "on a pile topped by A (legal: " in err
+    command = shlex.split(err.partition("To see the game: upcard ")[2])
+    replay = upcard(shlex.join(command))
+    assert replay.status == 1 and "Seat 2 is dealt" in replay.out
+    assert replay.err.partition("Error")[2] == err.partition("Error")[2]
+
+
+def test_without_compilation_print_works(upcard):
+    write_policy("if view.moves == 0:\n    print('I hold', palace.show(view.hand))")
+    assert upcard(f"{RUN} --games 2 --no-jit").out.count("I hold ") == 2
+
+
+def test_notes_last_for_one_game_and_belong_to_one_seat(upcard):
+    write_policy(
+        "if palace.note(view, 0) not in (0, view.seat + 1) or palace.note(view, 1) > view.moves:\n"
+        "    raise ValueError('not my note')\n"
+        "if palace.note(view, 0) == 0 and view.stock_size == 0 and view.moves > 60:\n"
+        "    raise ValueError('my note is lost')\n"
+        "palace.set_note(view, 0, view.seat + 1)\n"
+        "palace.set_note(view, 1, view.moves)"
+    )
+    assert upcard(RUN).status == 0
+
+
+def test_drawing_random_numbers_changes_nobodys_cards(upcard):
+    write_policy("")
+    plain = means(upcard)
+    write_policy("palace.set_note(view, 0, palace.random_float(view))")
+    assert means(upcard) == plain

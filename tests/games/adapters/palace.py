@@ -1,0 +1,70 @@
+from simulator.core.primitives import copy_record
+from simulator.core.ranks import RANKS
+from simulator.core.records import new
+from simulator.palace.cards import cards_of, count, size
+from simulator.palace.memory import known_to
+from simulator.palace.state import COMPLETE, MATCH, SWAP, State
+from simulator.palace.view import View, fill_view, write_view_rules
+
+SHORT = {"max_moves": 120}
+FIXED_SEATS = ["lowest:swap=high", "lowest"]
+ODD_RULES = [
+    "standard:packs=2,jokers=4,reverse=joker,transparent=3+joker,four_through_transparent=yes",
+    "pub:chance_draw=yes,no_finish_on=2+10+A,hand_size=5,table_size=2,again=5,drawn_match=yes",
+]
+
+
+def _ranks(cards):
+    return [rank for rank in RANKS for _ in range(count(cards, rank))]
+
+
+def _bunch(ranks):
+    return sum(cards_of(rank, 1) for rank in ranks)
+
+
+def check_cards(table):
+    state, rules = table.state, table.rules
+    found = _ranks(state.pile) + _ranks(state.burnt) + state.stock[: state.stock_size].tolist()
+    assert state.pile_size == size(state.pile)
+    for seat in state.seats[: rules.players]:
+        assert seat.hand_size == size(seat.hand)
+        assert all(count(seat.seen, rank) <= count(seat.hand, rank) for rank in RANKS)
+        found += _ranks(seat.hand) + _ranks(seat.face_up)
+        found += seat.face_down[: seat.face_down_size].tolist()
+    assert sorted(found) == sorted(rules.deck[: rules.deck_size].tolist())
+
+
+def check_view(table, _log, rng):
+    view, state, other_view = table.seat_view, new(State), new(View)
+    copy_record(state, table.state)
+    _reshuffle(state, table.rules, rng)
+    write_view_rules(other_view, table.rules)
+    fill_view(other_view, state, table.rules)
+    other_view["_private"] = view["_private"]
+    assert other_view.tobytes() == view.tobytes()
+    return state.stock.tobytes() != table.state.stock.tobytes()
+
+
+def _reshuffle(state, rules, rng):
+    seats = state.seats[: rules.players]
+    others = [index for index in range(rules.players) if index != state.asked]
+    known = {index: known_to(state, state.asked, index) for index in others}
+    hidden = state.stock[: state.stock_size].tolist()
+    hidden += [rank for seat in seats for rank in seat.face_down[: seat.face_down_size].tolist()]
+    hidden += [rank for index in others for rank in _ranks(seats[index].hand - known[index])]
+    rng.shuffle(hidden)
+
+    def take(number):
+        return [hidden.pop() for _ in range(number)]
+
+    for index in others:
+        unknown = seats[index].hand_size - size(known[index])
+        seats[index].hand = known[index] + _bunch(take(unknown))
+        seats[index].seen = known[index]
+    for seat in seats:
+        seat.face_down[: seat.face_down_size] = take(seat.face_down_size)
+    state.stock[: state.stock_size] = take(state.stock_size)
+    if state.phase == SWAP:
+        state.swaps[:] = 0
+    if state.phase not in (MATCH, COMPLETE):
+        state.offer_rank = state.offer_count = 0
