@@ -90,4 +90,5 @@ def test_every_name_that_a_policy_may_use_is_described(game):
     module = importlib.import_module(f"simulator.{game}")
     names = set(module.__all__) - {"View", "searcher"}
     assert [name for name in names if not re.search(rf"[`.]{name}[`(]", text)] == []
-    assert "|  |\n" not in text, "A field of a view lacks its comment."
+    fields = text.partition(f"<!-- {game} view -->")[2].partition("<!--")[0]
+    assert "|  |" not in fields, "A field of the view lacks its comment."

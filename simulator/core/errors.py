@@ -1,6 +1,7 @@
 """The errors that users are meant to read, and the wording that they share."""
 
 import difflib
+import unicodedata
 from collections.abc import Iterable
 
 MOST_OPTIONS_LISTED = 14
@@ -31,7 +32,8 @@ def quoted(value: object) -> str:
 
 def normal_name(text: str) -> str:
     """A name without the differences that people do not mean: case, padding, `-` for `_`."""
-    return "_".join(text.casefold().replace("-", " ").split())
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return "_".join(plain.replace("-", " ").split())
 
 
 def suggestion(typed: str, options: Iterable[str]) -> str:

@@ -12,11 +12,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from simulator.core.errors import InputError, match_name, normal_name, quoted
+from simulator.core.notices import notice
 from simulator.core.schema import BASE, STANDARD, RuleSet, Schema
 from simulator.core.text_files import read_text
 
 _QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
 _CODE = re.compile(rf"(?:{_QUOTED.pattern}|[^#])*")
+_FENCE = re.compile(r"```\w*")  # comes along when a file is copied from Markdown
 _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _COMMENT_WIDTH = 96
 
@@ -38,6 +40,8 @@ def read_rule_file(schema: Schema, path: Path) -> RuleSet:
                 settings[key] = schema.parse(key, value)[1]
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
+    if not lines:
+        notice(f"Note: {path} sets no key, so these are the {STANDARD} rules.")
     return RuleSet(path.stem, {**base, **settings})
 
 
@@ -46,6 +50,8 @@ def statements(text: str) -> Iterator[tuple[int, str]]:
     first, statement = 0, ""
     for number, line in enumerate(text.translate(_PLAIN_QUOTES).split("\n"), start=1):
         code = "".join(_CODE.findall(line)[:1]).strip()
+        if _FENCE.fullmatch(code):
+            continue
         if statement and "=" in code:  # The list was never closed.
             yield first, statement
             statement = ""

@@ -46,6 +46,8 @@ SAVED_AS = {
     "comments": CLEAN.replace("\n", " # it's = [so\n"),
     "base last": CLEAN.replace('base = "pub"\n', "") + 'base = "pub"',
     "a list over lines": CLEAN.replace('["J"]', '[\n  "J",  # jacks\n]'),
+    "copied from Markdown": f"```toml\n{CLEAN}```\n",
+    "full-width letters": CLEAN.replace("pub", "ｐｕｂ"),
     "quoted keys": CLEAN.replace("skip", '"skip"'),
 }
 
@@ -105,6 +107,11 @@ def test_a_mistake_gets_the_file_the_line_and_the_way_out(line, message):
     with pytest.raises(InputError) as refusal:
         read(f"swap = no\n\n{line}\n")
     assert str(refusal.value).startswith(f"ours.toml, line 3: {message}")
+
+
+def test_an_empty_file_is_pointed_out(capsys):
+    assert read("") == SCHEMA.preset()
+    assert "ours.toml sets no key" in capsys.readouterr().err
 
 
 def test_the_size_limit():
