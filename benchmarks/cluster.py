@@ -20,30 +20,31 @@ _SEATS = ("lowest:swap=high", "lowest")
 def measure() -> Iterator[Ratio]:
     from distributed import Client
 
+    # The threads go first, since even an idle cluster takes some of their time.
+    trial = _seconds(_TRIAL_GAMES, rounds=3, threads=_WORKERS)
+    games = int(_TRIAL_GAMES * SECONDS / trial)
+    threads = _seconds(games, threads=_WORKERS)
     with closing(LocalCluster()) as machines:
         for _ in range(_WORKERS):
             machines.add_worker()
         with Client(machines.address, set_as_default=False) as client:
             client.wait_for_workers(_WORKERS)
-            yield _speed(client)
-            yield from _chunk_costs(client)
+            _seconds(_TRIAL_GAMES, threads=None, client=client)  # Both workers then have the code.
+            workers = _seconds(games, threads=None, client=client)
+            yield Ratio(
+                "speed of two Dask workers, over two threads",
+                threads / workers,
+                f"{games / 1e6:.1f}M games in {workers:.1f} s, and in {threads:.1f} s",
+                at_least=0.85,
+            )
+            yield from _chunk_costs(client, threads * _WORKERS / games)
 
 
-def _speed(client: Any) -> Ratio:
-    def tasks(games: int) -> Any:
-        return (
-            simulation("palace", _SEATS, games=games, threads=_WORKERS),
-            simulation("palace", _SEATS, games=games, threads=None, client=client),
-        )
-
-    trial, _ = fastest(*tasks(_TRIAL_GAMES), rounds=2)
-    games = int(_TRIAL_GAMES * SECONDS / trial)
-    threads, workers = fastest(*tasks(games), rounds=1)
-    detail = f"{games / 1e6:.1f}M games in {workers:.1f} s, and in {threads:.1f} s"
-    return Ratio("speed of two Dask workers, over two threads", threads / workers, detail, 0.85)
+def _seconds(games: int, rounds: int = 1, **where: Any) -> float:
+    return fastest(simulation("palace", _SEATS, games=games, **where), rounds=rounds)[0]
 
 
-def _chunk_costs(client: Any) -> Iterator[Ratio]:
+def _chunk_costs(client: Any, seconds_a_game: float) -> Iterator[Ratio]:
     """Each process has one core to give, so a chunk's length over its cost is the most threads."""
     from simulator.runs.cluster import Cluster
 
@@ -55,10 +56,11 @@ def _chunk_costs(client: Any) -> Iterator[Ratio]:
         before = clocks()
         task()
         after = clocks()
+    length = min(Cluster.chunk_seconds, Cluster.most_games * seconds_a_game)
     for name, start, end in zip(("scheduler", "client"), before, after, strict=True):
         cost = (end - start) / _TINY_CHUNKS
         yield Ratio(
             f"worker threads that one {name} can keep busy",
-            Cluster.chunk_seconds / cost,
-            f"chunks of {Cluster.chunk_seconds} s, {cost * 1e3:.2f} ms of its CPU for each",
+            length / cost,
+            f"chunks of {length:.2f} s, {cost * 1e3:.2f} ms of its CPU for each",
         )

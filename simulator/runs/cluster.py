@@ -1,6 +1,8 @@
 """Plays chunks on the workers of a Dask scheduler. Dask is imported only when one is asked for."""
 
+import asyncio
 import importlib.util
+import logging
 import threading
 import warnings
 from concurrent.futures import CancelledError, Future, wait
@@ -47,6 +49,7 @@ def _connect(scheduler: object) -> Any:
         raise InputError(
             f"a scheduler's address is like tcp://HOST:8786, unlike {quoted(scheduler)}"
         )
+    logging.getLogger("distributed.client").addFilter(_is_news)
     connect = partial(Client, address, timeout=CONNECT_SECONDS, set_as_default=False)
     try:
         return in_background(connect).result(CONNECT_SECONDS + _GRACE_SECONDS)
@@ -56,6 +59,11 @@ def _connect(scheduler: object) -> Any:
             f"cannot reach a Dask scheduler at {address}{reason}; check the address, and that "
             "`dask scheduler` is running there"
         ) from None
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Closing a client that has lost its scheduler logs a long traceback, which says nothing."""
+    return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
 
 
 class Cluster(Workers):

@@ -59,9 +59,8 @@ class Match:
 
     def blank_batch(self, games: range = range(0)) -> "Batch":
         """Zeroed rows for these games."""
-        table = dtype_of(self.game.table)
         tallies = {
-            name: np.zeros((self.players, table["tallies"][name].shape[1]), np.int64)
+            name: np.zeros((self.players, tally_bins(self.game, name)), np.int64)
             for name in self.game.tallies
         }
         game_rows = new_rows(self.game.game_row, len(games))
@@ -79,6 +78,11 @@ class Match:
         for strategy in self.lineup:
             words += ["--seat", strategy.label]
         return shlex.join(words + ["--fixed-seats"] * self.fixed_seats + ["--rotate"] * self.rotate)
+
+
+def tally_bins(game: Game, name: str) -> int:
+    table: type = game.table
+    return int(dtype_of(table)["tallies"][name].shape[1])
 
 
 def _policies(strategies: Sequence[Strategy]) -> Iterator[Policy]:

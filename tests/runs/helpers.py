@@ -1,16 +1,20 @@
 """What the tests of runs share."""
 
 import json
+import pickle
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import simulator
 from simulator.analysis.result import as_json
+from simulator.core import catalog
 from simulator.core.game import Game, find_game
+from simulator.runs.dealer import Dealer
 from simulator.runs.match import Match, line_up
 
 QUIET = {"threads": 1, "progress": False}
@@ -78,6 +82,15 @@ def manifest_of(folder):
 
 def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def forbid_play(monkeypatch):
+    def refuse(*_, **__):
+        pytest.fail("nothing may be played, looked up or unpickled")
+
+    for holder, name in ((Dealer, "__init__"), (catalog, "entry_points"), (pickle, "loads")):
+        monkeypatch.setattr(holder, name, refuse)
+    monkeypatch.setattr(catalog, "_catalogs", {})
 
 
 def numbers_of(batches):

@@ -23,6 +23,7 @@ _LONGEST_DELAY = 0.01
 def main(out: Path) -> None:
     Threads.most_games, writing.ROWS_FOR_A_FILE = 20, 30
     simulator.simulate(**RUN, games=1, out=out.with_name("warm"), threads=1)
+    assert not {"dask", "distributed"} & set(sys.modules), "only a cluster may need Dask"
     chance = random.Random(7)
     for kill in range(KILLS):
         # A few die while they open the folder, and the rest once they have stored something new.

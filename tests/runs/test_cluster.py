@@ -52,6 +52,12 @@ def test_every_command_gives_what_one_thread_gives(kind, client):
     assert client.status == "running"
 
 
+def test_positions_are_evaluated_and_stored_there_too(client, tmp_path):
+    plays = simulator.sample_positions("palace", "play", 30, seats="lowest", seed=1, **QUIET)
+    remote = plays.evaluate("lowest", games=20, seed=1, client=client, out=tmp_path)
+    assert remote.summary().equals(plays.evaluate("lowest", games=20, seed=1, **QUIET).summary())
+
+
 def test_a_worker_killed_midway_changes_nothing(machines, client, tmp_path, monkeypatch, command):
     words = ["simulate", "palace", "--games", "150k", "--seed", 1, "--format", "json", "--out"]
     _, alone, _ = command(*words, tmp_path / "alone", "--threads", 1)

@@ -1,6 +1,5 @@
 """What is written, and that it comes back."""
 
-import pickle
 import subprocess
 import sys
 
@@ -12,9 +11,7 @@ import pytest
 import simulator
 from simulator import InputError
 from simulator.analysis import simulate
-from simulator.core import catalog
 from simulator.core.game import find_game
-from simulator.runs.dealer import Dealer
 from simulator.runs.store.folder import Folder
 from simulator.runs.store.manifest import read_manifest, write_manifest
 from simulator.runs.study import execute
@@ -25,19 +22,11 @@ from tests.runs.helpers import (
     DivisorStudy,
     chunks_in,
     contents,
+    forbid_play,
     manifest_of,
     printed,
     stored_rows,
 )
-
-
-def forbid_play(monkeypatch):
-    def refuse(*_, **__):
-        pytest.fail("nothing may be played, looked up or unpickled")
-
-    for holder, name in ((Dealer, "__init__"), (catalog, "entry_points"), (pickle, "loads")):
-        monkeypatch.setattr(holder, name, refuse)
-    monkeypatch.setattr(catalog, "_catalogs", {})
 
 
 @pytest.mark.parametrize("kind", CALLS)

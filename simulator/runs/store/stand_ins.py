@@ -14,6 +14,7 @@ from simulator.core.policy import Param, Policy
 from simulator.core.records import Record, dtype_of
 from simulator.core.table import BaseGameRow, BaseSeatRow
 from simulator.core.views import MAX_SEATS
+from simulator.runs.match import tally_bins
 
 Json = Any
 
@@ -84,7 +85,7 @@ def describe_columns(game: Game) -> Json:
                 "label": each.label,
                 "low": each.low,
                 "width": each.width,
-                "bins": dtype_of(game.table)["tallies"][name].shape[1],
+                "bins": tally_bins(game, name),
             }
             for name, each in game.tallies.items()
         },

@@ -1,0 +1,51 @@
+"""Stores a small run of each kind, in today's format, for every later release to open.
+
+    python -m tests.runs.make_fixtures
+
+It makes only those that are not there. Once a release has gone out, its fixtures stay as they are.
+"""
+
+import contextlib
+import tempfile
+from pathlib import Path
+
+import simulator
+from simulator.runs.store.manifest import FORMAT_VERSION
+from tests.runs.helpers import CALLS, PLUGIN, QUIET, printed
+
+FINDINGS = "findings.json"
+
+
+def _with_a_plug_in_and_a_searcher(**more):
+    Path("mine.py").write_text(PLUGIN)
+    seats = ["lowest:play=stingy,play.keep=2", "lowest:play=search,play.rollouts=8", "random"]
+    rules = "pub:skip=8+J"
+    return simulator.simulate("palace", seats, rules=rules, plugins="mine.py", **more)
+
+
+RUNS = {
+    **CALLS,
+    "compare": lambda **more: simulator.compare(
+        "palace", "lowest:swap=high", "random", until_decided=True, **more
+    ),
+    "compare-partners": lambda **more: simulator.compare(
+        "rummy", "greedy", "random", rules={"partners": True}, metric="mean_score", **more
+    ),
+    # Last, since a plug-in stays loaded.
+    "simulate-plug-in": _with_a_plug_in_and_a_searcher,
+}
+
+
+def main():
+    shelf = Path(__file__).resolve().with_name(f"format-{FORMAT_VERSION}")
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for name, run in RUNS.items():
+            if not (shelf / name).exists():
+                result = run(games=100, seed=1, out=shelf / name, **QUIET)
+                (shelf / name / FINDINGS).write_text(printed(result))
+                (shelf / name / ".upcard-lock").unlink(missing_ok=True)
+                print(f"Made {shelf / name}")
+
+
+if __name__ == "__main__":
+    main()
