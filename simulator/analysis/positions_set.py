@@ -221,10 +221,11 @@ class Positions:
         texts = np.atleast_1d(chosen)
         if texts.dtype == bool:
             return _aligned(chosen, table.index, "choice")
-        for text in set(texts.tolist()) - set(table["choice"].unique()):
-            like = f"; they are written like '{table['choice'].iloc[-1]}'" if len(table) else ""
-            raise InputError(f"no position has the choice {quoted(text)}{like}")
-        return table["choice"].isin(texts).to_numpy()
+        named = table["choice"].isin(texts).to_numpy()
+        if len(table) and not named.any():
+            like = table["choice"].iloc[-1]
+            raise InputError(f"no position has the choice {quoted(chosen)}; write it like '{like}'")
+        return named
 
     @cached_property
     def _listed(self) -> tuple[Counts, Counts]:

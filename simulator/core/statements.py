@@ -1,6 +1,5 @@
 """A position as someone states it: keys, with cards and numbers as people write them."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -26,9 +25,16 @@ def stated_keys(written: Mapping[str, object], keys: Collection[str]) -> dict[st
         key = typed if typed in keys else match_name(str(typed), keys, "position key")
         if key in stated:
             raise InputError(f"{key} is given twice; keep one")
-        if value is not None and not (isinstance(value, float) and math.isnan(value)):
+        if not _is_blank(value):
             stated[key] = value
     return stated
+
+
+def _is_blank(value: object) -> bool:
+    """As an empty cell of a DataFrame may be. No cards are `none`."""
+    if isinstance(value, str):
+        return value.strip() == ""
+    return value is None or str(value) in ("nan", "<NA>")
 
 
 def players_named(stated: Mapping[str, object]) -> int:

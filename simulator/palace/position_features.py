@@ -13,8 +13,8 @@ from simulator.palace.actions import PICK_UP, PLAY_CARDS, action_text
 from simulator.palace.actions import action_count as _action_count
 from simulator.palace.actions import action_kind as _action_kind
 from simulator.palace.actions import action_rank as _action_rank
+from simulator.palace.cards import NO_RANK, names
 from simulator.palace.cards import count as _count
-from simulator.palace.cards import names
 from simulator.palace.position_gaps import Position, fill_gaps
 from simulator.palace.position_reading import KEYS, read
 from simulator.palace.state import FOUR, MATCH, PLAY, SWAP
@@ -50,8 +50,11 @@ def _lowest(cards: Array) -> Array:
 
 
 def _texts(cards: Array) -> Array:
+    """Cards that were not stated are counted in the place of NO_RANK."""
     distinct, which = np.unique(cards, return_inverse=True)
-    return np.array([" ".join(names(each)) for each in distinct.tolist()], object)[which]
+    return np.array(
+        [_shown(each, count(each, NO_RANK), "none") for each in distinct.tolist()], object
+    )[which]
 
 
 def features(positions: Rows, decision: str) -> Columns:
@@ -70,7 +73,7 @@ def features(positions: Rows, decision: str) -> Columns:
     offered = {name: view[name] for name in ("offer_rank", "offer_count", "out_of_turn")}
     return {
         "hand": _texts(view["hand"] * (held[:, 0] > 0)),
-        "face_up": _texts(view["face_up"]),
+        "face_up": _texts(view["face_up"] + positions["gaps"]["face_up"][:, 0]),
         "hand_size": held[:, 0],
         "cards_left": left[:, 0],
         "wilds": _size(view["hand"] & view["wilds"]),
@@ -145,8 +148,8 @@ def describe(position: Position) -> list[str]:
     return lines
 
 
-def _shown(cards: int, unknown: int = 0) -> str:
-    return " ".join([*names(int(cards)), *"?" * int(unknown)]) or "nothing"
+def _shown(cards: int, unknown: int = 0, empty: str = "nothing") -> str:
+    return " ".join([*names(int(cards)), *"?" * int(unknown)]) or empty
 
 
 POSITIONS = PositionKit(

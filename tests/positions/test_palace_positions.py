@@ -39,7 +39,7 @@ def test_a_holding_has_each_different_choice_of_face_up_cards_once():
 def test_a_play_has_the_features_that_were_stated():
     found = position(hand="4 4 2 K", pile="3 4 4", pile_size=6, stock=5, their_hand_size="7 / 3")
     assert found.features.iloc[0].to_dict() == {
-        **{"hand": "2 4 4 K", "face_up": "", "hand_size": 4, "cards_left": 10, "wilds": 1},
+        **{"hand": "2 4 4 K", "face_up": "? ? ?", "hand_size": 4, "cards_left": 10, "wilds": 1},
         **{"plain_plays": 2, "top": 4, "to_follow": 4, "pile_size": 6, "stock_size": 5},
         **{"next_hand_size": 7, "next_cards_left": 13, "fewest_cards_left": 9},
         **{"players_left": 3, "moves": 1, "choice_count": 4},
@@ -69,8 +69,8 @@ def test_real_positions_can_be_stated_again_and_have_the_same_choices():
     features = real.features
     stated = pd.DataFrame(
         {
-            "hand": features.hand.replace("", "none"),
-            "face_up": features.face_up.replace("", "none"),
+            "hand": features.hand,
+            "face_up": features.face_up,
             "pile": features.top.map(lambda rank: palace.show(palace.cards_of(rank, rank > 0))),
             "pile_size": features.pile_size,
             "stock": features.stock_size,
@@ -117,6 +117,7 @@ def test_a_swap_is_made_from_any_seat_with_any_cards_dealt_face_up():
         ({"cards": "3 4 5 6 7 8", "hand": "3"}, "not both"),
         ({"cards": "3 4 5 6 7 8", "rules": "standard:swap=no"}, "no swap"),
         ({"pile": "3"}, "say what you hold"),
+        ({"hand": " ", "face_up": "3 4 5"}, "say what you hold"),
         ({"hand": "none"}, "give face_up"),
         ({"hand": "3 4", "stock": 5}, "while the stock lasts.*unlike you"),
         ({"hand": "3 4 5", "stock": 40}, "58 cards in all"),

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import simulator
-from simulator import InputError, Param, palace
+from simulator import InputError, Param, palace, rummy
 from simulator.analysis.tune_space import Axis, Evolution
 from simulator.cli.main import run
 from simulator.runs.runner import Runner
@@ -94,6 +94,24 @@ def test_the_command_prints_the_same_on_any_number_of_threads(capsys, tmp_path, 
     assert "Generation 2 of 2" in printed[0].err
     assert np.random.get_state()[1].tolist() == before  # noqa: NPY002
     assert not list(tmp_path.iterdir())
+
+
+def test_a_stored_run_carried_further_is_the_run_that_went_straight_there(tmp_path):
+    simulator.tune("palace", SPEND, out=tmp_path, **SMALL | {"generations": 2})
+    straight = simulator.tune("palace", SPEND, **SMALL).to_dict()
+    assert simulator.tune("palace", SPEND, out=tmp_path, **SMALL).to_dict() == straight
+    assert simulator.load(tmp_path).to_dict() == straight
+
+
+def test_a_side_of_rummy_learns_to_take_for_the_score():
+    @rummy.policy("draw", shyness=Param(0.9, low=0.0, high=1.0))
+    def shy(view, params):
+        return rummy.take(0 if rummy.random_float(view) < params.shyness else view.deepest_take)
+
+    setting = {"rules": "persian", "metric": "mean_score", "against": "greedy"}
+    found = simulator.tune("rummy", "greedy:draw=shy", **setting, **SMALL | {"generations": 5})
+    assert found.verdict == "better"
+    assert found.values["draw.shyness"] < 0.6
 
 
 def test_ctrl_c_gives_where_the_search_stood(monkeypatch):
