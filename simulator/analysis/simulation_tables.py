@@ -43,7 +43,7 @@ def simulation_blocks(found: Outcomes) -> Iterator[Block]:
 
 def _verdict(found: Outcomes, name: str, figures: Figures) -> Verdict:
     rate, fair = figures["win_rate"], 1 / sides(found.match)
-    relation = {1: "more than", -1: "less than", 0: "which is not told apart from"}
+    relation = {1: "more than", -1: "less than", 0: "not clearly different from"}
     return Verdict(
         f"{name} wins {figure(rate, percent=True)} of the games, "
         f"{relation[rate.shifted(-fair).sign]} an even share of {100 * fair:.3g}%."

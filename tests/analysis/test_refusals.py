@@ -1,10 +1,7 @@
 """Bad input gets one line that names the cause, before any game is played."""
 
-import shlex
-
 import pytest
 
-from simulator.cli.main import run
 from simulator.runs.runner import Runner
 
 COMPARE = "compare palace lowest random"
@@ -53,13 +50,8 @@ SWEEP = "sweep palace --seat lowest:play=split --vary"
         ("variants palace standard:packs=2 pub --players 7", "seats 2 to 5 players"),
     ],
 )
-def test_refused(line, cause, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def test_refused(line, cause, upcard, tmp_path, monkeypatch):
     monkeypatch.setattr(Runner, "run", lambda *_: pytest.fail("games were played"))
     (tmp_path / "folder.png").mkdir()
-    assert run(shlex.split(line)) == 2
-    printed = capsys.readouterr()
-    [message] = printed.err.splitlines()
-    assert cause in message
-    assert not printed.out
+    assert cause in upcard(line).refusal
     assert [path.name for path in tmp_path.iterdir()] == ["folder.png"]

@@ -5,7 +5,6 @@ import html
 import io
 import json
 import re
-import shlex
 import tracemalloc
 from pathlib import Path
 from unittest.mock import patch
@@ -15,7 +14,6 @@ import pytest
 
 import simulator
 from simulator.analysis.result import as_json
-from simulator.cli.main import run
 from simulator.runs.runner import Runner
 from tests.analysis.helpers import QUESTIONS, ask
 
@@ -48,14 +46,13 @@ def test_chunks_and_threads_change_nothing(command, options):
 
 
 @every_command
-def test_the_command_on_the_page_gives_the_same_findings(command, tmp_path, capsys):
+def test_the_command_on_the_page_gives_the_same_findings(command, tmp_path, upcard):
     result = ask(command, games=301)
     with patch.object(type(result), "_pictures", lambda _: ()):
         result.report(tmp_path / "page.html")
     [shown] = re.findall("<code>(.*)</code>", (tmp_path / "page.html").read_text(encoding="utf-8"))
-    program, *words = shlex.split(html.unescape(re.sub("</?span>", "", shown)))
-    assert (program, run([*words, "--format", "json"])) == ("upcard", 0)
-    assert capsys.readouterr().out == as_json(result.to_dict())
+    line = html.unescape(re.sub("</?span>", "", shown)).removeprefix("upcard ")
+    assert upcard(f"{line} --format json")[:2] == (0, as_json(result.to_dict()))
 
 
 @every_command
@@ -129,16 +126,15 @@ def test_memory_does_not_grow_with_the_games(command):
         "variants palace standard pub --players 3",
     ],
 )
-def test_the_games_to_be_played_are_announced_exactly(line, capsys):
-    assert run([*line.split(), "--games", "100", "--threads", "1"]) == 0
-    planned, done = re.findall(r"Play(?:ing|ed) ([\d,]+) games", capsys.readouterr().err)
+def test_the_games_to_be_played_are_announced_exactly(line, upcard):
+    said = upcard(f"{line} --games 100").err
+    planned, done = re.findall(r"Play(?:ing|ed) ([\d,]+) games", said)
     assert planned == done
 
 
-def test_a_name_that_starts_like_a_formula_stays_text_in_csv(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def test_a_name_that_starts_like_a_formula_stays_text_in_csv(tmp_path, upcard):
     (tmp_path / "=1+1.toml").write_text("skip = [8]\n")
-    assert run(["variants", "palace", "pub", "=1+1.toml", "--games", "50", "--format", "csv"]) == 0
-    rows = list(csv.DictReader(io.StringIO(capsys.readouterr().out)))
+    printed = upcard("variants palace pub =1+1.toml --games 50 --format csv").out
+    rows = list(csv.DictReader(io.StringIO(printed)))
     assert rows[-1]["rules"].startswith("'=1+1")
     assert min(float(row["difference_low"]) for row in rows) < 0
