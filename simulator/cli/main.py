@@ -72,6 +72,7 @@ def _fail(message: str, status: int) -> int:
 def main() -> NoReturn:
     # NumPy's BLAS would start a thread a core, which takes time and which nothing here uses.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Its own holds on to tens of MB.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # Some consoles have no suit symbols or bars.

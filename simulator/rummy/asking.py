@@ -4,6 +4,7 @@ from typing import Final
 
 from simulator.core.deciders import ask
 from simulator.core.kernel import kernel
+from simulator.core.primitives import rarely
 from simulator.core.records import Record, array
 from simulator.core.table import (
     BaseTable,
@@ -68,7 +69,7 @@ def play_hand(table: Table, log: list[Step] | None) -> None:
             apply_play(state, board, _logged(table, log, _play(table)))
         if board.phase == DISCARD:
             apply_discard(state, board, _logged(table, log, _discard(table)))
-        while board.phase == CALL:
+        while rarely(board.phase == CALL):
             apply_call(state, board, _logged(table, log, _call(table)))
             _count_take(table)
 
@@ -128,14 +129,14 @@ def _answer(table: Table, decision: int) -> int:
 
 @kernel(inline=True)
 def _checked(table: Table, answer: int, action: int) -> int:
-    if action == NO_ACTION:
+    if rarely(action == NO_ACTION):
         refuse(table.run, answer)
     return action
 
 
 @kernel(inline=True)
 def _logged(table: Table, log: list[Step] | None, action: int) -> int:
-    if log is not None and len(log):
+    if log is not None and rarely(len(log)):
         if table.run.steps < len(log):
             log[table.run.steps].action = action
         table.run.steps += 1
@@ -146,6 +147,6 @@ def _logged(table: Table, log: list[Step] | None, action: int) -> int:
 def _count_take(table: Table) -> None:
     """Tally the take that has just begun a turn, if one has."""
     board = table.seat_view._board
-    taken = board.seats[board.turn].last_take * (board.phase == MELD)
-    counts = table.tallies.takes[table.run.entry_at[board.turn]]
-    counts[min(max(taken, 1), TAKE_BINS) - 1] += int(taken > 0)
+    taken = board.seats[board.turn].last_take
+    if taken and board.phase == MELD:
+        table.tallies.takes[table.run.entry_at[board.turn]][min(taken, TAKE_BINS) - 1] += 1

@@ -12,7 +12,7 @@ Where there can be two of a card, a second set holds those that are there twice.
 from typing import Final
 
 from simulator.core.kernel import kernel
-from simulator.core.primitives import bit_count, highest_bit, lowest_bit
+from simulator.core.primitives import bit_count, highest_bit, lowest_bit, rarely
 from simulator.core.ranks import ACE, JOKER
 from simulator.core.records import Record
 from simulator.core.streams import Stream, below
@@ -202,7 +202,7 @@ def jokers(number: int) -> Cards:
 @kernel
 def joined(once: Cards, twice: Cards, cards: Cards) -> tuple[Cards, Cards]:
     """The two sets of a bunch, with some cards added."""
-    if cards & JOKERS:
+    if rarely(cards & JOKERS):
         once |= jokers(size(once & JOKERS) + size(cards & JOKERS))
         cards &= ~JOKERS
     return once | cards, twice | once & cards
@@ -216,7 +216,7 @@ def add(bunch: Bunch, cards: Cards) -> None:
 @kernel
 def remove(bunch: Bunch, cards: Cards) -> None:
     """Take away one of each of the cards, as far as they are there."""
-    if cards & JOKERS:
+    if rarely(cards & JOKERS):
         left = max(size(bunch.once & JOKERS) - size(cards & JOKERS), 0)
         cards = cards & ~JOKERS | JOKERS & ~jokers(left)
     bunch.once &= ~cards | bunch.twice

@@ -4,6 +4,7 @@ Every action must come from `legal`, which also leaves a play's cards gathered.
 """
 
 from simulator.core.kernel import kernel
+from simulator.core.primitives import rarely
 from simulator.rummy.actions import (
     DECLINE,
     KEEP,
@@ -59,7 +60,7 @@ def apply_action(state: State, board: Board, action: int) -> None:
 
 @kernel(inline=True)
 def apply_draw(state: State, board: Board, action: int) -> None:
-    if action == PASS:
+    if rarely(action == PASS):
         end_hand(board, STOCK_OUT)
         return
     _count_turn(state, board)
@@ -73,7 +74,7 @@ def apply_draw(state: State, board: Board, action: int) -> None:
 def _count_turn(state: State, board: Board) -> None:
     board.turns += 1
     board.deepest_take = 0
-    if state.forgetful:
+    if rarely(state.forgetful):
         pick_up_shown(state, board.turn)
 
 
@@ -87,7 +88,7 @@ def _draw_from_stock(state: State, board: Board) -> None:
     seat.hand_size += 1
     add(state.hands[board.turn], just(card))
     ask_for_play(state, board)
-    if floating and board.playable:
+    if rarely(floating and board.playable):
         demand_play(board, card)
 
 
@@ -98,7 +99,7 @@ def _take_from_pile(state: State, board: Board, depth: int) -> None:
     fill(tableau.usable, 0, 0)
     add_take(tableau.usable, board, depth)
     _pick_up_usable(state, board, depth)
-    if free:
+    if rarely(free):
         tableau.chosen = chosen
         ask_for_play(state, board)
     else:
@@ -130,7 +131,7 @@ def apply_play(state: State, board: Board, action: int) -> None:
     remove_all(state.hands[board.turn], tableau.spent)
     see_leave(state, board.turn, tableau.spent.once, tableau.spent.twice)
     put_down(tableau, action, board.turn)
-    if seat.hand_size == 0 or board.called >= STOP_CALL:
+    if rarely(seat.hand_size == 0 or board.called >= STOP_CALL):
         _play_no_more(state, board)
     else:
         ask_for_play(state, board)
@@ -158,7 +159,7 @@ def apply_discard(state: State, board: Board, action: int) -> None:
         remove(state.hands[board.turn], just(card))
         see_leave(state, board.turn, just(card), 0)
         drop(board, card, state.chance)
-    if seat.hand_size == 0:
+    if rarely(seat.hand_size == 0):
         end_hand(board, WENT_OUT)
     else:
         end_turn(state, board, action != KEEP)

@@ -1,7 +1,7 @@
 """One play: whether it is legal, which cards it uses, what it scores, and putting it down."""
 
 from simulator.core.kernel import kernel
-from simulator.core.primitives import bit_count, clear_record, each, lowest_bit
+from simulator.core.primitives import bit_count, clear_record, each, lowest_bit, rarely
 from simulator.core.ranks import ACE, JOKER
 from simulator.rummy.actions import (
     RUN,
@@ -135,9 +135,11 @@ def _has_the_cards(tableau: Tableau, play: int) -> bool:
 def gather(tableau: Tableau, play: int) -> None:
     """Write the cards that a legal play uses into `tableau.spent`."""
     once, twice = natural_cards(play)
-    fill(tableau.spent, once | jokers(bit_count(jokers_of(play))), twice)
-    for _ in each(wilds_of(play)):
-        add(tableau.spent, just(_next_wild(tableau)))
+    fill(tableau.spent, once, twice)
+    if rarely(jokers_of(play) | wilds_of(play)):
+        add(tableau.spent, jokers(bit_count(jokers_of(play))))
+        for _ in each(wilds_of(play)):
+            add(tableau.spent, just(_next_wild(tableau)))
 
 
 @kernel

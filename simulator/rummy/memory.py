@@ -1,7 +1,7 @@
 """Who knows what of the other hands: the cards that were seen to go in, and not to leave."""
 
 from simulator.core.kernel import kernel
-from simulator.core.primitives import each
+from simulator.core.primitives import each, rarely
 from simulator.core.streams import RECALL, start_stream, uniform
 from simulator.rummy.cards import Bunch, Cards, add, add_all, fill, has, just, plain, remove
 from simulator.rummy.state import MAX_PLAYERS, Memory, Rules, State
@@ -28,7 +28,7 @@ def forget_all(state: State, key: int, hand_number: int, players: int) -> None:
 @kernel(inline=True)
 def write_known(known: list[Bunch], state: State, observer: int, players: int) -> None:
     """Write what one seat knows of each hand."""
-    if state.forgetful >> observer & 1:
+    if rarely(state.forgetful >> observer & 1):
         _write_remembered(known, state, observer, players)
         return
     for holder in range(players):
@@ -53,7 +53,7 @@ def see_dealt(state: State, holder: int, card: int) -> None:
 @kernel(inline=True)
 def see_taken(state: State, rules: Rules, holder: int, cards: Bunch) -> None:
     add_all(state.seen[holder], cards)
-    if state.forgetful:
+    if rarely(state.forgetful):
         if rules.show_takes:
             add_all(state.shown[holder], cards)
         else:
@@ -72,7 +72,7 @@ def see_leave(state: State, holder: int, once: Cards, twice: Cards) -> None:
     seen = state.seen[holder]
     remove(seen, once)
     seen.once &= ~twice
-    if state.forgetful:
+    if rarely(state.forgetful):
         _strike_off(state, holder, once)
         _strike_off(state, holder, twice)
 

@@ -1,7 +1,7 @@
 """The discards, stacked or scattered. A card's *depth* is 1 for the newest."""
 
 from simulator.core.kernel import kernel
-from simulator.core.primitives import copy_record
+from simulator.core.primitives import copy_record, rarely
 from simulator.core.streams import Stream
 from simulator.rummy.cards import Bunch, Card, add, add_all, fill, just, remove, remove_all
 from simulator.rummy.state import Board, Pile, Throw
@@ -27,7 +27,7 @@ def clear_pile(pile: Pile) -> None:
 @kernel(inline=True)
 def drop(board: Board, card: Card, chance: Stream) -> None:
     pile = board.pile
-    if board.rules.scattered:
+    if rarely(board.rules.scattered):
         _throw(pile, card, chance, board.rules.throw_area)
     pile.cards[pile.length] = card
     pile.length += 1
@@ -66,7 +66,7 @@ def lift(board: Board, depth: int, taken: Bunch) -> None:
     """Remove the card at a depth and all that comes with it, which `add_take` has listed."""
     pile = board.pile
     remove_all(pile.held, taken)
-    if board.rules.scattered:
+    if rarely(board.rules.scattered):
         _lift_scattered(pile, pile.length - depth, board.rules.takes_singly)
     else:
         pile.length -= depth

@@ -1,7 +1,7 @@
 """Which of some cards are part of a legal play, worked out for all of them at once."""
 
 from simulator.core.kernel import kernel
-from simulator.core.primitives import each
+from simulator.core.primitives import each, rarely
 from simulator.rummy.cards import (
     ACE_BIT,
     ACES,
@@ -35,7 +35,7 @@ _TWO_TO_ACE = ACE_BIT - 1
 @kernel(inline=True)
 def playable(tableau: Tableau, once: Cards, twice: Cards, may_lay_off: bool) -> Cards:
     rules = tableau.rules
-    if once & rules.wilds:
+    if rarely(once & rules.wilds):
         return _playable_with_wilds(tableau, once, twice, may_lay_off)
     found = in_runs(rules, once, 0) | in_sets(rules, once, twice, SHORTEST_SET)
     if may_lay_off:
@@ -65,7 +65,7 @@ def in_sets(rules: MeldRules, once: Cards, twice: Cards, least: int) -> Cards:
     either, both = once | once >> 2 * SUIT_BITS, once & once >> 2 * SUIT_BITS
     threes = (both & either >> SUIT_BITS | either & both >> SUIT_BITS) & ONE_SUIT
     found = threes * LOW_ACES if least == SHORTEST_SET else paired(once) if least > 1 else once
-    if twice and rules.set_duplicates:
+    if rarely(twice and rules.set_duplicates):
         found |= same_ranks(twice) & (paired(once) if least == SHORTEST_SET else once)
     return once & found
 
@@ -73,15 +73,25 @@ def in_sets(rules: MeldRules, once: Cards, twice: Cards, least: int) -> Cards:
 @kernel(inline=True)
 def in_runs(rules: MeldRules, naturals: Cards, wilds: int) -> Cards:
     """The naturals that lie in a new run, with so many wilds to fill its gaps."""
-    if wilds or not rules.plain_runs:
-        return naturals & short_runs(rules, naturals, wilds)
+    if rarely(wilds or not rules.plain_runs):
+        return naturals & _short_runs(rules, naturals, wilds)
     places = with_low_aces(naturals) & rules.run_places
     starts = places & places >> 1 & places >> 2
     return as_held(starts | starts << 1 | starts << 2)
 
 
+@kernel(inline=True)
+def one_short_of_runs(rules: MeldRules, naturals: Cards, wilds: int) -> Cards:
+    """The cards that would lie in a new run if they joined these naturals and wilds."""
+    if rarely(wilds or not rules.plain_runs):
+        return _short_runs(rules, naturals, wilds + 1)
+    places = with_low_aces(naturals) & rules.run_places
+    above, below = places << 1, places >> 1
+    return as_held((above & above << 1 | above & below | below & below >> 1) & rules.run_places)
+
+
 @kernel
-def short_runs(rules: MeldRules, naturals: Cards, most_gaps: int) -> Cards:
+def _short_runs(rules: MeldRules, naturals: Cards, most_gaps: int) -> Cards:
     """All the cards of each run of the least length in which these naturals leave few gaps."""
     # Each start has its own count of the gaps that it can still afford, as four binary digits.
     most_gaps = min(most_gaps, LONGEST_RUN)
@@ -117,10 +127,11 @@ def on_runs(tableau: Tableau, naturals: Cards) -> Cards:
     places = with_low_aces(naturals) & tableau.rules.run_places
     up, down = places & tableau.above_runs, places & tableau.below_runs
     up |= places & ~(places + up)  # The carry runs up through each unbroken stretch.
-    while down >> 1 & places & ~down:
+    down |= down >> 1 & places
+    while rarely(down >> 1 & places & ~down):
         down |= down >> 1 & places
     found = as_held(up | down)
-    if found & tableau.aces_in_runs or tableau.rules.around:
+    if rarely(found & tableau.aces_in_runs or tableau.rules.around):
         return on_each_run(tableau, naturals, 0, LONGEST_RUN)
     return found | naturals & tableau.in_runs_for_wilds
 

@@ -17,7 +17,7 @@ from simulator.rummy.cards import (
     remove_all,
 )
 from simulator.rummy.pile import card_at
-from simulator.rummy.state import Seat, left_of, side_of
+from simulator.rummy.state import RUMMY_CALL, Seat, left_of, side_of
 from simulator.rummy.tableau import Meld, worth
 from simulator.rummy.view import View
 
@@ -79,7 +79,8 @@ def passed_over(view: View, seat: int) -> Cards:
 def next_seat(view: View) -> int:
     """The seat whose turn comes after this one, unless somebody calls."""
     board = view._board
-    return board.next_turn if board.asked == board.turn else left_of(board.rules, board.asked)
+    would_take_over = board.asked != board.turn and board.rules.call == RUMMY_CALL
+    return left_of(board.rules, board.asked) if would_take_over else board.next_turn
 
 
 @kernel

@@ -1,5 +1,7 @@
 """500 Rummy's rule keys and presets."""
 
+from collections.abc import Iterator
+
 from simulator.core.errors import InputError
 from simulator.core.schema import Key, Preset, RuleSet, Schema
 from simulator.core.values import Flag, OneOf, OneRank, Whole
@@ -145,6 +147,16 @@ PRESETS = {
     ),
 }
 
+_IDLE_WHILE: dict[str, tuple[str, list[object]]] = {
+    "joker_role": ("jokers", [0]),
+    "joker_value": ("jokers", [0]),
+    "wild_value": ("wild_rank", ["none", "A"]),
+    "wild_ace_value": ("wild_rank", ["none"]),
+    "low_ace_value": ("aces", ["high"]),
+    "throw_area": ("discards", ["pile"]),
+    "throw_take": ("discards", ["pile"]),
+}
+
 
 def check(rules: RuleSet, players: int) -> None:
     if rules["wild_rank"] == "dealer" and rules["hand_size"] != "upcard":
@@ -170,4 +182,14 @@ def check(rules: RuleSet, players: int) -> None:
         )
 
 
-SCHEMA = Schema(KEYS, PRESETS, check, explain)
+def idle(rules: RuleSet) -> Iterator[tuple[str, str]]:
+    for name, (other, values) in _IDLE_WHILE.items():
+        if rules[other] in values:
+            yield name, f"does nothing while {other}={rules[other]}"
+    if rules["hands"]:
+        yield "target", f"does nothing while hands={rules['hands']}"
+    if rules["wild_rank"] == "none" and not (rules["jokers"] and rules["joker_role"] == "wild"):
+        yield "natural_for_wild", "does nothing while no card is wild"
+
+
+SCHEMA = Schema(KEYS, PRESETS, check, explain, idle)

@@ -1,6 +1,7 @@
 """Which cards of the pile a seat may take, or call for."""
 
 from simulator.core.kernel import kernel
+from simulator.core.primitives import rarely
 from simulator.rummy.cards import Cards, has, joined, just
 from simulator.rummy.pile import card_at, is_on_top, throw_at
 from simulator.rummy.playable import playable
@@ -15,7 +16,7 @@ def find_takes(board: Board, once: Cards, twice: Cards) -> None:
     board.deepest_take = 0
     if once:  # A floating player never takes.
         _find(board, once, twice, lays_off & (not rules.take_for_new_meld))
-        if rules.take_for_new_meld & rules.free_top & lays_off:
+        if rarely(rules.take_for_new_meld & rules.free_top & lays_off):
             _add_free_lay_offs(board, once, twice)
 
 
@@ -44,8 +45,12 @@ def _note(board: Board, depth: int, plays: bool) -> None:
 @kernel(inline=True)
 def _find(board: Board, once: Cards, twice: Cards, lays_off: bool) -> None:
     pile, tableau = board.pile, board.tableau
-    if board.rules.scattered:
+    if rarely(board.rules.scattered):
         _find_scattered(board, once, twice, lays_off)
+        return
+    # What cannot be played even with the whole pile cannot be played with a part of it.
+    pool, doubles = joined(once, twice | pile.held.twice, pile.held.once)
+    if pile.held.once & playable(tableau, pool, doubles, lays_off) == 0:
         return
     for depth in range(1, pile.length + 1):
         card = card_at(pile, depth)

@@ -1,6 +1,7 @@
 """Who is asked what next: the start and the end of a turn, and the calls between turns."""
 
 from simulator.core.kernel import kernel
+from simulator.core.primitives import rarely
 from simulator.core.streams import shuffle
 from simulator.rummy.cards import JOKER_CARD, JOKERS, NO_CARD, Card, fill, just, remove_all
 from simulator.rummy.pile import keep_only_newest
@@ -52,7 +53,7 @@ def _ask(state: State, board: Board, phase: int, seat: int) -> None:
 @kernel(inline=True)
 def begin_turn(state: State, board: Board, seat: int) -> None:
     board.turn, board.next_turn, board.called = seat, left_of(board.rules, seat), NO_CALL
-    if board.stock_size == 0 and not _goes_on_without_stock(state, board):
+    if rarely(board.stock_size == 0) and not _goes_on_without_stock(state, board):
         end_hand(board, STOCK_OUT)
     else:
         _ask(state, board, DRAW, seat)
@@ -103,10 +104,10 @@ def ask_for_discard(state: State, board: Board) -> None:
 @kernel(inline=True)
 def end_turn(state: State, board: Board, discarded: bool) -> None:
     rules = board.rules
-    if board.turns >= rules.max_turns:
+    if rarely(board.turns >= rules.max_turns):
         end_hand(board, CAPPED)
         return
-    if discarded and rules.call != NO_CALL:
+    if rarely(discarded and rules.call != NO_CALL):
         open_calls(state, board)
         if ask_next_caller(state, board):
             return

@@ -11,10 +11,14 @@ from simulator.rummy.cards import (
     PACK,
     Card,
     Cards,
+    add,
     as_held,
     count,
     fill,
     has,
+    joined,
+    just,
+    paired,
     plain,
     remove_all,
     same_ranks,
@@ -22,9 +26,9 @@ from simulator.rummy.cards import (
 )
 from simulator.rummy.melds import gather, is_legal_play, points_for, put_down
 from simulator.rummy.pile import add_take, card_at
-from simulator.rummy.playable import in_sets, on_each_run, playable, short_runs
+from simulator.rummy.playable import on_each_run, one_short_of_runs, playable
 from simulator.rummy.reading import checked_depth, known
-from simulator.rummy.state import CALL, DRAW, MELD, may_lay_off
+from simulator.rummy.state import CALL, DRAW, MELD, RUMMY_CALL, may_lay_off
 from simulator.rummy.tableau import SHORTEST_SET, Tableau, bunch_worth
 from simulator.rummy.usual import usual_play
 from simulator.rummy.view import View
@@ -77,9 +81,36 @@ def try_take(view: View, depth: int) -> Outcome:
         trial.chosen = card_at(board.pile, depth)
         bound = board.rules.take_for_new_meld and board.phase == DRAW
         trial.may_lay_off = lays_off and (takes.is_free(board, depth) or not bound)
-    melded = _play_all(trial, lays_off)
+    is_call = depth != 0 and board.phase == CALL
+    melded = _play_called(view, depth) if is_call else 0
+    if not is_call or board.rules.call == RUMMY_CALL:
+        melded += _play_all(trial, lays_off or trial.meld_count > board.tableau.meld_count)
     left = trial.usable
     return Outcome(melded, bunch_worth(trial.rules, left) - before, left.once, count(left))
+
+
+@kernel
+def _play_called(view: View, depth: int) -> int:
+    """A call's first play uses no card from the hand."""
+    trial, melded = view._trial, 0
+    fill(trial.usable, 0, 0)
+    add_take(trial.usable, view._board, depth)
+    if takes.plays_at_once(view._board, depth):
+        melded = _make_play(trial, trial.chosen)
+    add(trial.usable, view.hand)
+    add(trial.usable, view.doubles)
+    trial.may_lay_off |= trial.meld_count > view._board.tableau.meld_count
+    return melded
+
+
+@kernel
+def _make_play(trial: Tableau, needed: Card) -> int:
+    play = usual_play(trial, needed)
+    gather(trial, play)
+    melded = points_for(trial, play)
+    remove_all(trial.usable, trial.spent)
+    put_down(trial, play, 0)
+    return melded
 
 
 @kernel
@@ -89,11 +120,7 @@ def _play_all(trial: Tableau, lays_off: bool) -> int:
         found = playable(trial, trial.usable.once, trial.usable.twice, trial.may_lay_off)
         if found == 0:
             return melded
-        play = usual_play(trial, trial.chosen if has(found, trial.chosen) else NO_CARD)
-        gather(trial, play)
-        melded += points_for(trial, play)
-        remove_all(trial.usable, trial.spent)
-        put_down(trial, play, 0)
+        melded += _make_play(trial, trial.chosen if has(found, trial.chosen) else NO_CARD)
         trial.may_lay_off = lays_off or trial.meld_count > melds
 
 
@@ -152,7 +179,7 @@ def lay_offs(view: View) -> Cards:
     if tableau.rules.around or on_runs & tableau.aces_in_runs:
         on_runs = on_each_run(tableau, PACK, 0, 1)
     naturals = (on_runs | tableau.in_runs_for_wilds | tableau.on_sets) & ~wilds
-    return naturals | (wilds if tableau.open_to_wilds else 0)
+    return (naturals | (wilds if tableau.open_to_wilds else 0)) & view._board.rules.pack.once
 
 
 @kernel
@@ -161,24 +188,33 @@ def can_lay_off(view: View, card: Card) -> bool:
     return has(lay_offs(view), card)
 
 
-@kernel
+@kernel(inline=True)
 def completing(view: View, cards: Cards) -> Cards:
-    """The natural cards that would each make a new meld with some of these."""
+    """The other natural cards that would each make a new meld with some of these."""
     rules = view._board.tableau.rules
     naturals, wilds = cards & PACK & ~rules.wilds, size(cards & rules.wilds)
-    sets = same_ranks(in_sets(rules, naturals, 0, SHORTEST_SET - 1 - wilds))
-    runs = short_runs(rules, naturals, wilds + 1) & ~naturals
-    found = PACK if wilds >= SHORTEST_SET - 1 else sets | runs
-    return found & ~rules.wilds
+    if wilds >= SHORTEST_SET - 1:
+        return PACK & ~rules.wilds
+    sets = same_ranks(naturals if wilds else paired(naturals))
+    return (sets | one_short_of_runs(rules, naturals, wilds)) & ~(naturals | rules.wilds)
 
 
 @kernel
 def completes_pile(view: View, card: Card) -> bool:
     """Whether a discard would make a meld with cards of the pile."""
-    return has(completing(view, view._board.pile.held.once), card)
+    pile = view._board.pile.held
+    return _makes_meld(view, pile.once, pile.twice, card)
 
 
 @kernel
 def completes_hand(view: View, seat: int, card: Card) -> bool:
     """Whether a discard would make a meld with the cards that you know a seat to hold."""
-    return has(completing(view, known(view, seat)), card)
+    once = known(view, seat)
+    twice = view.doubles if seat == view.seat else view._known[seat].twice
+    return _makes_meld(view, once, twice, card)
+
+
+@kernel
+def _makes_meld(view: View, once: Cards, twice: Cards, card: Card) -> bool:
+    pool, doubles = joined(once, twice, just(card))
+    return has(playable(view._board.tableau, pool, doubles, False), plain(card))

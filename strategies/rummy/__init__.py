@@ -1,7 +1,7 @@
 """500 Rummy's built-in strategies. Each decision's policies have a file of their own."""
 
 from simulator import rummy
-from strategies.rummy import call, discard, draw, meld
+from strategies.rummy import call, discard, draw, expert_discard, expert_draw, expert_meld, meld
 
 rummy.strategy(
     "greedy",
@@ -18,4 +18,20 @@ rummy.strategy(
     meld=meld.random,
     discard=discard.random,
     call=call.random,
+)
+rummy.strategy(
+    "expert",
+    "Tuned rules of thumb, which a person could follow.",
+    draw=expert_draw.expert,
+    meld=expert_meld.expert,
+    discard=expert_discard.expert,
+    call=call.alert,
+)
+rummy.strategy(
+    "search",
+    "Try every action in many imagined hands, and take the one that does best.",
+    draw=rummy.searcher("draw", "search", rollout="expert", rollouts=200),
+    meld=rummy.searcher("meld", "search", rollout="expert", rollouts=150),
+    discard=rummy.searcher("discard", "search", rollout="expert", rollouts=400),
+    call=rummy.searcher("call", "search", rollout="expert", rollouts=100),
 )

@@ -1,0 +1,132 @@
+"""The expert's discard: what each card is worth to you, and what it would be to the next player."""
+
+from typing import NamedTuple
+
+from simulator import Param, Params, rummy
+from simulator.rummy import View
+from strategies.rummy.discard import naturals_first
+
+REST_OF_MELD = 4
+"""What a chance of a meld counts beyond the card's own value, so that low cards count too."""
+
+
+class Reading(NamedTuple):
+    """What is the same for every card in hand."""
+
+    unseen: int
+    likely: int  # the unseen cards that the next player's discards do not speak against
+    held_share: float  # the chance that an unseen card is in the next player's hand
+    pile: int
+    their_pool: int  # the pile, and what they are known to hold
+    their_outs: int  # the cards that would make a meld with that
+    others_outs: int  # the same for the other opponents
+    own_outs: int
+    lay_offs: int
+    urgency: float
+
+
+def read_table(view: View) -> Reading:
+    after, pile, unseen = rummy.next_seat(view), rummy.pile_cards(view), rummy.unseen(view)
+    known, shed = rummy.known(view, after), rummy.discarded(view, after)
+    others_outs = 0
+    for seat in range(view.players):
+        if seat != after and rummy.is_opponent(view, seat):
+            others_outs |= rummy.completing(view, pile | rummy.known(view, seat))
+    return Reading(
+        unseen,
+        rummy.without(unseen, rummy.same_ranks(shed) | rummy.neighbours(shed, view.low_aces)),
+        (rummy.hand_size(view, after) - rummy.size(known)) / max(rummy.size(unseen), 1),
+        pile,
+        pile | known,
+        rummy.completing(view, pile | known),
+        others_outs,
+        rummy.completing(view, view.hand),
+        rummy.lay_offs(view),
+        1 / max(rummy.shortest_opposing_hand(view), 1),
+    )
+
+
+def worth_keeping(view: View, params: Params, table: Reading, card: int, value: int) -> float:
+    rest = rummy.without(view.hand, rummy.just(card)) | view.doubles
+    outs = rummy.without(table.own_outs, rummy.completing(view, rest))
+    chances: float = (
+        params.pair * rummy.size(rummy.only(outs, table.unseen))
+        + params.ready * rummy.size(rummy.only(outs, table.pile))
+        + params.meld * rummy.has(view.playable, card)
+    )
+    deadwood: float = params.urgency * table.urgency - params.high
+    return chances * (value + REST_OF_MELD) - deadwood * value
+
+
+def sure_gift(view: View, params: Params, table: Reading, card: int, value: int) -> float:
+    feeds = max(
+        1.0 * rummy.has(table.their_outs, card), params.others * rummy.has(table.others_outs, card)
+    )
+    meld: float = params.feed * (value + REST_OF_MELD) + params.feed_pile * view.pile_size
+    lay_off: float = params.lay_off * value
+    return feeds * meld + rummy.has(table.lay_offs, card) * lay_off
+
+
+def likely_gift(view: View, params: Params, table: Reading, card: int, value: int) -> float:
+    """The risk that one card that you cannot see makes a meld with this one and the pile."""
+    pool = table.their_pool | rummy.just(card)
+    wanted = rummy.without(rummy.completing(view, pool), table.their_outs)
+    likely = rummy.size(rummy.only(wanted, table.likely))
+    unlikely = rummy.size(rummy.only(wanted, table.unseen)) - likely
+    chance = (likely + params.doubt * unlikely) * (table.held_share + params.draws)
+    prize = value + REST_OF_MELD + params.pile * view.pile_size
+    trap = params.trap * rummy.size(rummy.only(wanted, view.hand)) * (value + REST_OF_MELD)
+    risk: float = params.one_card * chance * prize - trap
+    return risk
+
+
+def long_shot(view: View, params: Params, table: Reading, card: int, value: int) -> float:
+    """The worth, to them or to you, of the melds that need two cards that you cannot see."""
+    of_rank = rummy.size(rummy.only(table.unseen, rummy.of_rank(rummy.rank_of(card))))
+    beside = rummy.only(table.unseen, rummy.neighbours(rummy.just(card), view.low_aces))
+    beyond = rummy.only(table.unseen, rummy.neighbours(beside, view.low_aces))
+    ways = of_rank * (of_rank - 1) // 2 + rummy.size(beyond) + rummy.size(beside) // 2
+    weight: float = params.two_cards * table.held_share * table.held_share + params.live
+    return ways * weight * (value + REST_OF_MELD)
+
+
+@rummy.policy(
+    "discard",
+    high=Param(0.47, low=-1.0, high=2.0, doc="the worth of keeping a point, with time to spare"),
+    urgency=Param(1.1, low=0.0, high=5.0, doc="the cost of keeping a point against a hand of one"),
+    pair=Param(0.3, low=-0.5, high=1.5, doc="the worth of each unseen card that makes your meld"),
+    ready=Param(0.64, low=-1.0, high=3.0, doc="the same, where that card lies in the pile"),
+    meld=Param(0.8, low=-2.0, high=4.0, doc="the worth of a card that you could play now"),
+    feed=Param(2.6, low=0.0, high=8.0, doc="the cost of making the next player a sure meld"),
+    feed_pile=Param(0.8, low=-2.0, high=10.0, doc="what each card of the pile adds to that"),
+    others=Param(0.7, low=0.0, high=1.5, doc="the share of that cost for any other opponent"),
+    lay_off=Param(0.7, low=-1.0, high=4.0, doc="the cost of a card that can be laid off"),
+    one_card=Param(3.2, low=0.0, high=8.0, doc="the cost of leaving a meld one unseen card short"),
+    draws=Param(0.12, low=-0.1, high=0.5, doc="the added chance that they will draw that card"),
+    doubt=Param(0.65, low=0.0, high=1.0, doc="how likely a card is if they shed one like it"),
+    pile=Param(1.2, low=-0.5, high=4.0, doc="what each card of the pile adds to such a meld"),
+    two_cards=Param(3.6, low=-2.0, high=10.0, doc="the cost of a meld two hidden cards short"),
+    live=Param(0.2, low=-0.3, high=0.8, doc="the worth to you of each such meld"),
+    trap=Param(0.2, low=-1.0, high=2.0, doc="the worth of leaving a meld that your hand completes"),
+)
+def expert(view: View, params: Params) -> int:
+    """Give up the card that is of least use to anyone.
+
+    - Never complete a meld in the pile, or with cards that an opponent was seen to take.
+    - Don't leave a meld in the pile one unseen card short, least of all when the pile is big.
+    - Do leave one that only your own hand completes: it lets you take the pile later.
+    - Prefer dead cards, whose neighbours and whose rank have been seen, or that the next player
+      has been throwing.
+    - Let low cards go first. Shed high ones only when an opponent is about to go out.
+    """
+    table = read_table(view)
+    best, least = rummy.NO_CARD, 0.0
+    for card in rummy.each(naturals_first(view)):
+        value = rummy.value(view, card)
+        cost = worth_keeping(view, params, table, card, value)
+        cost += sure_gift(view, params, table, card, value)
+        cost += likely_gift(view, params, table, card, value)
+        cost += long_shot(view, params, table, card, value)
+        if best == rummy.NO_CARD or cost < least:
+            best, least = card, cost
+    return rummy.discard(best)
