@@ -15,8 +15,8 @@ from simulator.core.errors import InputError, quoted
 from simulator.core.game import Game, find_game
 from simulator.core.packing import PackedRows
 from simulator.core.plugins import PathLike
-from simulator.core.position_files import read_position_file
 from simulator.core.records import new_rows
+from simulator.core.rule_files import read_settings
 from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.core.statements import stated_keys
 from simulator.runs.match import Match
@@ -80,7 +80,7 @@ def read_position(game: Game, position: PathLike | Mapping[str, object] | None) 
     if not os.path.exists(path) and _is_cards(str(position)):  # noqa: PTH110 (it never raises)
         first = next(iter(game.positions.keys))
         raise InputError(f"there is no file {quoted(str(position))}; give cards as --{first} …")
-    stated = read_position_file(path, keys)
+    stated = read_settings(path, "position", list(keys))
     # A rule file that a position file names is looked for beside it first.
     if "rules" in stated and os.path.isfile(beside := path.parent / str(stated["rules"])):  # noqa: PTH113 (it never raises)
         stated["rules"] = beside

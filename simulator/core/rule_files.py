@@ -8,8 +8,9 @@ import json
 import re
 import textwrap
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
+from typing import Any
 
 from simulator.core.errors import InputError, match_name, normal_name, quoted
 from simulator.core.notices import notice
@@ -24,28 +25,38 @@ _COMMENT_WIDTH = 96
 
 
 def read_rule_file(schema: Schema, path: Path) -> RuleSet:
-    known = [BASE, *(key.name for key in schema.keys)]
-    lines: dict[str, int] = {}
-    base, settings = schema.preset(), {}
-    for line, statement in statements(read_text(path, "rule file")):
-        try:
-            typed_key, value = assignment(statement)
-            key = match_name(typed_key, known, "rule key")
-            if key in lines:
-                raise InputError(f"{key} is already set on line {lines[key]}; keep one")
-            lines[key] = line
-            if key == BASE:
-                base = schema.preset(str(value))
-            else:
-                settings[key] = schema.parse(key, value)[1]
-        except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}") from None
-    if not lines:
+    def parse(key: str, value: object) -> Any:
+        return schema.preset(str(value)) if key == BASE else schema.parse(key, value)[1]
+
+    settings = read_settings(path, "rule", [BASE, *(key.name for key in schema.keys)], parse)
+    if not settings:
         notice(f"Note: {path} sets no key, so these are the {STANDARD} rules.")
+    base = settings.pop(BASE, schema.preset())
     return RuleSet(path.stem, {**base, **settings})
 
 
-def statements(text: str) -> Iterator[tuple[int, str]]:
+def read_settings(
+    path: Path,
+    kind: str,
+    keys: Collection[str],
+    parse: Callable[[str, object], Any] = lambda _key, value: value,
+) -> dict[str, Any]:
+    """The keys that a file of this kind sets, each with what `parse` makes of its value."""
+    lines: dict[str, int] = {}
+    settings = {}
+    for line, statement in _statements(read_text(path, f"{kind} file")):
+        try:
+            typed_key, value = _assignment(statement)
+            key = match_name(typed_key, keys, f"{kind} key")
+            if key in lines:
+                raise InputError(f"{key} is already set on line {lines[key]}; keep one")
+            lines[key], settings[key] = line, parse(key, value)
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
+    return settings
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
     """Each statement without its comments, with its first line. A list may span several."""
     first, statement = 0, ""
     for number, line in enumerate(text.translate(_PLAIN_QUOTES).split("\n"), start=1):
@@ -64,7 +75,7 @@ def statements(text: str) -> Iterator[tuple[int, str]]:
         yield first, statement
 
 
-def assignment(statement: str) -> tuple[str, object]:
+def _assignment(statement: str) -> tuple[str, object]:
     key, equals, text = (part.strip() for part in statement.partition("="))
     if statement.startswith("["):
         raise InputError(f"this file has no sections; remove {quoted(statement)}")
