@@ -17,6 +17,14 @@ ROUNDS = 7
 UPCARD = str(Path(sys.executable).with_name("upcard"))
 _build_folder = tempfile.TemporaryDirectory()
 
+# A process's peak memory starts from that of its parent, so commands get a small parent.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 class Ratio(NamedTuple):
     name: str
@@ -51,19 +59,11 @@ def fastest(*tasks: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
 
 def usage(command: Sequence[str], environment: Mapping[str, str] | None = None) -> Usage:
     """Run a command to its end, in silence."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        command,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, **(environment or {})},
+    report = subprocess.check_output(
+        [sys.executable, "-S", "-c", _LAUNCHER, *command], env={**os.environ, **(environment or {})}
     )
-    _, status, used = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    peak_bytes = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Usage(time.perf_counter() - started, peak_bytes / 1e6)
+    seconds, peak = map(float, report.split())
+    return Usage(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
 def simulation(game: str, seat: str | Sequence[str], **options: Any) -> Callable[[], Any]:
