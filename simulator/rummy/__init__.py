@@ -73,6 +73,7 @@ from simulator.rummy.weighing import (
     play_with,
     playable_from,
     plays_at_once,
+    take_cards,
     take_size,
     try_take,
 )
@@ -155,6 +156,7 @@ __all__ = [
     "strategy",
     "suit_of",
     "take",
+    "take_cards",
     "take_size",
     "total",
     "try_take",

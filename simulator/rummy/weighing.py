@@ -59,13 +59,18 @@ def plays_at_once(view: View, depth: int) -> bool:
 @kernel
 def take_size(view: View, depth: int) -> int:
     """How many cards come with the one at a depth, itself included."""
-    board = view._board
-    checked_depth(view, depth)
-    if not board.rules.scattered:
-        return depth
-    fill(view._trial.spent, 0, 0)
-    add_take(view._trial.spent, board, depth)
+    if not view._board.rules.scattered:
+        return checked_depth(view, depth)
+    take_cards(view, depth)
     return count(view._trial.spent)
+
+
+@kernel
+def take_cards(view: View, depth: int) -> Cards:
+    """The card at a depth, with all that come with it."""
+    fill(view._trial.spent, 0, 0)
+    add_take(view._trial.spent, view._board, checked_depth(view, depth))
+    return view._trial.spent.once
 
 
 @kernel
@@ -81,26 +86,23 @@ def try_take(view: View, depth: int) -> Outcome:
         trial.chosen = card_at(board.pile, depth)
         bound = board.rules.take_for_new_meld and board.phase == DRAW
         trial.may_lay_off = lays_off and (takes.is_free(board, depth) or not bound)
-    is_call = depth != 0 and board.phase == CALL
-    melded = _play_called(view, depth) if is_call else 0
-    if not is_call or board.rules.call == RUMMY_CALL:
-        melded += _play_all(trial, lays_off or trial.meld_count > board.tableau.meld_count)
+    is_call = board.phase == CALL and takes.plays_at_once(board, depth)
+    melded = _play_call(view, depth) if is_call else _play_all(trial, lays_off)
     left = trial.usable
     return Outcome(melded, bunch_worth(trial.rules, left) - before, left.once, count(left))
 
 
 @kernel
-def _play_called(view: View, depth: int) -> int:
-    """A call's first play uses no card from the hand."""
-    trial, melded = view._trial, 0
+def _play_call(view: View, depth: int) -> int:
+    """The first play uses no card from the hand, and only after "rummy" do others follow."""
+    board, trial = view._board, view._trial
     fill(trial.usable, 0, 0)
-    add_take(trial.usable, view._board, depth)
-    if takes.plays_at_once(view._board, depth):
-        melded = _make_play(trial, trial.chosen)
+    add_take(trial.usable, board, depth)
+    melded = _make_play(trial, trial.chosen)
     add(trial.usable, view.hand)
     add(trial.usable, view.doubles)
-    trial.may_lay_off |= trial.meld_count > view._board.tableau.meld_count
-    return melded
+    trial.may_lay_off = True  # That play was itself a lay-off, or a meld of the caller's own.
+    return melded + (_play_all(trial, True) if board.rules.call == RUMMY_CALL else 0)
 
 
 @kernel

@@ -13,16 +13,16 @@ def scale(view: View) -> float:
     return max(rummy.points(view, clubs), 1) / rummy.size(clubs) / USUAL_CARD
 
 
-def prospects(view: View, params: Params, depth: int, unseen: int) -> float:
-    """The worth of the hand after a take, in points."""
-    take = rummy.try_take(view, depth)
-    urgency = 1 / max(rummy.shortest_opposing_hand(view), 1)
-    outs = rummy.size(rummy.only(rummy.completing(view, take.hand), unseen))
-    extras = params.card * take.hand_size + params.outs * outs
-    extras += params.going_out * (take.hand_size <= 1)
-    deadwood = params.hope - params.risk * urgency
-    worth: float = take.points + deadwood * take.deadwood + extras * scale(view)
-    return worth
+def prospects(view: View, params: Params, cards: int, unseen: int, unit: float) -> float:
+    """The worth of a hand in points. A card that fits two melds is counted as making both."""
+    melded = rummy.playable_from(view, cards)
+    left = rummy.without(cards, melded)
+    outs = rummy.size(rummy.only(rummy.completing(view, left), unseen))
+    extras: float = params.card * rummy.size(left) + params.outs * outs
+    extras += params.going_out * (rummy.size(left) <= 1)
+    deadwood: float = params.hope - params.risk / max(rummy.shortest_opposing_hand(view), 1)
+    deadwood -= params.late / (1 + view.stock_size / view.players)
+    return rummy.points(view, melded) + deadwood * rummy.points(view, left) + extras * unit
 
 
 def pile_will_keep(view: View, params: Params) -> bool:
@@ -37,20 +37,23 @@ def pile_will_keep(view: View, params: Params) -> bool:
     return True
 
 
-def worth_of_stock(view: View, params: Params, unseen: int) -> float:
-    waiting = params.wait / (view.players - 1) if pile_will_keep(view, params) else 0.0
-    worth: float = prospects(view, params, 0, unseen) + (params.stock + waiting) * scale(view)
-    return worth
+def worth_of_stock(view: View, params: Params) -> float:
+    if view.stock_size == 0:
+        return float(params.passing)
+    waiting: float = params.wait / (view.players - 1) if pile_will_keep(view, params) else 0.0
+    return float(params.stock) + waiting
 
 
 @rummy.policy(
     "draw",
     hope=Param(0.85, low=-0.5, high=2.0, doc="the worth of a point of deadwood, given time"),
     risk=Param(2.2, low=0.0, high=5.0, doc="what it costs against an opposing hand of one"),
+    late=Param(0.5, low=-1.0, high=5.0, doc="what it costs once the stock is gone"),
     card=Param(2.8, low=-6.0, high=12.0, doc="the worth of each card left in hand"),
     outs=Param(2.0, low=-2.0, high=8.0, doc="the worth of each unseen card that would make a meld"),
     going_out=Param(14.0, low=-30.0, high=60.0, doc="the worth of going out"),
     stock=Param(8.0, low=-30.0, high=40.0, doc="the worth of a draw from the stock"),
+    passing=Param(0.0, low=-40.0, high=40.0, doc="the worth of ending a hand that has no stock"),
     wait=Param(22.0, low=-10.0, high=100.0, doc="the worth of leaving a safe take for later"),
     wait_above=Param(4, low=0, high=14, doc="the opposing hand size at which to wait no longer"),
 )
@@ -61,11 +64,12 @@ def expert(view: View, params: Params) -> int:
     - Against a short hand they are a debt: take only what pays at once.
     - Leave a small take that only you can make. It will still be there, with more cards on it.
     """
-    unseen = rummy.unseen(view)
-    best, most = 0, worth_of_stock(view, params, unseen)
+    unseen, unit = rummy.unseen(view), scale(view)
+    best = 0
+    most = prospects(view, params, view.hand, unseen, unit) + worth_of_stock(view, params) * unit
     for depth in range(1, (view.pile_size if view.free_top else view.deepest_take) + 1):
         if rummy.can_take(view, depth):
-            worth = prospects(view, params, depth, unseen)
+            worth = prospects(view, params, view.hand | rummy.take_cards(view, depth), unseen, unit)
             if worth > most:
                 best, most = depth, worth
     return rummy.take(best)
