@@ -109,14 +109,16 @@ class Evaluation(Result):
                 "differences from the best are flattered by picking it; "
                 "evaluate with a baseline, or confirm first"
             )
-        table = self.summary().join(self._positions.features, on="position")[~self._marked]
+        features, named = self._positions.features, by if isinstance(by, list) else [by]
+        wanted = ["game", *(getattr(each, "key", each) for each in named)]
+        needed = features.filter([each for each in wanted if isinstance(each, str)])
+        table = self.summary()[~self._marked].join(needed, on="position")
         keys = np.zeros(len(table), int) if by is None else by
         try:
             groups = table.groupby(keys, observed=True)
         except KeyError as error:
-            raise InputError(
-                f"cannot group by {error}; there are {', '.join(table.columns)}"
-            ) from None
+            names = ", ".join(dict.fromkeys([*table.columns, *features.columns]))
+            raise InputError(f"cannot group by {error}; there are {names}") from None
         found: Any = groups["difference"].agg(choices="size", difference="mean")
         residuals = table["difference"] - groups["difference"].transform("mean")
         cluster = table["game" if "game" in table else "position"]

@@ -161,5 +161,5 @@ POSITIONS = PositionKit(
     features=features,
     choice_text=choice_text,
     choice_features=choice_features,
-    advice_games=lambda _metric: 600_000,
+    advice_games=lambda _metric: 300_000,
 )

@@ -128,6 +128,11 @@ def test_an_average_counts_each_game_once_in_its_interval(plays):
     assert (row.choices, row.difference) == (len(wild), pytest.approx(wild.difference.mean()))
     assert 1.96 * error < row.difference_high - row.difference < 2.3 * error
     assert found.average().choices.item() == len(others)
+    late = found.average([others.stock_size == 0, "players_left"])
+    sizes = others.groupby([others.stock_size == 0, "players_left"]).size()
+    assert late.choices.tolist() == sizes.tolist()
+    with pytest.raises(InputError, match=r"cannot group by 'depth'.*stock_size"):
+        found.average("depth")
 
 
 def test_choices_can_be_given_as_a_mask_as_rows_or_in_words(plays):
