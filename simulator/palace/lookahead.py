@@ -18,7 +18,7 @@ from simulator.core.streams import DEAL, start_stream
 from simulator.core.table import player_at, refuse
 from simulator.core.views import NOTES
 from simulator.palace.actions import NO_ACTION
-from simulator.palace.batch import Table, decision_in
+from simulator.palace.batch import Step, Table, decision_in, take_step
 from simulator.palace.choices import legal_action, legal_count
 from simulator.palace.deal import choose_swap
 from simulator.palace.engine import apply_action
@@ -26,7 +26,7 @@ from simulator.palace.imagine import imagine_state
 from simulator.palace.legal import accepted_action, forced_action
 from simulator.palace.memory import reset_memory
 from simulator.palace.state import OVER, SWAP, State
-from simulator.palace.view import View, fill_view
+from simulator.palace.view import View, fill_view, show_seats
 
 _WIN: Final = 1
 _LOSS: Final = 2
@@ -36,6 +36,7 @@ _PLACE: Final = 3
 class Scratch(Table, BaseScratch):
     start: State  # the imagined position
     notes: list[float] = array(NOTES)
+    log: list[Step] = array(1)  # only to cut an empty log from, since a kernel cannot allocate
 
 
 @kernel
@@ -78,7 +79,7 @@ def _restart(scratch: Scratch) -> None:
     restart_private(scratch.seat_view, scratch.run.key, scratch.start.asked, scratch.notes)
 
 
-@kernel(inline=True)
+@kernel
 def _next_action(scratch: Scratch) -> int:
     state, rules, view = scratch.state, scratch.rules, scratch.seat_view
     action = forced_action(state, rules)
@@ -100,12 +101,14 @@ def usual_action(scratch: Scratch) -> int:
 @kernel
 def play_on(scratch: Scratch, action: int) -> float:
     _restart(scratch)
-    state, seat = scratch.state, scratch.start.asked
-    while True:
-        apply_action(state, scratch.rules, action)
-        if state.phase == OVER or state.seats[seat].place:
-            return _value(state, seat, scratch.rules.players, scratch.metric)
-        action = _next_action(scratch)
+    state, rules, seat = scratch.state, scratch.rules, scratch.start.asked
+    apply_action(state, rules, action)
+    while state.phase == SWAP:
+        choose_swap(state, rules, _next_action(scratch))
+    show_seats(scratch.seat_view, state, rules)
+    while state.phase != OVER and state.seats[seat].place == 0:
+        take_step(scratch, scratch.log[:0])
+    return _value(state, seat, rules.players, scratch.metric)
 
 
 @kernel

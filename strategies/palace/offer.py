@@ -2,6 +2,7 @@
 
 from simulator import Param, Params, palace
 from simulator.palace import View
+from strategies.palace.reading import worth
 
 
 @palace.policy("offer")
@@ -22,18 +23,8 @@ def random(view: View, params: Params) -> bool:
     return palace.random_below(view, 2) == 1
 
 
-@palace.policy(
-    "offer",
-    keep_from=Param(12, low=2, high=16, doc="the lowest rank to keep when you draw a match"),
-    spend=Param(4, low=0, high=4, doc="the most aces or wild cards to spend on a four"),
-)
+@palace.policy("offer", keep_from=Param(11, low=2, high=16, doc="the lowest drawn match to keep"))
 def expert(view: View, params: Params) -> bool:
-    """Add a drawn match if it is low, and keep it if it is high or wild.
-
-    Complete four of a kind, unless that takes several aces or wild cards while the stock lasts.
-    """
-    wild = palace.has(view.wilds, view.offer_rank)
-    if palace.would_burn(view, view.offer_rank, view.offer_count):
-        precious = view.stock_size > 0 and (wild or view.offer_rank >= palace.ACE)
-        return bool(not precious or view.offer_count <= params.spend)
-    return bool((palace.JOKER if wild else view.offer_rank) < params.keep_from)
+    """Always make four of a kind. Add any other drawn match, unless it is high or wild."""
+    burns = palace.would_burn(view, view.offer_rank, view.offer_count)
+    return bool(burns or worth(view, view.offer_rank) < params.keep_from)

@@ -55,7 +55,7 @@ def random(view: View, params: Params) -> int:
     "swap",
     wild_as=Param(15.5, low=0.0, high=30.0, doc="the rank that a wild card counts as"),
     burn_as=Param(16.5, low=0.0, high=30.0, doc="the rank that a wild card that burns counts as"),
-    pair=Param(1.2, low=-15.0, high=15.0, doc="the ranks that a card gains for each equal one"),
+    pair=Param(3.0, low=-15.0, high=15.0, doc="the ranks that a card gains for each equal one"),
 )
 def expert(view: View, params: Params) -> int:
     """Put your best cards face up: those that burn, then other wild ones, then the highest.
