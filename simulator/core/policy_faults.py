@@ -29,7 +29,14 @@ Fault = tuple[int, str]
 _UNSEEDED = ("random", "numpy.random", "secrets")
 _NUMBA_PLACE = re.compile(r'File "(.+?)", line (\d+)|at (\S.*?) \((\d+)\)')
 _NUMBA_NOISE = re.compile(r"Failed in |During: |File \"|There are \d+ cand|- Of which|Overload ")
-_CARDS_AS_A_LIST = re.compile(r"(getiter with parameters |>>> (len|contains|getitem))\(int64[,)]")
+_IN_PLAIN_WORDS = {
+    r"No conversion from .*\$": "it must return an action, whichever way it ends",
+    r"(getiter with parameters |>>> (len|contains|getitem))\(int64[,)]": (
+        "cards are held in one number, not a list: use the game's helpers, such as size()"
+    ),
+    r"yield in a closure": "put square brackets round the generator, as in sum([… for … in …])",
+    r"reflected set|type of <class 'dict'>": "a constant cannot be a set or a dict; use a tuple",
+}
 _LONGEST_REASON = 160
 
 
@@ -155,10 +162,9 @@ def _definition(policy: Callable[..., Any]) -> tuple[str, int]:
 
 
 def _reason(text: str) -> str:
-    if "No conversion from" in text and "$" in text:
-        return "it must return an action, whichever way it ends"
-    if _CARDS_AS_A_LIST.search(text):
-        return "cards are held in one number, not a list: use the game's helpers, such as size()"
+    for pattern, plain_words in _IN_PLAIN_WORDS.items():
+        if re.search(pattern, text, re.DOTALL):
+            return plain_words
     lines = [line.strip() for line in text.splitlines()]
     lines = [line for line in lines if line and not _NUMBA_NOISE.match(line)]
     calls = [line.removeprefix(">>> ") for line in lines if line.startswith(">>> ")]

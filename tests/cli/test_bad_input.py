@@ -2,7 +2,7 @@
 
 import pytest
 
-from simulator.core import compiler
+from simulator.runs.dealer import Dealer
 
 REFUSALS = {
     "simulat palace": "unknown command 'simulat'; did you mean 'simulate'?",
@@ -62,5 +62,11 @@ REFUSALS = {
 
 @pytest.mark.parametrize("line", REFUSALS)
 def test_refusal(upcard, monkeypatch, line):
-    monkeypatch.setattr(compiler, "_compiled", lambda *_: pytest.fail("It went on to compile."))
+    monkeypatch.setattr(Dealer, "__init__", lambda *_, **__: pytest.fail("It went on to compile."))
     assert REFUSALS[line] in upcard(line).refusal
+
+
+def test_numbas_own_switch_is_answered_with_ours(upcard, monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    assert "use --no-jit" in upcard("simulate palace --games 1").refusal
+    assert upcard("simulate palace --games 1 --no-jit").status == 0
