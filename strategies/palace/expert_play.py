@@ -34,7 +34,7 @@ def _points(default: float, doc: str) -> Param:
     hoard_burns=_points(10, "against each card played that burns by itself"),
     block_four=_points(8, "against letting the next player complete four of a kind"),
     force=_points(6, "for each low rank that the next player must pick up"),
-    deny=_points(12, "against each wild card that the next player must pick up"),
+    deny=_points(12, "against each wild card in that pile that earns another play"),
     spend_from=Param(16, low=2, high=16, doc="early: the lowest rank to save by playing wild"),
     shed=_points(10, "early: for each card played"),
     save_high=_points(21, "early: against each card played, by its height"),
@@ -63,7 +63,7 @@ def expert(view: View, params: Params) -> int:
       makes four or, late on, speeds you out (split_from).
     - Burn the pile when you can (burn), with a four rather than a card that burns (hoard_burns).
     - Don't set up a four for the next player (block_four).
-    - Make them pick up a pile of low cards (force), but not one with wild cards in it (deny).
+    - Make them pick up a pile of low cards (force), but not wild ones that play again (deny).
     - If you cannot play, take a chance on the stock where the rules allow.
 
     Early, while the stock lasts:
@@ -225,7 +225,7 @@ def _pile_points(
     """What the pile does to the next player, who is `stuck` on it with that chance."""
     pile = view.pile + palace.cards_of(rank, number)
     burden = params.force * palace.rank_count(low_cards(view, pile))
-    burden -= params.deny * palace.size(palace.only(pile, view.wilds))
+    burden -= params.deny * palace.size(palace.only(pile, view.wilds & view.plays_again))
     four = chance_of_four(rival, rank, palace.count(view.streaks, rank) + number) * view.four_burns
     return float(stuck * burden - params.block_four * four)
 
