@@ -11,7 +11,7 @@ from simulator.core import plugins
 from simulator.core.catalog import catalog
 from simulator.core.game import game_names
 
-pytest.register_assert_rewrite("tests.palace.table", "tests.games.adapters")
+pytest.register_assert_rewrite("tests.palace.table", "tests.rummy.table", "tests.games.adapters")
 
 
 @pytest.fixture(autouse=True)

@@ -196,7 +196,7 @@ def completing(view: View, cards: Cards) -> Cards:
     rules = view._board.tableau.rules
     naturals, wilds = cards & PACK & ~rules.wilds, size(cards & rules.wilds)
     if wilds >= SHORTEST_SET - 1:
-        return PACK & ~rules.wilds
+        return PACK & ~(naturals | rules.wilds)
     sets = same_ranks(naturals if wilds else paired(naturals))
     return (sets | one_short_of_runs(rules, naturals, wilds)) & ~(naturals | rules.wilds)
 

@@ -10,12 +10,11 @@ from unittest.mock import patch
 import simulator
 from simulator import rummy
 from simulator.core.card_text import parse_cards
-from simulator.core.records import new
+from simulator.core.records import Record, new
 from simulator.core.rule_sets import resolve_rules
 from simulator.core.strategy import parse_strategy
 from simulator.core.views import reset_private
 from simulator.rummy import actions, scoring
-from simulator.rummy.asking import Table
 from simulator.rummy.cards import JOKER_CARD, add, count, fill, joined
 from simulator.rummy.deal import clear_table
 from simulator.rummy.description import GAME
@@ -26,12 +25,17 @@ from simulator.rummy.memory import set_recall
 from simulator.rummy.pile import drop
 from simulator.rummy.replay import DECISIONS
 from simulator.rummy.spelling import action_text, with_symbols
-from simulator.rummy.state import CAPPED, HAND_OVER, STOCK_OUT, WENT_OUT
+from simulator.rummy.state import CAPPED, HAND_OVER, STOCK_OUT, WENT_OUT, State
 from simulator.rummy.tables import deck_of
 from simulator.rummy.turns import ask_for_play, begin_turn
-from simulator.rummy.view import fill_view
+from simulator.rummy.view import View, fill_view
 
 _ENDINGS = {WENT_OUT: "out", STOCK_OUT: "stock", CAPPED: "capped"}
+
+
+class Table(Record):
+    state: State
+    seat_view: View
 
 
 def card_list(text):

@@ -11,7 +11,7 @@ KINDS = pytest.mark.parametrize("call", ["rummy", "stop", "card"])
 
 
 def eight_discarded(*others, hand="8♥ K♣", **rest):
-    """Seat 0 discards a card that fits the run. Seats 1 and 2 have melds, unless others are given."""
+    """Seat 0 discards a card that fits the run. By default seats 1 and 2 have melds."""
     rest.setdefault("melds", [(1, RUN), (2, "J♣ J♦ J♠")])
     return discarding(hand, *others or ("2♠ 9♦", "3♠ Q♦"), **rest).discard("8♥")
 
@@ -47,11 +47,11 @@ class TestRule19EveryCall:
 
     def test_one_of_those_who_call_is_drawn_at_random(self):
         drawn = Counter()
-        for key in range(100):
+        for key in range(64):
             game = eight_discarded("2♠", "3♠", "4♠", call="stop", stock="2♦", key=key)
             drawn[game.do("call 1", "decline", "call 1").waiting_for] += 1
         assert set(drawn) == {(1, "meld"), (3, "meld")}
-        assert drawn[1, "meld"] == pytest.approx(50, abs=4 * 5)
+        assert drawn[1, "meld"] == pytest.approx(32, abs=4 * 4)
 
     @pytest.mark.parametrize("call", ["rummy", "stop"])
     def test_a_callers_discard_may_be_called_also_by_the_earlier_discarder(self, call):

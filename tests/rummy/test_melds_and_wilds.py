@@ -13,7 +13,7 @@ def rank(name):
 
 def hands_dealt_by_upcard(**rules):
     rules |= {"hand_size": "upcard", "jokers": 4, "hands": 60, "max_turns": 1}
-    return replay("greedy:meld=hold", players=3, rules=rules)["hands"]
+    return replay(players=3, rules=rules)["hands"]
 
 
 class TestRule10HandSizes:
