@@ -65,6 +65,7 @@ class Palace:
         self.moves = 0
         self.pickups = 0
         self.decisions = 0
+        self.counts_at_first_empty_hand = []
 
     def play(self):
         if self.rules["swap"] and self.rules["table_size"]:
@@ -85,10 +86,16 @@ class Palace:
             "moves": self.moves,
             "pickups": self.pickups,
             "decisions": self.decisions,
+            "comeback": self.is_comeback(),
             "places": shared_places(standings),
             "wins": [seat in self.out[:1] for seat in self.seats],
             "losses": [self.finished() and seat not in self.out for seat in self.seats],
         }
+
+    def is_comeback(self):
+        counts = self.counts_at_first_empty_hand
+        furthest_behind = [seat for seat, count in enumerate(counts) if count == max(counts)]
+        return bool(self.out) and furthest_behind == self.out[:1]
 
     def ask(self, seat, decision, legal, **more):
         self.decisions += len(legal) > 1
@@ -262,6 +269,8 @@ class Palace:
         else:
             self.skip_and_reverse(cards)
         drawn = self.draw(seat)
+        if not self.hands[seat] and not self.counts_at_first_empty_hand:
+            self.counts_at_first_empty_hand = list(map(self.card_count, self.seats))
         if not self.card_count(seat):
             self.out.append(seat)
             self.steps.confirm("out", len(self.out))

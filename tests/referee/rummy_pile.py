@@ -30,7 +30,7 @@ def lies_beyond_an_edge(card, other):
 
 
 def check_throw(throw, area):
-    agree("the fields of the throw", sorted(throw), ["angle", "x", "y"])
+    agree("the fields of the throw", sorted(throw or {}), ["angle", "x", "y"])
     if not (0 <= throw["x"] <= area and 0 <= throw["y"] <= area and 0 <= throw["angle"] <= 180):
         raise Disagreement(f"the throw {throw} is out of bounds")
 

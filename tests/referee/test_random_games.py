@@ -2,12 +2,13 @@
 
 import pytest
 
+import simulator
 from simulator.core.game import find_game, game_names
 from tests.referee.rare_paths import PATHS
-from tests.referee.trials import Trial
+from tests.referee.trials import Trial, judge
 
 SEED = 2024
-RULE_SETS = 150
+FEWEST_RULE_SETS, MOST_RULE_SETS = 150, 2000
 GAMES_EACH = 4
 PRESETS = [(game, name) for game in game_names() for name in find_game(game).schema.presets]
 
@@ -21,8 +22,25 @@ def test_a_preset_is_played_by_its_rules(game, preset):
 @pytest.mark.parametrize("game", game_names())
 def test_random_rules_are_followed_down_every_rare_path(game):
     reached = set()
-    for index in range(RULE_SETS):
+    for index in range(MOST_RULE_SETS):
         verdict = Trial(game, SEED, index).run(GAMES_EACH)
         assert verdict.games == GAMES_EACH, verdict.fault
         reached |= set(verdict.paths)
+        if index + 1 >= FEWEST_RULE_SETS and reached == PATHS[game]:
+            break
     assert reached == PATHS[game]
+
+
+@pytest.mark.parametrize("aces", ["both", "around"])
+def test_huge_hands_reach_runs_of_thirteen(aces):
+    """The random draws seldom get there, and only there can an ace go at either end."""
+    rules = {"packs": 2, "hand_size": 45, "aces": aces, "min_run": 12}
+    rules |= {"hands": 1, "max_turns": 6, "set_duplicates": False}
+    choices = 0
+    for number in range(40):
+        game = simulator.replay("rummy", ["random"] * 2, rules=rules, seed=SEED, number=number)
+        judge(replay := game.to_dict())
+        for step in replay["hands"][0]["steps"]:
+            cards = {frozenset(action.replace("(low)", "").split()) for action in step["legal"]}
+            choices += len(cards) < len(step["legal"])
+    assert choices

@@ -109,9 +109,14 @@ def test_a_rejection_says_what_is_wrong_and_where(game, tamper, message):
 
 @pytest.mark.parametrize(
     ("game", "name"),
-    [(game, key.name) for game in game_names() for key in find_game(game).schema.keys],
+    [
+        (game, key.name)
+        for game in game_names()
+        for key in find_game(game).schema.keys
+        if key.name != "show_takes"  # It changes nothing that a perfect memory knows.
+    ],
 )
-def test_the_referee_heeds_every_key(game, name):
+def test_the_referee_heeds_each_key(game, name):
     kind = next(key.kind for key in find_game(game).schema.keys if key.name == name)
     rng = random.Random(SEED)
     for replay in replays(game, MOST_REPLAYS):
