@@ -51,12 +51,12 @@ def _holds_needed(tableau: Tableau, play: int) -> bool:
 
 @kernel
 def _merit(play: int) -> int:
-    """Fewest wilds, most cards, highest card; then a new meld first, and a run before a set."""
-    slots = naturals_of(play) | jokers_of(play) | wilds_of(play)
+    """Fewest wilds, most cards, highest card named; then new melds, and runs before sets."""
+    named = jokers_of(play) | wilds_of(play)
     is_run = kind_of(play) == RUN
     merit = MAX_CARDS - bit_count(jokers_of(play)) - bit_count(wilds_of(play))
     merit = merit * MAX_CARDS + play_size(play)
-    merit = merit * SUIT_BITS + (highest_bit(slots) if is_run else key_of(play) - 1)
+    merit = merit * SUIT_BITS + (highest_bit(named) if is_run else key_of(play) - 1)
     return merit * 4 + 2 * (meld_of(play) == 0) + is_run
 
 

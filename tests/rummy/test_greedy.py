@@ -1,11 +1,13 @@
 """The baselines are fixed for good: each clause of `greedy`, and `random`."""
 
+import re
 from collections import Counter
 
 import pytest
 from scipy import stats
 
 from simulator import rummy
+from simulator.core.ranks import parse_rank
 from simulator.rummy import actions
 from simulator.rummy.cards import JOKER_CARD
 from tests.rummy.random_play import RULE_SETS, WILD, positions, token, tokens
@@ -132,6 +134,8 @@ class TestPlaysWithWilds:
             ("5♥ 6♥ joker", [], "run 5♥ 6♥ joker=7♥"),
             ("Q♥ K♥ joker", [], "run Q♥ K♥ joker=A♥"),
             ("5♥ 6♥ 9♣ 9♦ joker", [], "set 9♣ 9♦ joker=9"),
+            ("K♠ A♠ K♦ joker", [], "set K♦ K♠ joker=K"),
+            ("K♠ A♠ J♥ Q♥ joker", [], "run J♥ Q♥ joker=K♥"),
             ("joker", [RUN], "lay_off joker=8♥ on 1"),
             ("joker", [RUN, "J♣ J♦ J♠"], "lay_off joker=J on 2"),
             ("joker", ["J♣ J♦ J♠"] * 2, "lay_off joker=J on 1"),
@@ -152,6 +156,11 @@ class TestPlaysWithWilds:
 def wilds_in(view, play):
     held = tokens(play)
     return held[WILD] + held[JOKER_CARD] * rummy.has(view.wilds, JOKER_CARD)
+
+
+def highest_named(play):
+    named = re.findall(r"=(10|\w)\S??(\(low\))?(?= |$)", spelt(play))
+    return max(1 if low else parse_rank(rank) for rank, low in named)
 
 
 def turn_order(play):
@@ -182,7 +191,10 @@ def test_no_listed_play_comes_before_the_one_that_it_makes(rules):
             alike = [play for play in naturals if play >> 44 == made >> 44]
             assert not any(tokens(play) > tokens(made) for play in alike)
         elif plays:
-            thrift = {play: (wilds_in(view, play), -rummy.play_size(play)) for play in plays}
+            thrift = {
+                play: (wilds_in(view, play), -rummy.play_size(play), -highest_named(play))
+                for play in plays
+            }
             assert thrift[made] == min(thrift.values())
 
 
