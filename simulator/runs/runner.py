@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from simulator.runs.jobs import Games, Job, Played, T, Task
 from simulator.runs.match import Batch, Match
+from simulator.runs.pacing import Pacing
 from simulator.runs.progress import Progress
 from simulator.runs.workers import Workers
 
@@ -19,14 +20,7 @@ Columns = dict[str, NDArray[Any]]
 Reducer = Callable[[Sequence[Batch]], T]
 """Boils down one chunk, a batch for each match, on the worker that played it."""
 
-CHUNKS_A_WORKER = 3
-"""So many are in flight: one being played, and enough in reserve to outlast a slow one."""
-
-_FASTEST_GROWTH = 8
 _POLL_SECONDS = 0.1
-# Each match has its own overhead in a chunk, so a job of many matches gets longer chunks.
-_SECONDS_A_MATCH = 0.00025
-_LONGEST_CHUNK = 0.5
 
 
 class Runner:
@@ -112,26 +106,21 @@ class Runner:
             self.workers.abandon()
 
     def _chunks(self, items: range, games_an_item: int) -> Iterator[tuple[range, Any]]:
-        workers, size = self.workers, 1
-        largest = max(1, workers.most_games // games_an_item)
-        target = max(workers.chunk_seconds, min(games_an_item * _SECONDS_A_MATCH, _LONGEST_CHUNK))
+        pacing = Pacing(self.workers, games_an_item, self.chunk_deals)
         in_flight: deque[tuple[range, Future[Played[Any]]]] = deque()
         while (items or in_flight) and not self.interrupted:
-            is_full = len(in_flight) >= CHUNKS_A_WORKER * workers.width
-            if items and not is_full and not (in_flight and in_flight[0][1].done()):
-                # Towards the end chunks get smaller, so that the workers finish together.
-                share = max(size // _FASTEST_GROWTH, len(items) // workers.width + 1)
-                chunk = items[: self.chunk_deals or min(size, share)]
+            oldest_is_ready = in_flight and in_flight[0][1].done()
+            if items and len(in_flight) < pacing.most_in_flight and not oldest_is_ready:
+                chunk = items[: pacing.next_size(len(items))]
                 items = items[len(chunk) :]
-                in_flight.append((chunk, workers.submit(chunk)))
+                in_flight.append((chunk, self.workers.submit(chunk)))
             elif self._is_done(in_flight[0][1]):
                 chunk, future = in_flight.popleft()
                 try:
                     value, games, seconds = future.result()
                 except Exception as error:
-                    raise workers.explain(error, chunk) from error.__cause__
-                pace = min(target / max(seconds, 1e-9), _FASTEST_GROWTH)
-                size = min(int(len(chunk) * pace) + 1, largest)
+                    raise self.workers.explain(error, chunk) from error.__cause__
+                pacing.learn(len(chunk), seconds)
                 self.progress.advance(games)
                 yield chunk, value
 

@@ -12,8 +12,9 @@ from simulator import InputError, RunError
 from simulator.core.game import find_game
 from simulator.runs import jobs
 from simulator.runs.jobs import Games, Job, Shift
+from simulator.runs.pacing import CHUNKS_A_WORKER
 from simulator.runs.progress import Progress
-from simulator.runs.runner import CHUNKS_A_WORKER, Runner
+from simulator.runs.runner import Runner
 from simulator.runs.study import execute
 from simulator.runs.workers import Threads
 from tests.runs.helpers import CALLS, QUIET, DivisorStudy, match_of, numbers_of, printed
