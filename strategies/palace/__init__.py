@@ -27,7 +27,7 @@ palace.strategy(
 palace.strategy(
     "search",
     "Try every action in many imagined games, and take the one that does best.",
-    swap=palace.searcher("swap", "search", rollout="expert", rollouts=2000),
-    play=palace.searcher("play", "search", rollout="expert", rollouts=600),
-    offer=palace.searcher("offer", "search", rollout="expert", rollouts=200),
+    swap=palace.searcher("swap", "search", rollout="expert", rollouts=600, trust=8.0),
+    play=palace.searcher("play", "search", rollout="expert", rollouts=400),
+    offer=palace.searcher("offer", "search", rollout="expert", rollouts=100, trust=6.0),
 )
