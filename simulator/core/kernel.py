@@ -54,9 +54,7 @@ def native(function: F, *, jit: bool = True) -> F:
     if not jit:
         return function
     if os.environ.get("NUMBA_DISABLE_JIT", "").strip() not in ("", "0"):
-        raise InputError(
-            "NUMBA_DISABLE_JIT is set; unset it, and use --no-jit or jit=False instead"
-        )
+        raise InputError("NUMBA_DISABLE_JIT is set; unset it, and use --no-jit or jit=False")
     from simulator.core.compiler import entry_point
 
     return cast(F, entry_point(function))

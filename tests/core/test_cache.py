@@ -24,16 +24,16 @@ def entry(number):
 
 
 @pytest.fixture
-def later_run(tmp_path, monkeypatch):
-    """Runs a kernel as a new process would. It gives the result, and whether it compiled."""
+def later_run(tmp_path, monkeypatch, capsys):
+    """Runs a kernel as a new process would: the result, and whether it said it was compiling."""
     monkeypatch.setenv("UPCARD_CACHE_DIR", str(tmp_path / "cache"))
 
     def run(source=SOURCE):
-        names, compiled = {}, []
+        names = {}
         exec(source, names)
         monkeypatch.setattr(compiler, "_results", {})
-        monkeypatch.setattr(compiler, "_say_compiling", lambda: compiled.append(True))
-        return native(names["entry"])(10), bool(compiled)
+        compiler._say_compiling.cache_clear()
+        return native(names["entry"])(10), capsys.readouterr().err.startswith("Compiling")
 
     return run
 

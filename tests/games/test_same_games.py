@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 import simulator
+from simulator.core import compiler
 from simulator.core.rule_sets import resolve_rules
 from simulator.runs.dealer import Dealer
 from simulator.runs.progress import Progress
@@ -85,3 +86,13 @@ def test_memory_does_not_grow_with_the_games(game, monkeypatch):
     peak(1)
     few, many = 10_000, 110_000
     assert peak(many) - peak(few) < many - few  # Less than a byte a game.
+
+
+@each_game
+def test_other_rules_tables_and_seatings_compile_nothing(game, monkeypatch):
+    Dealer(short_match(game, "standard"), SEED)
+    monkeypatch.setattr(compiler, "_compiled", lambda *_: pytest.fail("It went on to compile."))
+    for name in [*game.schema.presets, *adapter(game).ODD_RULES]:
+        rules = resolve_rules(game.schema, name)
+        match = match_of(game, rules, mixed_seats(game)[::-1], game.table_sizes(rules)[-1])
+        assert len(Dealer(match, SEED).play(range(2)).games) == 2
