@@ -162,8 +162,14 @@ class Tables:
         names = np.repeat([measure.name for measure in table_measures(game)], len(self.totals))
         in_tail = names == "tail"
         units = np.select([in_tail, names == "seat_advantage"], [TAIL, _edge_unit(players)], 1)
-        means = self.moments.means(units, np.where(in_tail, 1 / TAIL, 1))
-        means.values[in_tail] = [tail_mean(each.by_game[game.length]) for each in self.totals]
+        lengths = [each.by_game[game.length] for each in self.totals]
+        tails, steps = [tail_mean(each) for each in lengths], np.ones(len(names))
+        beyond = np.subtract(tails, [each.quantile(1 - TAIL) for each in lengths])
+        steps[in_tail] = np.fmax(beyond, 1) / TAIL
+        means = self.moments.means(units, steps)
+        means.values[in_tail] = tails
+        # Only the longest games tell how the tail varies, so they alone are degrees of freedom.
+        means.deals[in_tail] = np.ceil(TAIL * self.moments.deals)
         return means
 
 
