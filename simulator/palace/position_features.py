@@ -79,6 +79,8 @@ def features(positions: Rows, decision: str) -> Columns:
         "wilds": _size(view["hand"] & view["wilds"]),
         "plain_plays": _ranks(view["playable"] & ~view["wilds"]),
         **{name: view[name] for name in ("top", "to_follow", "pile_size", "stock_size")},
+        "pile_wilds": _size(view["pile"] & view["wilds"]),
+        "pile_lowest": _lowest(view["pile"] & ~view["wilds"]),
         "next_hand_size": held[following],
         "next_cards_left": left[following],
         "fewest_cards_left": left[:, 1:].min(axis=1, where=left[:, 1:] > 0, initial=1 << 30),

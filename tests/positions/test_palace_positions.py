@@ -36,13 +36,21 @@ def test_a_holding_has_each_different_choice_of_face_up_cards_once():
     }
 
 
+@pytest.mark.parametrize(
+    ("pile", "wilds", "lowest"), [("9 2 5 2 K", 2, 5), ("? Q A", 0, 12), ("2", 1, 0)]
+)
+def test_the_pile_is_described_by_its_named_cards(pile, wilds, lowest):
+    features = position(hand="4 10 A", pile=pile).features.iloc[0]
+    assert (features.pile_wilds, features.pile_lowest) == (wilds, lowest)
+
+
 def test_a_play_has_the_features_that_were_stated():
     found = position(hand="4 4 2 K", pile="3 4 4", pile_size=6, stock=5, their_hand_size="7 / 3")
     assert found.features.iloc[0].to_dict() == {
         **{"hand": "2 4 4 K", "face_up": "? ? ?", "hand_size": 4, "cards_left": 10, "wilds": 1},
         **{"plain_plays": 2, "top": 4, "to_follow": 4, "pile_size": 6, "stock_size": 5},
         **{"next_hand_size": 7, "next_cards_left": 13, "fewest_cards_left": 9},
-        **{"players_left": 3, "moves": 1, "choice_count": 4},
+        **{"players_left": 3, "moves": 1, "choice_count": 4, "pile_wilds": 0, "pile_lowest": 3},
     }
     flags = found.choices.set_index("choice")[["wild", "burns", "splits"]]
     assert {name: list(flags.index[flags[name]]) for name in flags} == {
