@@ -1,0 +1,103 @@
+"""How much stronger `expert` and `search` are, as Markdown tables. A missed floor exits with 1."""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import simulator
+from simulator.core.game import Game, find_game, game_names
+from simulator.core.rule_sets import resolve_rules
+from simulator.core.schema import STANDARD
+from simulator.runs.counts import parse_games
+
+PARTS = ("expert", "search")
+_EVEN = 0.5
+_CROWD = 4
+_SLACK_IN_A_CROWD = 0.01
+
+_LEAST_WINS = {
+    "palace": {"expert": 0.58, "search": 0.69, "search over expert": 0.55},
+    "rummy": {"expert": 0.87, "search": 0.87, "search over expert": 0.55},
+}
+
+
+class Rung(NamedTuple):
+    """A in B's place, among opponents, must win more than B does by at least the floor."""
+
+    a: str
+    b: str
+    against: str
+    floor: float
+    rules: str = STANDARD
+    players: int = 2
+
+
+def expert_rungs(game: Game) -> Iterator[Rung]:
+    baseline = game.baselines.sensible
+    for preset in game.schema.presets:
+        for players in game.table_sizes(resolve_rules(game.schema, preset)):
+            in_the_table = (preset, players) == (STANDARD, 2)
+            floor = _LEAST_WINS[game.name]["expert"] - _EVEN if in_the_table else 0.0
+            yield Rung("expert", baseline, baseline, floor, preset, players)
+
+
+def search_rungs(game: Game) -> Iterator[Rung]:
+    baseline, least = game.baselines.sensible, _LEAST_WINS[game.name]
+    yield Rung("search", baseline, baseline, least["search"] - _EVEN)
+    yield Rung("search", "expert", "expert", least["search over expert"] - _EVEN)
+    yield Rung("search", "expert", baseline, -_SLACK_IN_A_CROWD, players=_CROWD)
+
+
+def climb(game: Game, rung: Rung, **options: Any) -> bool:
+    """Print a rung's row, and return whether the lower end of its interval reaches the floor."""
+    table: dict[str, Any] = {"against": rung.against, "rules": rung.rules, "players": rung.players}
+    found = simulator.compare(game.name, rung.a, rung.b, **table, **options).to_dict()
+    low, high = found["difference_ci"]
+    met = bool(low >= rung.floor)
+    cells = [
+        *(f"`{rung.rules}`", rung.players, f"`{rung.against}`"),
+        *(f"`{rung.a}` {found['a']:.1%}", f"`{rung.b}` {found['b']:.1%}"),
+        f"{100 * found['difference']:+.1f} ({100 * low:+.1f} to {100 * high:+.1f})",
+        f"{100 * rung.floor:+.0f}" + ("" if met else " **missed**"),
+    ]
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    return met
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="scripts/ladder", description=__doc__)
+    parser.add_argument("game", choices=game_names())
+    parser.add_argument("--only", choices=PARTS, help="measure just this player")
+    parser.add_argument("--games", help="for a row of expert; default: a tenth of simulate's")
+    parser.add_argument("--search-games", default="4k", help="for a row of search; default: 4k")
+    parser.add_argument("--seed", type=int, default=2026, help="default: one not used for tuning")
+    parser.add_argument("--threads", type=int, help="default: every core")
+    return parser
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = _parser()
+    given = parser.parse_args(arguments)
+    game = find_game(given.game)
+    options = {"seed": given.seed, "threads": given.threads, "progress": False}
+    try:
+        parts = {
+            "expert": (expert_rungs(game), parse_games(given.games or game.default_games // 10)),
+            "search": (search_rungs(game), parse_games(given.search_games)),
+        }
+        print("| rules | players | against | wins | in place of | gain (95% interval) | floor |")
+        print("|---|---|---|---|---|---|---|")
+        met = [
+            climb(game, rung, games=games, **options)
+            for part, (rungs, games) in parts.items()
+            if given.only in (None, part)
+            for rung in rungs
+        ]
+    except simulator.InputError as error:
+        parser.error(str(error))
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
