@@ -5,6 +5,7 @@ from typing import NamedTuple
 from simulator import Param, Params, rummy
 from simulator.rummy import View
 from strategies.rummy.discard import naturals_first
+from strategies.rummy.reading import crowding, urgency
 
 REST_OF_MELD = 4
 """What a chance of a meld counts beyond the card's own value, so that low cards count too."""
@@ -16,13 +17,13 @@ class Reading(NamedTuple):
     unseen: int
     likely: int  # the unseen cards that the next player's discards do not speak against
     held_share: float  # the chance that an unseen card is in the next player's hand
-    pile: int
     their_pool: int  # the pile, and what they are known to hold
     their_outs: int  # the cards that would make a meld with that
     others_outs: int  # the same for the other opponents
     own_outs: int
     lay_offs: int
     urgency: float
+    crowding: float
 
 
 def read_table(view: View) -> Reading:
@@ -36,26 +37,25 @@ def read_table(view: View) -> Reading:
         unseen,
         rummy.without(unseen, rummy.same_ranks(shed) | rummy.neighbours(shed, view.low_aces)),
         (rummy.hand_size(view, after) - rummy.size(known)) / max(rummy.size(unseen), 1),
-        pile,
         pile | known,
         rummy.completing(view, pile | known),
         others_outs,
         rummy.completing(view, view.hand),
         rummy.lay_offs(view),
-        1 / max(rummy.shortest_opposing_hand(view), 1),
+        urgency(view),
+        crowding(view),
     )
 
 
 def worth_keeping(view: View, params: Params, table: Reading, card: int, value: int) -> float:
-    rest = rummy.without(view.hand, rummy.just(card)) | view.doubles
-    outs = rummy.without(table.own_outs, rummy.completing(view, rest))
-    chances: float = (
-        params.pair * rummy.size(rummy.only(outs, table.unseen))
-        + params.ready * rummy.size(rummy.only(outs, table.pile))
-        + params.meld * rummy.has(view.playable, card)
-    )
-    deadwood: float = params.urgency * table.urgency - params.high
-    return chances * (value + REST_OF_MELD) - deadwood * value
+    trap: float = params.trap - params.crowd_trap * table.crowding
+    chances = -trap * rummy.has(view.playable, card)
+    if table.crowding:
+        rest = rummy.without(view.hand, rummy.just(card)) | view.doubles
+        outs = rummy.without(table.own_outs, rummy.completing(view, rest))
+        chances += params.crowd_pair * table.crowding * rummy.size(rummy.only(outs, table.unseen))
+    high: float = params.high - params.crowd_high * table.crowding - params.urgency * table.urgency
+    return chances * (value + REST_OF_MELD) + high * value
 
 
 def sure_gift(view: View, params: Params, table: Reading, card: int, value: int) -> float:
@@ -75,8 +75,7 @@ def likely_gift(view: View, params: Params, table: Reading, card: int, value: in
     unlikely = rummy.size(rummy.only(wanted, table.unseen)) - likely
     chance = (likely + params.doubt * unlikely) * (table.held_share + params.draws)
     prize = value + REST_OF_MELD + params.pile * view.pile_size
-    trap = params.trap * rummy.size(rummy.only(wanted, view.hand)) * (value + REST_OF_MELD)
-    risk: float = params.one_card * chance * prize - trap
+    risk: float = params.one_card * chance * prize * (1 - params.crowd_one_card * table.crowding)
     return risk
 
 
@@ -92,29 +91,31 @@ def long_shot(view: View, params: Params, table: Reading, card: int, value: int)
 
 @rummy.policy(
     "discard",
-    high=Param(0.47, low=-1.0, high=2.0, doc="the worth of keeping a point, with time to spare"),
-    urgency=Param(1.1, low=0.0, high=5.0, doc="the cost of keeping a point against a hand of one"),
-    pair=Param(0.3, low=-0.5, high=1.5, doc="the worth of each unseen card that makes your meld"),
-    ready=Param(0.64, low=-1.0, high=3.0, doc="the same, where that card lies in the pile"),
-    meld=Param(0.8, low=-2.0, high=4.0, doc="the worth of a card that you could play now"),
-    feed=Param(2.6, low=0.0, high=8.0, doc="the cost of making the next player a sure meld"),
-    feed_pile=Param(0.8, low=-2.0, high=10.0, doc="what each card of the pile adds to that"),
-    others=Param(0.7, low=0.0, high=1.5, doc="the share of that cost for any other opponent"),
-    lay_off=Param(0.7, low=-1.0, high=4.0, doc="the cost of a card that can be laid off"),
-    one_card=Param(3.2, low=0.0, high=8.0, doc="the cost of leaving a meld one unseen card short"),
-    draws=Param(0.12, low=-0.1, high=0.5, doc="the added chance that they will draw that card"),
-    doubt=Param(0.65, low=0.0, high=1.0, doc="how likely a card is if they shed one like it"),
-    pile=Param(1.2, low=-0.5, high=4.0, doc="what each card of the pile adds to such a meld"),
-    two_cards=Param(3.6, low=-2.0, high=10.0, doc="the cost of a meld two hidden cards short"),
-    live=Param(0.2, low=-0.3, high=0.8, doc="the worth to you of each such meld"),
-    trap=Param(0.2, low=-1.0, high=2.0, doc="the worth of leaving a meld that your hand completes"),
+    high=Param(0.943, low=-1.0, high=2.0, doc="the worth of keeping a point, with time to spare"),
+    urgency=Param(1.65, low=0.0, high=5.0, doc="the cost of keeping a point against a hand of one"),
+    trap=Param(1.1, low=-3.0, high=4.0, doc="the worth of discarding a card that you could play"),
+    feed=Param(3.85, low=0.0, high=8.0, doc="the cost of making the next player a sure meld"),
+    feed_pile=Param(2.42, low=-2.0, high=10.0, doc="what each card of the pile adds to that"),
+    others=Param(0.695, low=0.0, high=1.5, doc="the share of that cost for any other opponent"),
+    lay_off=Param(2.22, low=-1.0, high=4.0, doc="the cost of a card that can be laid off"),
+    one_card=Param(2.89, low=0.0, high=8.0, doc="the cost of leaving a meld one unseen card short"),
+    draws=Param(0.165, low=-0.1, high=0.5, doc="the added chance that they will draw that card"),
+    doubt=Param(0.609, low=0.0, high=1.0, doc="how likely a card is if they shed one like it"),
+    pile=Param(1.44, low=-0.5, high=4.0, doc="what each card of the pile adds to such a meld"),
+    two_cards=Param(2.32, low=-2.0, high=10.0, doc="the cost of a meld two hidden cards short"),
+    live=Param(0.238, low=-0.3, high=0.8, doc="the worth to you of each such meld"),
+    crowd_high=Param(0.5, low=-1.0, high=3.0, doc="how much less `high` is at a big table"),
+    crowd_trap=Param(2.0, low=-2.0, high=10.0, doc="how much less `trap` is there"),
+    crowd_one_card=Param(0.2, low=-1.0, high=1.0, doc="the share of `one_card` that goes there"),
+    crowd_pair=Param(0.5, low=-0.5, high=3.0, doc="the worth there of each card that you wait for"),
 )
 def expert(view: View, params: Params) -> int:
     """Give up the card that is of least use to anyone.
 
     - Never complete a meld in the pile, or with cards that an opponent was seen to take.
     - Don't leave a meld in the pile one unseen card short, least of all when the pile is big.
-    - Do leave one that only your own hand completes: it lets you take the pile later.
+    - With two players, throw a card from a meld that you hold. Only you can take it back, and it
+      brings all that has been thrown on it. At a bigger table, keep your pairs instead.
     - Prefer dead cards, whose neighbours and whose rank have been seen, or that the next player
       has been throwing.
     - Let low cards go first. Shed high ones only when an opponent is about to go out.

@@ -2,27 +2,21 @@
 
 from simulator import Param, Params, rummy
 from simulator.rummy import View
-
-USUAL_CARD = 7.5
-"""What a card counts on average under the standard rules, in which the parameters are given."""
+from strategies.rummy.reading import USUAL_CARD, crowding, mean_card, urgency
 
 
-def scale(view: View) -> float:
-    """How much more a card counts under these rules."""
-    clubs = rummy.of_suit(rummy.CLUBS)
-    return max(rummy.points(view, clubs), 1) / rummy.size(clubs) / USUAL_CARD
-
-
-def prospects(view: View, params: Params, cards: int, unseen: int, unit: float) -> float:
+def prospects(view: View, cards: int, deadwood: float, going_out: float) -> float:
     """The worth of a hand in points. A card that fits two melds is counted as making both."""
     melded = rummy.playable_from(view, cards)
     left = rummy.without(cards, melded)
-    outs = rummy.size(rummy.only(rummy.completing(view, left), unseen))
-    extras: float = params.card * rummy.size(left) + params.outs * outs
-    extras += params.going_out * (rummy.size(left) <= 1)
-    deadwood: float = params.hope - params.risk / max(rummy.shortest_opposing_hand(view), 1)
-    deadwood -= params.late / (1 + view.stock_size / view.players)
-    return rummy.points(view, melded) + deadwood * rummy.points(view, left) + extras * unit
+    worth = rummy.points(view, melded) + deadwood * rummy.points(view, left)
+    return worth + going_out * (rummy.size(left) <= 1)
+
+
+def worth_of_deadwood(view: View, params: Params) -> float:
+    hope: float = params.hope - params.crowd_hope * crowding(view)
+    fear: float = params.risk * urgency(view) + params.late / (1 + view.stock_size / view.players)
+    return hope - fear
 
 
 def pile_will_keep(view: View, params: Params) -> bool:
@@ -40,22 +34,24 @@ def pile_will_keep(view: View, params: Params) -> bool:
 def worth_of_stock(view: View, params: Params) -> float:
     if view.stock_size == 0:
         return float(params.passing)
-    waiting: float = params.wait / (view.players - 1) if pile_will_keep(view, params) else 0.0
-    return float(params.stock) + waiting
+    wait: float = params.wait - params.crowd_wait * crowding(view)
+    stock: float = params.stock - params.crowd_stock * crowding(view)
+    return stock + (wait if pile_will_keep(view, params) else 0.0)
 
 
 @rummy.policy(
     "draw",
-    hope=Param(0.85, low=-0.5, high=2.0, doc="the worth of a point of deadwood, given time"),
-    risk=Param(2.2, low=0.0, high=5.0, doc="what it costs against an opposing hand of one"),
-    late=Param(0.5, low=-1.0, high=5.0, doc="what it costs once the stock is gone"),
-    card=Param(2.8, low=-6.0, high=12.0, doc="the worth of each card left in hand"),
-    outs=Param(2.0, low=-2.0, high=8.0, doc="the worth of each unseen card that would make a meld"),
-    going_out=Param(14.0, low=-30.0, high=60.0, doc="the worth of going out"),
-    stock=Param(8.0, low=-30.0, high=40.0, doc="the worth of a draw from the stock"),
-    passing=Param(0.0, low=-40.0, high=40.0, doc="the worth of ending a hand that has no stock"),
-    wait=Param(22.0, low=-10.0, high=100.0, doc="the worth of leaving a safe take for later"),
-    wait_above=Param(4, low=0, high=14, doc="the opposing hand size at which to wait no longer"),
+    hope=Param(1.234, low=-0.5, high=2.0, doc="the worth of a point of deadwood, given time"),
+    risk=Param(1.47, low=0.0, high=5.0, doc="what it costs against an opposing hand of one"),
+    late=Param(0.41, low=-1.0, high=5.0, doc="what it costs once the stock is gone"),
+    going_out=Param(10.0, low=-30.0, high=60.0, doc="the worth of going out"),
+    stock=Param(10.6, low=-30.0, high=40.0, doc="the worth of a draw from the stock"),
+    passing=Param(-13.2, low=-40.0, high=40.0, doc="the worth of ending a hand that has no stock"),
+    wait=Param(11.6, low=-10.0, high=100.0, doc="the worth of leaving a safe take for later"),
+    wait_above=Param(2, low=0, high=14, doc="the opposing hand size at which to wait no longer"),
+    crowd_hope=Param(0.3, low=-1.0, high=2.0, doc="how much less `hope` is at a big table"),
+    crowd_stock=Param(5.0, low=-30.0, high=40.0, doc="how much less `stock` is there"),
+    crowd_wait=Param(12.0, low=-30.0, high=60.0, doc="how much less `wait` is there"),
 )
 def expert(view: View, params: Params) -> int:
     """Take for the cards as much as for the meld, and don't hurry.
@@ -64,12 +60,13 @@ def expert(view: View, params: Params) -> int:
     - Against a short hand they are a debt: take only what pays at once.
     - Leave a small take that only you can make. It will still be there, with more cards on it.
     """
-    unseen, unit = rummy.unseen(view), scale(view)
+    deadwood, unit = worth_of_deadwood(view, params), mean_card(view) / USUAL_CARD
+    going_out = params.going_out * unit
     best = 0
-    most = prospects(view, params, view.hand, unseen, unit) + worth_of_stock(view, params) * unit
+    most = prospects(view, view.hand, deadwood, going_out) + worth_of_stock(view, params) * unit
     for depth in range(1, (view.pile_size if view.free_top else view.deepest_take) + 1):
         if rummy.can_take(view, depth):
-            worth = prospects(view, params, view.hand | rummy.take_cards(view, depth), unseen, unit)
+            worth = prospects(view, view.hand | rummy.take_cards(view, depth), deadwood, going_out)
             if worth > most:
                 best, most = depth, worth
     return rummy.take(best)
