@@ -44,7 +44,7 @@ def rummy_length(rng, rules):
 
 
 def rummy_slant(rng):
-    """Keys that must meet for a short hand to reach an empty stock, or a floating player's call."""
+    """Keys that must meet to reach an empty stock, a floating player's call or a long lay-off."""
     short_stock = {"packs": 1, "hand_size": rng.choice([6, 7, 8, 9, 11, 12, 15, 22])}
     floating = {
         "go_out": "discard",
@@ -52,7 +52,9 @@ def rummy_slant(rng):
         "call": rng.choice(["rummy", "stop", "card"]),
     }
     reshuffling = short_stock | {"stock_out": "reshuffle"}
-    return rng.choices([{}, short_stock, reshuffling, floating], weights=[7, 1, 1, 2])[0]
+    long_plays = {"packs": 2, "hand_size": rng.randint(25, 45), "jokers": 0, "wild_rank": "none"}
+    slants = [{}, short_stock, reshuffling, floating, long_plays]
+    return rng.choices(slants, weights=[7, 1, 1, 2, 1])[0]
 
 
 LENGTHS = {"palace": palace_length, "rummy": rummy_length}
