@@ -8,41 +8,44 @@ from benchmarks.measuring import Ratio, fastest, simulation
 _ROUNDS = 3
 
 
-class Players(NamedTuple):
-    game: str
-    plain: str
-    plain_games: int  # each count is a second's worth or so
-    expert_games: int
-    search_games: int
-    least_expert_speed: float
-    most_search_cost: float
+class Pairing(NamedTuple):
+    player: str
+    opponent: str
+    games: int  # a second's worth or so
+    least_speed: float | None = None
+    most_time: float | None = None
 
 
-_PLAYERS = (
-    Players("palace", "lowest", 500_000, 150_000, 100, 0.25, 20_000),
-    Players("rummy", "greedy", 30_000, 6_000, 6, 0.15, 50_000),
-)
+_PLAIN = {"palace": ("lowest", 500_000), "rummy": ("greedy", 60_000)}
+_PAIRINGS = {
+    "palace": (
+        Pairing("expert", "lowest:swap=high", 200_000, least_speed=0.25),
+        Pairing("expert", "expert", 150_000, least_speed=0.25),
+        Pairing("search", "lowest:swap=high", 100, most_time=20_000),
+    ),
+    "rummy": (
+        Pairing("expert", "greedy", 10_000, least_speed=0.15),
+        Pairing("expert", "expert", 6_000, least_speed=0.15),
+        Pairing("search", "expert", 6, most_time=50_000),
+    ),
+}
 
 
 def measure() -> Iterator[Ratio]:
-    for each in _PLAYERS:
-        times = fastest(
-            simulation(each.game, each.plain, games=each.plain_games),
-            simulation(each.game, "expert", games=each.expert_games),
-            simulation(each.game, ["search", "expert"], games=each.search_games),
+    for game, pairings in _PAIRINGS.items():
+        plain, plain_games = _PLAIN[game]
+        plain_time, *times = fastest(
+            simulation(game, plain, games=plain_games),
+            *(simulation(game, [one.player, one.opponent], games=one.games) for one in pairings),
             rounds=_ROUNDS,
         )
-        counts = each.plain_games, each.expert_games, each.search_games
-        plain, expert, search = (games / taken for games, taken in zip(counts, times, strict=True))
-        yield Ratio(
-            f"{each.game}, `expert` in both seats: speed against `{each.plain}`",
-            expert / plain,
-            f"{expert:,.0f} and {plain:,.0f} games a second",
-            at_least=each.least_expert_speed,
-        )
-        yield Ratio(
-            f"{each.game}, `search` against `expert`: time against `{each.plain}`",
-            plain / search,
-            f"{search:,.1f} and {plain:,.0f} games a second",
-            at_most=each.most_search_cost,
-        )
+        plain_rate = plain_games / plain_time
+        for pairing, taken in zip(pairings, times, strict=True):
+            rate = pairing.games / taken
+            name = f"{game}, `{pairing.player}` with `{pairing.opponent}`"
+            detail = f"{rate:,.0f} and {plain_rate:,.0f} games a second"
+            if pairing.most_time:
+                name, value = f"{name}: time against `{plain}`", plain_rate / rate
+            else:
+                name, value = f"{name}: speed against `{plain}`", rate / plain_rate
+            yield Ratio(name, value, detail, pairing.least_speed, pairing.most_time)
