@@ -10,6 +10,9 @@ from strategies.rummy.reading import crowding, urgency
 REST_OF_MELD = 4
 """What a chance of a meld counts beyond the card's own value, so that low cards count too."""
 
+SCATTERED_CROWDING = 0.5
+"""With no pile to grow, two players keep their pairs as three do."""
+
 
 class Reading(NamedTuple):
     """What is the same for every card in hand."""
@@ -24,10 +27,12 @@ class Reading(NamedTuple):
     lay_offs: int
     urgency: float
     crowding: float
+    stake: int  # the cards that a take would bring along
 
 
 def read_table(view: View) -> Reading:
-    after, pile, unseen = rummy.next_seat(view), rummy.pile_cards(view), rummy.unseen(view)
+    after, unseen = rummy.next_seat(view), rummy.unseen(view)
+    pile = 0 if view.scattered else rummy.pile_cards(view)  # Thrown cards seldom come together.
     known, shed = rummy.known(view, after), rummy.discarded(view, after)
     others_outs = 0
     for seat in range(view.players):
@@ -43,7 +48,8 @@ def read_table(view: View) -> Reading:
         rummy.completing(view, view.hand),
         rummy.lay_offs(view),
         urgency(view),
-        crowding(view),
+        max(crowding(view), SCATTERED_CROWDING * view.scattered),
+        0 if view.scattered else view.pile_size,
     )
 
 
@@ -62,7 +68,7 @@ def sure_gift(view: View, params: Params, table: Reading, card: int, value: int)
     feeds = max(
         1.0 * rummy.has(table.their_outs, card), params.others * rummy.has(table.others_outs, card)
     )
-    meld: float = params.feed * (value + REST_OF_MELD) + params.feed_pile * view.pile_size
+    meld: float = params.feed * (value + REST_OF_MELD) + params.feed_pile * table.stake
     lay_off: float = params.lay_off * value
     return feeds * meld + rummy.has(table.lay_offs, card) * lay_off
 
@@ -74,7 +80,7 @@ def likely_gift(view: View, params: Params, table: Reading, card: int, value: in
     likely = rummy.size(rummy.only(wanted, table.likely))
     unlikely = rummy.size(rummy.only(wanted, table.unseen)) - likely
     chance = (likely + params.doubt * unlikely) * (table.held_share + params.draws)
-    prize = value + REST_OF_MELD + params.pile * view.pile_size
+    prize = value + REST_OF_MELD + params.pile * table.stake
     risk: float = params.one_card * chance * prize * (1 - params.crowd_one_card * table.crowding)
     return risk
 
@@ -91,23 +97,25 @@ def long_shot(view: View, params: Params, table: Reading, card: int, value: int)
 
 @rummy.policy(
     "discard",
-    high=Param(0.943, low=-1.0, high=2.0, doc="the worth of keeping a point, with time to spare"),
-    urgency=Param(1.65, low=0.0, high=5.0, doc="the cost of keeping a point against a hand of one"),
-    trap=Param(1.1, low=-3.0, high=4.0, doc="the worth of discarding a card that you could play"),
-    feed=Param(3.85, low=0.0, high=8.0, doc="the cost of making the next player a sure meld"),
-    feed_pile=Param(2.42, low=-2.0, high=10.0, doc="what each card of the pile adds to that"),
-    others=Param(0.695, low=0.0, high=1.5, doc="the share of that cost for any other opponent"),
-    lay_off=Param(2.22, low=-1.0, high=4.0, doc="the cost of a card that can be laid off"),
-    one_card=Param(2.89, low=0.0, high=8.0, doc="the cost of leaving a meld one unseen card short"),
-    draws=Param(0.165, low=-0.1, high=0.5, doc="the added chance that they will draw that card"),
-    doubt=Param(0.609, low=0.0, high=1.0, doc="how likely a card is if they shed one like it"),
-    pile=Param(1.44, low=-0.5, high=4.0, doc="what each card of the pile adds to such a meld"),
-    two_cards=Param(2.32, low=-2.0, high=10.0, doc="the cost of a meld two hidden cards short"),
-    live=Param(0.238, low=-0.3, high=0.8, doc="the worth to you of each such meld"),
-    crowd_high=Param(0.5, low=-1.0, high=3.0, doc="how much less `high` is at a big table"),
-    crowd_trap=Param(2.0, low=-2.0, high=10.0, doc="how much less `trap` is there"),
-    crowd_one_card=Param(0.2, low=-1.0, high=1.0, doc="the share of `one_card` that goes there"),
-    crowd_pair=Param(0.5, low=-0.5, high=3.0, doc="the worth there of each card that you wait for"),
+    high=Param(1.128, low=-1.0, high=2.0, doc="the worth of keeping a point, with time to spare"),
+    urgency=Param(1.45, low=0.0, high=5.0, doc="the cost of keeping a point against a hand of one"),
+    trap=Param(1.14, low=-3.0, high=4.0, doc="the worth of discarding a card that you could play"),
+    feed=Param(4.92, low=0.0, high=8.0, doc="the cost of making the next player a sure meld"),
+    feed_pile=Param(2.71, low=-2.0, high=10.0, doc="what each card of the pile adds to that"),
+    others=Param(0.718, low=0.0, high=1.5, doc="the share of that cost for any other opponent"),
+    lay_off=Param(1.93, low=-1.0, high=4.0, doc="the cost of a card that can be laid off"),
+    one_card=Param(3.4, low=0.0, high=8.0, doc="the cost of leaving a meld one unseen card short"),
+    draws=Param(0.302, low=-0.1, high=0.5, doc="the added chance that they will draw that card"),
+    doubt=Param(0.671, low=0.0, high=1.0, doc="how likely a card is if they shed one like it"),
+    pile=Param(0.81, low=-0.5, high=4.0, doc="what each card of the pile adds to such a meld"),
+    two_cards=Param(2.38, low=-2.0, high=10.0, doc="the cost of a meld two hidden cards short"),
+    live=Param(0.308, low=-0.3, high=0.8, doc="the worth to you of each such meld"),
+    crowd_high=Param(-0.91, low=-1.0, high=3.0, doc="how much less `high` is at a big table"),
+    crowd_trap=Param(9.78, low=-2.0, high=20.0, doc="how much less `trap` is there"),
+    crowd_one_card=Param(0.498, low=-1.0, high=1.0, doc="the share of `one_card` that goes there"),
+    crowd_pair=Param(
+        2.21, low=-0.5, high=3.0, doc="the worth there of each card that you wait for"
+    ),
 )
 def expert(view: View, params: Params) -> int:
     """Give up the card that is of least use to anyone.

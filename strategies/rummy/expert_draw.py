@@ -31,27 +31,39 @@ def pile_will_keep(view: View, params: Params) -> bool:
     return True
 
 
+def wants_free_card(view: View, params: Params) -> bool:
+    """Whether the top card is free, and opens enough ways to meld. One's own discard never does."""
+    if not (view.free_top and view.stock_size and rummy.can_take(view, 1)):
+        return False
+    card = rummy.without(rummy.take_cards(view, 1), rummy.discarded(view, view.seat))
+    opened = rummy.without(
+        rummy.completing(view, view.hand | card), rummy.completing(view, view.hand)
+    )
+    return bool(rummy.size(rummy.only(opened, rummy.unseen(view))) >= params.free_outs)
+
+
 def worth_of_stock(view: View, params: Params) -> float:
     if view.stock_size == 0:
         return float(params.passing)
     wait: float = params.wait - params.crowd_wait * crowding(view)
     stock: float = params.stock - params.crowd_stock * crowding(view)
-    return stock + (wait if pile_will_keep(view, params) else 0.0)
+    return stock + (wait if not view.scattered and pile_will_keep(view, params) else 0.0)
 
 
 @rummy.policy(
     "draw",
-    hope=Param(1.234, low=-0.5, high=2.0, doc="the worth of a point of deadwood, given time"),
-    risk=Param(1.47, low=0.0, high=5.0, doc="what it costs against an opposing hand of one"),
-    late=Param(0.41, low=-1.0, high=5.0, doc="what it costs once the stock is gone"),
-    going_out=Param(10.0, low=-30.0, high=60.0, doc="the worth of going out"),
-    stock=Param(10.6, low=-30.0, high=40.0, doc="the worth of a draw from the stock"),
-    passing=Param(-13.2, low=-40.0, high=40.0, doc="the worth of ending a hand that has no stock"),
-    wait=Param(11.6, low=-10.0, high=100.0, doc="the worth of leaving a safe take for later"),
+    hope=Param(1.298, low=-0.5, high=2.0, doc="the worth of a point of deadwood, given time"),
+    risk=Param(1.78, low=0.0, high=5.0, doc="what it costs against an opposing hand of one"),
+    late=Param(0.28, low=-1.0, high=5.0, doc="what it costs once the stock is gone"),
+    going_out=Param(19.7, low=-30.0, high=60.0, doc="the worth of going out"),
+    stock=Param(8.3, low=-30.0, high=40.0, doc="the worth of a draw from the stock"),
+    passing=Param(-27.8, low=-40.0, high=40.0, doc="the worth of ending a hand that has no stock"),
+    wait=Param(12.3, low=-10.0, high=100.0, doc="the worth of leaving a safe take for later"),
     wait_above=Param(2, low=0, high=14, doc="the opposing hand size at which to wait no longer"),
-    crowd_hope=Param(0.3, low=-1.0, high=2.0, doc="how much less `hope` is at a big table"),
-    crowd_stock=Param(5.0, low=-30.0, high=40.0, doc="how much less `stock` is there"),
-    crowd_wait=Param(12.0, low=-30.0, high=60.0, doc="how much less `wait` is there"),
+    free_outs=Param(4, low=1, high=9, doc="the fewest ways to meld that a free card must open"),
+    crowd_hope=Param(1.036, low=-1.0, high=2.0, doc="how much less `hope` is at a big table"),
+    crowd_stock=Param(12.5, low=-30.0, high=40.0, doc="how much less `stock` is there"),
+    crowd_wait=Param(20.5, low=-30.0, high=60.0, doc="how much less `wait` is there"),
 )
 def expert(view: View, params: Params) -> int:
     """Take for the cards as much as for the meld, and don't hurry.
@@ -59,14 +71,15 @@ def expert(view: View, params: Params) -> int:
     - While opponents hold many cards, extra cards are an asset, so go deep.
     - Against a short hand they are a debt: take only what pays at once.
     - Leave a small take that only you can make. It will still be there, with more cards on it.
+    - Where the top card is free, take it only if it opens several ways to meld.
     """
     deadwood, unit = worth_of_deadwood(view, params), mean_card(view) / USUAL_CARD
     going_out = params.going_out * unit
     best = 0
     most = prospects(view, view.hand, deadwood, going_out) + worth_of_stock(view, params) * unit
-    for depth in range(1, (view.pile_size if view.free_top else view.deepest_take) + 1):
-        if rummy.can_take(view, depth):
+    for depth in range(1, view.deepest_take + 1):
+        if rummy.plays_at_once(view, depth):
             worth = prospects(view, view.hand | rummy.take_cards(view, depth), deadwood, going_out)
             if worth > most:
                 best, most = depth, worth
-    return rummy.take(best)
+    return rummy.take(1 if best == 0 and wants_free_card(view, params) else best)

@@ -25,11 +25,11 @@ def is_time_to_play(view: View, params: Params) -> bool:
 
 @rummy.policy(
     "meld",
-    danger=Param(3, low=0, high=20, doc="the opposing hand size at which to play it all"),
+    danger=Param(4, low=0, high=20, doc="the opposing hand size at which to play it all"),
     last_cards=Param(0, low=0, high=10, doc="the stock at which to play it all"),
-    crowd_danger=Param(3.0, low=-3.0, high=15.0, doc="how much more `danger` is at a big table"),
+    crowd_danger=Param(0.28, low=-3.0, high=15.0, doc="how much more `danger` is at a big table"),
     crowd_last_cards=Param(
-        2.0, low=0.0, high=8.0, doc="what each further player adds to the stock"
+        1.93, low=0.0, high=8.0, doc="what each further player adds to the stock"
     ),
 )
 def expert(view: View, params: Params) -> int:
@@ -37,9 +37,10 @@ def expert(view: View, params: Params) -> int:
 
     - On the table a meld takes their lay-offs. In hand it keeps them from going out, and any card
       of it that you discard is one that you can take the pile with.
+    - Among scattered discards that does not work, so play at once.
     - Go out when you can, unless that would hand the game to someone else.
     """
-    if view.must_play:
+    if rummy.has(view.playable, view.chosen) or view.scattered:
         return rummy.greedy_play(view)
     if rummy.size(rummy.without(view.hand, view.playable)) <= 1:
         everything, play = rummy.try_take(view, 0), rummy.greedy_play(view)
