@@ -69,6 +69,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="scripts/ladder", description=__doc__)
     parser.add_argument("game", choices=game_names())
     parser.add_argument("--only", choices=PARTS, help="measure just this player")
+    parser.add_argument("--players", type=int, help="measure just this table size")
     parser.add_argument("--games", help="for a row of expert; default: a tenth of simulate's")
     parser.add_argument("--search-games", default="4k", help="for a row of search; default: 4k")
     parser.add_argument("--seed", type=int, default=2026, help="default: one not used for tuning")
@@ -93,6 +94,7 @@ def main(arguments: Sequence[str]) -> int:
             for part, (rungs, games) in parts.items()
             if given.only in (None, part)
             for rung in rungs
+            if given.players in (None, rung.players)
         ]
     except simulator.InputError as error:
         parser.error(str(error))

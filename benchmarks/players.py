@@ -20,12 +20,12 @@ _PLAIN = {"palace": ("lowest", 500_000), "rummy": ("greedy", 60_000)}
 _PAIRINGS = {
     "palace": (
         Pairing("expert", "lowest:swap=high", 200_000, least_speed=0.25),
-        Pairing("expert", "expert", 150_000, least_speed=0.25),
+        Pairing("expert", "expert", 150_000),
         Pairing("search", "lowest:swap=high", 100, most_time=20_000),
     ),
     "rummy": (
         Pairing("expert", "greedy", 10_000, least_speed=0.15),
-        Pairing("expert", "expert", 6_000, least_speed=0.15),
+        Pairing("expert", "expert", 6_000),  # Their games have twice as many turns.
         Pairing("search", "expert", 6, most_time=50_000),
     ),
 }

@@ -30,8 +30,8 @@ rummy.strategy(
 rummy.strategy(
     "search",
     "Try every action in many imagined hands, and take the one that does best.",
-    draw=rummy.searcher("draw", "search", rollout="expert", rollouts=200),
-    meld=rummy.searcher("meld", "search", rollout="expert", rollouts=150),
-    discard=rummy.searcher("discard", "search", rollout="expert", rollouts=400),
-    call=rummy.searcher("call", "search", rollout="expert", rollouts=100),
+    draw=rummy.searcher("draw", "search", rollout="expert", rollouts=200, trust=6.0),
+    meld=rummy.searcher("meld", "search", rollout="expert", rollouts=150, trust=8.0),
+    discard=rummy.searcher("discard", "search", rollout="expert", rollouts=400, trust=15.0),
+    call=rummy.searcher("call", "search", rollout="expert", rollouts=100, trust=6.0),
 )
