@@ -35,6 +35,9 @@ _IN_PLAIN_WORDS = {
         "cards are held in one number, not a list: use the game's helpers, such as size()"
     ),
     r"yield in a closure": "put square brackets round the generator, as in sum([… for … in …])",
+    r"'\$\S+' cannot be determined, operation: unknown": (
+        "the likely cause is := in a condition, so assign on a line of its own"
+    ),
     r"reflected set|type of <class 'dict'>": "a constant cannot be a set or a dict; use a tuple",
 }
 _LONGEST_REASON = 160

@@ -130,6 +130,11 @@ def test_a_broken_policy_gets_one_line_that_points_at_it(upcard, before, body, m
     assert where in line and message in line and len(line) < 300
 
 
+def test_an_assignment_in_a_condition_is_named_as_the_cause(upcard):
+    write_policy("if held := palace.size(view.hand):  #!\n    x = held + 1", "")
+    assert ":= in a condition" in upcard(RUN).refusal
+
+
 @pytest.mark.parametrize("mode", ["", "--no-jit"])
 @pytest.mark.parametrize(
     ("before", "body", "message"),
