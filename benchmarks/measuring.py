@@ -69,7 +69,8 @@ def usage(command: Sequence[str], environment: Mapping[str, str] | None = None) 
 def simulation(game: str, seat: str | Sequence[str], **options: Any) -> Callable[[], Any]:
     """A task that runs `simulate`, on one thread unless told otherwise. It comes compiled."""
     options = {"seed": 1, "threads": 1, "keep_games": False, "progress": False} | options
-    simulator.simulate(game, seat, **options | {"games": 1})
+    just_one: dict[str, Any] = options | {"games": 1}
+    simulator.simulate(game, seat, **just_one)
     return lambda: simulator.simulate(game, seat, **options)
 
 

@@ -1,5 +1,6 @@
 """What a function uses from outside itself, and a hash that covers all of it."""
 
+import builtins
 import dis
 import hashlib
 import sys
@@ -59,7 +60,7 @@ def uses(function: FunctionType) -> Iterator[Use]:
     for index, step in enumerate(steps):
         name = step.argval
         if step.opname == "LOAD_GLOBAL":
-            value = function.__globals__.get(name, function.__builtins__.get(name, MISSING))
+            value = function.__globals__.get(name, vars(builtins).get(name, MISSING))
         elif step.opname == "LOAD_DEREF" and name in enclosed:
             value = enclosed[name]
         else:

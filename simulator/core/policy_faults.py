@@ -21,7 +21,6 @@ from simulator.core.dependencies import (
 )
 from simulator.core.errors import InputError, suggestion
 from simulator.core.kernel import kind_of
-from simulator.core.records import Record
 
 Fault = tuple[int, str]
 """A line, and what is wrong there."""
@@ -50,7 +49,7 @@ def place(file: str, line: int) -> str:
     return f"{'notebook cell' if in_cell else file}, line {line}" + (f" (`{code}`)" if code else "")
 
 
-def check_source(policy: Callable[..., Any], view: type[Record], params: Collection[str]) -> None:
+def check_source(policy: Callable[..., Any], view: type, params: Collection[str]) -> None:
     """Refuse a policy that could cheat, ignore the seed, or use a name that does not exist."""
     for function, used in _own_code(policy).items():
         faults = [*_forbidden_steps(function), *_bad_names(function, used)]
@@ -65,7 +64,7 @@ def check_source(policy: Callable[..., Any], view: type[Record], params: Collect
 
 
 @cache
-def public_fields(view: type[Record]) -> list[str]:
+def public_fields(view: type) -> list[str]:
     return [name for name in get_type_hints(view) if not name.startswith("_")]
 
 

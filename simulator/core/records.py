@@ -62,7 +62,7 @@ def _element_type(hint: Any) -> Any:
     return _SCALARS.get(hint) or _struct(hint)
 
 
-def new_rows(layout: type[Record], *shape: int) -> Rows:
+def new_rows(layout: type, *shape: int) -> Rows:
     """An array of zeroed records."""
     return np.zeros(shape, dtype_of(layout))
 
