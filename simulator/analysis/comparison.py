@@ -15,7 +15,7 @@ from simulator.analysis.result import (
     repeated,
     tidy,
 )
-from simulator.analysis.statistics.intervals import Estimate
+from simulator.analysis.statistics.intervals import Estimate, Interval
 from simulator.core.wording import counted
 from simulator.runs.counts import MOST_GAMES
 from simulator.runs.match import Match
@@ -38,11 +38,12 @@ class Comparison(Result):
         self._metric = duel.scores.metric
         self._stopping = stopping
 
-        self.difference: Estimate = duel.difference(anytime=stopping.until_decided)
+        self._difference = duel.difference(anytime=stopping.until_decided)
+        self.difference = Interval(*self._difference)
         """A less B, as (value, low, high)."""
 
         self.verdict: str = {1: "a", -1: "b", 0: "undecided"}[
-            self.difference.sign * self._metric.better
+            self._difference.sign * self._metric.better
         ]
         """Which is better: `a`, `b` or `undecided`."""
 
@@ -85,7 +86,7 @@ class Comparison(Result):
         label = f"Difference in {self._metric.label.lower()}"
         scale = charts.Scale(label, self._metric.is_rate, change=True)
         title = {"a": "A is better", "b": "B is better"}.get(self.verdict, "Undecided")
-        return charts.intervals(ax, title, self._note(), [("A − B", self.difference)], scale, 0)
+        return charts.intervals(ax, title, self._note(), [("A − B", self._difference)], scale, 0)
 
     def _pictures(self) -> Sequence[Picture]:
         return [
@@ -105,7 +106,7 @@ class Comparison(Result):
 
     def _estimates(self) -> dict[str, Estimate]:
         a, b = self._duel.figures()
-        return {"a": a, "b": b, "difference": self.difference}
+        return {"a": a, "b": b, "difference": self._difference}
 
     def _counts(self) -> dict[str, int]:
         scores, tables = self._scores, len(self._scores.unfinished)
@@ -124,13 +125,13 @@ class Comparison(Result):
             return "decided"
         return (
             "precision"
-            if self.difference.half_width <= (self._stopping.precision or 0)
+            if self._difference.half_width <= (self._stopping.precision or 0)
             else "games"
         )
 
     def _sentence(self) -> str:
         (a, b), what, rate = self._labels, self._metric.label.lower(), self._metric.is_rate
-        value, low, high = found = self.difference
+        value, low, high = found = self._difference
         if not found.half_width > 0:
             return f"Undecided: there are too few games to tell {a} from {b}."
         if self.verdict == "undecided":
@@ -154,7 +155,7 @@ class Comparison(Result):
             for name, each in zip(self._names(), self._duel.figures(), strict=True)
         ]
         rows.append(
-            [f"A − B{', in points' * rate}", figure(self.difference, percent=rate, change=True)]
+            [f"A − B{', in points' * rate}", figure(self._difference, percent=rate, change=True)]
         )
         effort = f"{counted(counts['games'], 'game')} each on {counted(counts['deals'], 'deal')}"
         opponents = ", ".join(dict.fromkeys(self._opponents()))

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 import numpy as np
 
-from simulator.analysis.positions_set import BATCH, Positions, Setup, refuse_storing
+from simulator.analysis.positions_set import BATCH, Positions, Setup, joined, refuse_storing
 from simulator.core.errors import InputError, match_name
 from simulator.core.game import Game, find_game
 from simulator.core.packing import PackedRows
-from simulator.core.policy import Param
+from simulator.core.policy import Param, parse_param
 from simulator.core.records import Rows, new, new_rows
 from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.core.schema import RuleSet
@@ -128,7 +128,7 @@ def sample_positions(
     if wanted > MOST_POSITIONS:
         raise InputError(f"count can be at most {MOST_POSITIONS:,}; sample again with another seed")
     name = match_name(str(decision), found.decisions, "decision")
-    task = Sampling(Match(found, rule_set, lineup), name, _SHARE.parse("share", share))
+    task = Sampling(Match(found, rule_set, lineup), name, parse_param(_SHARE, "share", share))
     return execute(_Gathering(task, wanted, where), **options)
 
 
@@ -158,7 +158,7 @@ class _Gathering:
                 runner.expect(runner.progress.games * self.count // kept)
             elif runner.progress.games > game.default_games // _PATIENCE:
                 raise InputError(self._none_found(seen, runner.progress.games))
-        return Positions.joined(parts)
+        return joined(parts)
 
     def _chosen(self, part: Positions) -> Positions:
         if self.where is None:

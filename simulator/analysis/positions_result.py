@@ -145,7 +145,7 @@ class Evaluation(Result):
             **self._header(),
             "players": match.players,
             "seats": [strategy.label for strategy in match.lineup],
-            "decision": self._positions.decision,
+            "decision": self._positions._setup.decision,
             "metric": self._study.metric,
             "games": self._study.games,
         }

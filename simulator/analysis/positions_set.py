@@ -67,14 +67,8 @@ class Positions:
         self._packed = packed
         self._numbers = numbers
 
-        self.decision = setup.decision
         self.seed = setup.seed
         """Of the games that they were sampled from, or None."""
-
-    @classmethod
-    def joined(cls, parts: Sequence["Positions"]) -> "Positions":
-        packed = PackedRows.joined([part._packed for part in parts])
-        return cls(parts[0]._setup, packed, np.concatenate([part._numbers for part in parts]))
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -82,7 +76,7 @@ class Positions:
     def __repr__(self) -> str:
         game, rules, players = self._setup[:3]
         return (
-            f"<{counted(len(self), f'{self.decision} position')} of {game.title}, "
+            f"<{counted(len(self), f'{self._setup.decision} position')} of {game.title}, "
             f"{rules.label} rules, {players} players>"
         )
 
@@ -112,7 +106,7 @@ class Positions:
 
         kit, origin = self._setup.game.positions, ("game", "entry") * (self.seed is not None)
         columns = _stacked(
-            {name: rows[name] for name in origin} | kit.features(rows, self.decision)
+            {name: rows[name] for name in origin} | kit.features(rows, self._setup.decision)
             for rows in self._batches()
         )
         columns["choice_count"] = self._listed[0]
@@ -243,15 +237,17 @@ class Positions:
 
     def _choice_texts(self) -> NDArray[Any]:
         distinct, which = np.unique(self._listed[1], return_inverse=True)
-        spell = self._setup.game.positions.choice_text
-        return np.array([spell(self.decision, each) for each in distinct.tolist()], object)[which]
+        spell, decision = self._setup.game.positions.choice_text, self._setup.decision
+        return np.array([spell(decision, each) for each in distinct.tolist()], object)[which]
 
     def _choice_columns(self) -> Columns:
         kit, owners, actions = self._setup.game.positions, self._owners(), self._listed[1]
 
         def columns(first: int, rows: Rows) -> Columns:
             own = slice(*owners.searchsorted([first, first + len(rows)]))
-            return kit.choice_features(rows, self.decision, owners[own] - first, actions[own])
+            return kit.choice_features(
+                rows, self._setup.decision, owners[own] - first, actions[own]
+            )
 
         parts = (columns(index * BATCH, rows) for index, rows in enumerate(self._batches()))
         return {
@@ -291,3 +287,8 @@ def _query(features: "pd.DataFrame", text: str) -> Any:
     if np.asarray(mask).dtype != bool:
         raise InputError(f"{quoted(text)} is not a condition, such as 'stock_size == 0'")
     return mask
+
+
+def joined(parts: Sequence[Positions]) -> Positions:
+    packed = PackedRows.joined([part._packed for part in parts])
+    return Positions(parts[0]._setup, packed, np.concatenate([part._numbers for part in parts]))

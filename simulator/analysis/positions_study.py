@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.core.errors import InputError
-from simulator.core.policy import Param
+from simulator.core.policy import Param, parse_param
 from simulator.core.positions import Columns
 from simulator.runs.match import Counts, Match
 from simulator.runs.rollouts import Rollouts, Slate, UsualActions, against_baseline
@@ -24,7 +24,7 @@ def parse_drop(drop: object) -> float:
     """In standard errors, or 0 for never."""
     if drop is None or isinstance(drop, bool):
         return _DROP.default if drop else 0.0
-    return _DROP.parse("drop", drop)
+    return parse_param(_DROP, "drop", drop)
 
 
 class Sums(NamedTuple):

@@ -21,7 +21,7 @@ from simulator.analysis.tune_result import Generation, Tuning
 from simulator.analysis.tune_space import Axis, Evolution, choose_axes, usual_population
 from simulator.core.game import find_game
 from simulator.core.notices import notice
-from simulator.core.policy import Param
+from simulator.core.policy import Param, parse_param
 from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.core.strategy import Strategy, change_strategy, parse_strategy
 from simulator.core.values import Whole
@@ -80,7 +80,7 @@ def tune(
         usual_games if games is None else parse_games(games),
         whole_option("generations", generations, GENERATIONS, 10 + 3 * len(axes)),
         whole_option("population", population, POPULATION, usual_population(axes)),
-        SPREAD.default if spread is None else SPREAD.parse("spread", spread),
+        SPREAD.default if spread is None else parse_param(SPREAD, "spread", spread),
         announce=bool(options.get("progress")),
     )
     return execute(study, **options)

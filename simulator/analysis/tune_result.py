@@ -18,7 +18,7 @@ from simulator.analysis.display.blocks import (
 )
 from simulator.analysis.paired import Scores, sides
 from simulator.analysis.result import Picture, Result, Source, frame_columns, json_fields
-from simulator.analysis.statistics.intervals import Estimate
+from simulator.analysis.statistics.intervals import Estimate, Interval
 from simulator.core.wording import counted
 
 if TYPE_CHECKING:
@@ -72,11 +72,12 @@ class Tuning(Result):
         }
         """The tuned parameters, by key."""
 
-        self.gain: Estimate = self._overall()["gain"]
+        self._gain = self._overall()["gain"]
+        self.gain = Interval(*self._gain)
         """The tuned strategy's figure less that of the start, on fresh deals."""
 
         self.verdict: str = {1: "better", -1: "worse", 0: "undecided"}[
-            self.gain.sign * self._metric.better
+            self._gain.sign * self._metric.better
         ]
         """How the tuned strategy compares with the start: `better`, `worse` or `undecided`."""
 
@@ -189,7 +190,7 @@ class Tuning(Result):
         if self.spec == self._match.lineup[0].label:
             return "Nothing that was tried did better than the values at the start."
         rate = self._metric.is_rate
-        change = figure(self.gain, percent=rate, change=True) + " points" * rate
+        change = figure(self._gain, percent=rate, change=True) + " points" * rate
         found = f"on fresh deals its {self._metric.label.lower()} changes by {change}."
         if self.verdict == "undecided":
             return f"The tuned strategy cannot be told from the start: {found}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.core.errors import InputError, match_name, quoted
-from simulator.core.policy import Param
+from simulator.core.policy import Param, parse_param
 from simulator.core.strategy import Strategy
 from simulator.runs.totals import Floats
 
@@ -81,7 +81,7 @@ def _named_axes(free: dict[str, Axis], text: str) -> list[Axis]:
 def _narrowed(axis: Axis, limits: str) -> Axis:
     kind = int if axis.whole else float
     param = Param(kind(axis.start), low=axis.low, high=axis.high)
-    ends = [param.parse(axis.key, end) for end in limits.split("..")]
+    ends = [parse_param(param, axis.key, end) for end in limits.split("..")]
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise InputError(f"give a range from low to high, as in {axis.text}, not {quoted(limits)}")
     return axis._replace(low=ends[0], high=ends[1])

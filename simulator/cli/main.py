@@ -55,7 +55,10 @@ def run(arguments: list[str] | None = None) -> int:
         error.show()
         return BAD_INPUT
     except click.ClickException as error:
-        return _fail(" ".join(error.format_message().split()), BAD_INPUT)
+        message = " ".join(error.format_message().split())
+        if message.startswith("Got unexpected extra argument"):
+            message += "; put quotes round a value that has spaces"
+        return _fail(message, BAD_INPUT)
     except UpcardError as error:
         return _fail(str(error), BAD_INPUT if isinstance(error, InputError) else FAILED)
     except (click.Abort, KeyboardInterrupt):

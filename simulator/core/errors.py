@@ -36,17 +36,19 @@ def normal_name(text: str) -> str:
     return "_".join(plain.replace("-", " ").split())
 
 
-def suggestion(typed: str, options: Iterable[str]) -> str:
-    """The nearest spelling if one is near, and otherwise what there is to choose from."""
+def suggestion(typed: str, options: Iterable[str], otherwise: str = "") -> str:
+    """The nearest spelling if one is near, or else `otherwise`, or what there is to choose from."""
     by_name = {normal_name(option): option for option in options}
-    many = len(by_name) > MOST_OPTIONS_LISTED
+    many = len(by_name) > MOST_OPTIONS_LISTED and not otherwise
     near = difflib.get_close_matches(normal_name(typed), by_name, n=1, cutoff=0 if many else 0.6)
     if near:
         return f"did you mean '{by_name[near[0]]}'?"
-    return f"choose from {', '.join(by_name.values())}" if by_name else "there are none"
+    return otherwise or (
+        f"choose from {', '.join(by_name.values())}" if by_name else "there are none"
+    )
 
 
-def match_name(typed: str, options: Iterable[str], what: str) -> str:
+def match_name(typed: str, options: Iterable[str], what: str, otherwise: str = "") -> str:
     """The option that `typed` spells, or an error that suggests the nearest."""
     options = list(options)
     if typed in options:
@@ -54,4 +56,5 @@ def match_name(typed: str, options: Iterable[str], what: str) -> str:
     by_name = {normal_name(option): option for option in options}
     if normal_name(typed) in by_name:
         return by_name[normal_name(typed)]
-    raise InputError(f"unknown {what} {quoted(typed)}; {suggestion(typed, by_name.values())}")
+    hint = suggestion(typed, by_name.values(), otherwise)
+    raise InputError(f"unknown {what} {quoted(typed)}; {hint}")

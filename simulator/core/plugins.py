@@ -9,9 +9,10 @@ import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 from simulator.core.errors import InputError, UpcardError
+from simulator.core.game import game_names
 from simulator.core.policy_faults import place
 from simulator.core.text_files import read_text
 
@@ -39,6 +40,19 @@ def plugin_options() -> str:
     return "".join(f"--plugin {shlex.quote(typed)} " for typed in _loaded.values())
 
 
+def plugin_with_function(name: str) -> str | None:
+    """The plug-in, as it was typed, that has a function of this name."""
+    for path, typed in _loaded.items():
+        if isinstance(getattr(sys.modules.get(_module_name(path)), name, None), FunctionType):
+            return typed
+    return None
+
+
+def _module_name(path: Path) -> str:
+    """A private name, so that a plug-in called strategies.py or random.py hides nothing."""
+    return f"_upcard_plugin_{hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:12]}"
+
+
 @contextmanager
 def _neighbours(path: Path) -> Iterator[None]:
     """Let a plug-in import the files beside it. They come last, and only while it loads."""
@@ -60,8 +74,7 @@ def _neighbours(path: Path) -> Iterator[None]:
 
 def _load(path: Path) -> None:
     source = read_text(path, "plug-in")
-    # A private name, so that a plug-in called strategies.py or random.py hides nothing.
-    name = f"_upcard_plugin_{hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:12]}"
+    name = _module_name(path)
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
     linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
@@ -76,6 +89,9 @@ def _load(path: Path) -> None:
         lines = [line for frame, line in frames if frame.f_code.co_filename == str(path)]
         kind = "" if isinstance(error, UpcardError) else f"{type(error).__name__}: "
         reason = " ".join(str(error).split())
+        missing = error.name if isinstance(error, ImportError | NameError) else None
+        if missing in ("upcard", "Param", *game_names()):
+            reason += f"; start with: from simulator import Param, {', '.join(game_names())}"
         raise InputError(
             f"plug-in {place(str(path), (lines or [1])[-1])}: {kind}{reason}".rstrip(": ")
         ) from None

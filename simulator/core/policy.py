@@ -53,19 +53,20 @@ class Param:
     def whole(self) -> bool:
         return all(isinstance(each, int) for each in (self.low, self.default, self.high))
 
-    def parse(self, name: str, value: object) -> float:
-        try:
-            number = whole_number(value) if self.whole else float(str(value))
-            if number is None and (self.low, self.high) == (0, 1):
-                number = int(Flag().parse(value))
-        except ValueError:
-            number = None
-        if number is None or not self.low <= number <= self.high:
-            kind = "a whole number" if self.whole else "a number"
-            raise InputError(
-                f"{name} must be {kind} from {self.low:g} to {self.high:g}, not {quoted(value)}"
-            )
-        return number
+
+def parse_param(param: Param, name: str, value: object) -> float:
+    try:
+        number = whole_number(value) if param.whole else float(str(value))
+        if number is None and (param.low, param.high) == (0, 1):
+            number = int(Flag().parse(value))
+    except ValueError:
+        number = None
+    if number is None or not param.low <= number <= param.high:
+        kind = "a whole number" if param.whole else "a number"
+        raise InputError(
+            f"{name} must be {kind} from {param.low:g} to {param.high:g}, not {quoted(value)}"
+        )
+    return number
 
 
 class Setting(NamedTuple):

@@ -28,17 +28,35 @@ Fault = tuple[int, str]
 _UNSEEDED = ("random", "numpy.random", "secrets")
 _NUMBA_PLACE = re.compile(r'File "(.+?)", line (\d+)|at (\S.*?) \((\d+)\)')
 _NUMBA_NOISE = re.compile(r"Failed in |During: |File \"|There are \d+ cand|- Of which|Overload ")
-_IN_PLAIN_WORDS = {
+_CARD_AS_TEXT = re.compile(
+    r"(10|[2-9JQKA])[CDHScdhs♣♦♥♠]?|[♣♦♥♠]"
+    r"|(?i:jack|queen|king|ace|joker|clubs|diamonds|hearts|spades)"
+)
+_NOT_TEXT = (
+    "ranks, suits and cards are numbers, not text: write 7 or the game's KING, with no quotes"
+)
+_ONE_NUMBER = "cards are held in one number, not a list: use the game's helpers, such as size()"
+_MISTAKES = {
     r"No conversion from .*\$": "it must return an action, whichever way it ends",
-    r"(getiter with parameters |>>> (len|contains|getitem))\(int64[,)]": (
-        "cards are held in one number, not a list: use the game's helpers, such as size()"
+    r"(getiter with parameters |>>> (len|contains|getitem|sum|sorted|list))\(int64[,)]": (
+        _ONE_NUMBER
     ),
+    r"Unknown attribute '\w+' of type int64": _ONE_NUMBER,
+    r"Invalid use of (u?int|float|bool)\d* with parameters": (
+        "that is a number, not a function: leave out the ()"
+    ),
+    rf"\([^\n]*Literal\[str\]\(({_CARD_AS_TEXT.pattern})\)": _NOT_TEXT,
+}
+"""What would fail without compilation too."""
+
+_LIMITS = {
     r"yield in a closure": "put square brackets round the generator, as in sum([… for … in …])",
     r"'\$\S+' cannot be determined, operation: unknown": (
         "the likely cause is := in a condition, so assign on a line of its own"
     ),
     r"reflected set|type of <class 'dict'>": "a constant cannot be a set or a dict; use a tuple",
 }
+_MISCALLED = ("missing a required argument", "too many positional", "there is no field")
 _LONGEST_REASON = 160
 
 
@@ -52,7 +70,12 @@ def place(file: str, line: int) -> str:
 def check_source(policy: Callable[..., Any], view: type, params: Collection[str]) -> None:
     """Refuse a policy that could cheat, ignore the seed, or use a name that does not exist."""
     for function, used in _own_code(policy).items():
-        faults = [*_forbidden_steps(function), *_bad_names(function, used)]
+        faults = [
+            *_forbidden_steps(function),
+            *_bad_names(function, used),
+            *_text_for_cards(function),
+            *_extremes_of_one_number(function, view),
+        ]
         if function is policy:
             view_name, params_name = function.__code__.co_varnames[:2]
             faults += _unknown_fields(function, view_name, public_fields(view))
@@ -87,6 +110,28 @@ def _forbidden_steps(function: FunctionType) -> Iterator[Fault]:
 def _names_private_field(step: dis.Instruction) -> bool:
     by_text = step.opname == "LOAD_CONST" and str(step.argval).isidentifier()
     return (reads_attribute(step) or by_text) and str(step.argval).startswith("_")
+
+
+def _text_for_cards(function: FunctionType) -> Iterator[Fault]:
+    """`view.top == "K"` compiles, and is never true."""
+    steps = instructions(function.__code__)
+    if any(step.argval == "show" for step in steps):
+        return
+    for load, step in pairwise(steps):
+        if load.opname == "LOAD_CONST" and step.opname in ("COMPARE_OP", "CONTAINS_OP"):
+            values = load.argval if isinstance(load.argval, tuple | frozenset) else [load.argval]
+            if any(isinstance(value, str) and _CARD_AS_TEXT.fullmatch(value) for value in values):
+                yield line_of(step), _NOT_TEXT
+
+
+def _extremes_of_one_number(function: FunctionType, view: type) -> Iterator[Fault]:
+    """`max(view.hand)` compiles, and gives the whole hand."""
+    steps = instructions(function.__code__)
+    for name, _, field, call in zip(steps, steps[1:], steps[2:], steps[3:], strict=False):
+        is_extreme = name.opname == "LOAD_GLOBAL" and name.argval in ("min", "max")
+        of_field = reads_attribute(field) and field.argval in public_fields(view)
+        if is_extreme and of_field and call.opname in ("PRECALL", "CALL") and call.arg == 1:
+            yield line_of(name), "cards are held in one number: use lowest() or highest()"
 
 
 def _bad_names(function: FunctionType, used: list[Use]) -> Iterator[Fault]:
@@ -137,10 +182,12 @@ def compile_error(policy: Callable[..., Any], error: Exception) -> InputError:
     places += _places_being_typed(error)
     where = place(*next((each for each in places if each[0] in files), _definition(policy)))
     reason = f"there is no field {text}" if isinstance(error, KeyError) else _reason(text)
-    return InputError(
-        f"policy {policy.__name__} does not compile, {where}: {reason}. A policy may use "
-        "numbers, tuples, loops, NumPy and its own helpers; --no-jit runs any Python"
-    )
+    if not (reason in _MISTAKES.values() or reason.startswith(_MISCALLED)):
+        reason += (
+            ". A policy may use numbers, tuples, loops, NumPy and its own helpers; "
+            "--no-jit runs any Python"
+        )
+    return InputError(f"policy {policy.__name__} does not compile, {where}: {reason}")
 
 
 def _is_ours(value: Any) -> bool:
@@ -164,7 +211,7 @@ def _definition(policy: Callable[..., Any]) -> tuple[str, int]:
 
 
 def _reason(text: str) -> str:
-    for pattern, plain_words in _IN_PLAIN_WORDS.items():
+    for pattern, plain_words in (_MISTAKES | _LIMITS).items():
         if re.search(pattern, text, re.DOTALL):
             return plain_words
     lines = [line.strip() for line in text.splitlines()]

@@ -14,12 +14,13 @@ from typing import Any
 
 from simulator.core.errors import InputError, match_name, normal_name, quoted
 from simulator.core.notices import notice
-from simulator.core.schema import BASE, STANDARD, RuleSet, Schema
+from simulator.core.schema import BASE, STANDARD, RuleSet, Schema, match_rule_key
 from simulator.core.text_files import read_text
 
 _QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
 _CODE = re.compile(rf"(?:{_QUOTED.pattern}|[^#])*")
 _FENCE = re.compile(r"```\w*")  # comes along when a file is copied from Markdown
+_PLURAL = re.compile(r"(?<=\b[2-9JQKA])'s\b|(?<=\b10)'s\b")  # as in 8's
 _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _COMMENT_WIDTH = 96
 
@@ -28,7 +29,8 @@ def read_rule_file(schema: Schema, path: Path) -> RuleSet:
     def parse(key: str, value: object) -> Any:
         return schema.preset(str(value)) if key == BASE else schema.parse(key, value)[1]
 
-    settings = read_settings(path, "rule", [BASE, *(key.name for key in schema.keys)], parse)
+    keys = [BASE, *(key.name for key in schema.keys)]
+    settings = read_settings(path, "rule", keys, parse, match_rule_key)
     if not settings:
         notice(f"Note: {path} sets no key, so these are the {STANDARD} rules.")
     base = settings.pop(BASE, schema.preset())
@@ -40,14 +42,19 @@ def read_settings(
     kind: str,
     keys: Collection[str],
     parse: Callable[[str, object], Any] = lambda _key, value: value,
+    match_key: Callable[[str, Collection[str]], str] | None = None,
 ) -> dict[str, Any]:
     """The keys that a file of this kind sets, each with what `parse` makes of its value."""
     lines: dict[str, int] = {}
     settings = {}
     for line, statement in _statements(read_text(path, f"{kind} file")):
         try:
-            typed_key, value = _assignment(statement)
-            key = match_name(typed_key, keys, f"{kind} key")
+            typed_key, value = _assignment(statement, keys)
+            key = (
+                match_key(typed_key, keys)
+                if match_key
+                else match_name(typed_key, keys, f"{kind} key")
+            )
             if key in lines:
                 raise InputError(f"{key} is already set on line {lines[key]}; keep one")
             lines[key], settings[key] = line, parse(key, value)
@@ -60,7 +67,7 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
     """Each statement without its comments, with its first line. A list may span several."""
     first, statement = 0, ""
     for number, line in enumerate(text.translate(_PLAIN_QUOTES).split("\n"), start=1):
-        code = "".join(_CODE.findall(line)[:1]).strip()
+        code = "".join(_CODE.findall(_PLURAL.sub("", line))[:1]).strip()
         if _FENCE.fullmatch(code):
             continue
         if statement and "=" in code:  # The list was never closed.
@@ -75,14 +82,18 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
         yield first, statement
 
 
-def _assignment(statement: str) -> tuple[str, object]:
+def _assignment(statement: str, keys: Collection[str]) -> tuple[str, object]:
     key, equals, text = (part.strip() for part in statement.partition("="))
     if statement.startswith("["):
         raise InputError(f"this file has no sections; remove {quoted(statement)}")
     if not (equals and key):
-        words = re.split(r"\s*:\s*|\s+", statement, maxsplit=1)
-        like = f"{normal_name(words[0])} = {words[1]}" if len(words) > 1 else "KEY = VALUE"
-        raise InputError(f"expected {quoted(like)}, not {quoted(statement)}")
+        words = re.split(r"\s*:\s*" if ":" in statement else r"\s+", statement, maxsplit=1)
+        if len(words) > 1 and normal_name(words[0]) in keys:
+            like = f"{normal_name(words[0])} = {words[1]}"
+            raise InputError(f"expected {quoted(like)}, not {quoted(statement)}")
+        raise InputError(
+            f"expected 'KEY = VALUE', not {quoted(statement)}; a comment starts with #"
+        )
     if not text:
         raise InputError(f"{key} has no value")
     bare = _QUOTED.sub("", text)

@@ -63,7 +63,7 @@ def _named(schema: Schema, name: str) -> RuleSet:
     if _is_file(name) or any(mark in name for mark in "./\\"):
         return read_rule_file(schema, Path(name).expanduser())
     files = [path.name for path in Path().glob("*.toml") if path.stem == name]
-    hint = suggestion(name, files or schema.presets)
+    hint = f"did you mean '{files[0]}'?" if files else suggestion(name, schema.presets)
     raise InputError(f"there is no preset or rule file {quoted(name)}; {hint}")
 
 

@@ -12,6 +12,12 @@ STANDARD = "standard"
 BASE = "base"
 
 
+def match_rule_key(typed: str, names: Iterable[str]) -> str:
+    if normal_name(typed) == "players":
+        raise InputError("the number of players is not a rule; give it as --players")
+    return match_name(typed, names, "rule key", "`upcard rules GAME` lists the keys")
+
+
 @dataclass(frozen=True)
 class Key:
     name: str
@@ -72,7 +78,7 @@ class Schema:
         by_name = {key.name: key for key in self.keys}
         if normal_name(typed) == BASE:
             raise InputError(f"{BASE} is for rule files; here, name the preset with --rules")
-        return by_name[match_name(typed, by_name, "rule key")]
+        return by_name[match_rule_key(typed, by_name)]
 
     def parse(self, typed_key: str, value: object) -> tuple[str, Any]:
         """A key and its value, each in canonical form."""

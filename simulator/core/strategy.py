@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from simulator.core.catalog import catalog
 from simulator.core.errors import InputError, match_name, normal_name, quoted, suggestion
 from simulator.core.game import Game
-from simulator.core.policy import Param, Policy
+from simulator.core.plugins import plugin_with_function
+from simulator.core.policy import Param, Policy, parse_param
 from simulator.core.specs import split_spec
 
 RECALL = Param(1.0, low=0.0, high=1.0)
@@ -47,11 +48,16 @@ class Strategy:
 def parse_strategy(game: Game, spec: str, _depth: int = 0) -> Strategy:
     if not isinstance(spec, str):
         raise InputError(f"a strategy is given as text, such as '{game.default_lineup[0]}'")
+    if spec.endswith(".py") and "=" not in spec:
+        raise InputError(
+            f"{quoted(spec)} is a file, not a strategy; load it with --plugin, and name its policy "
+            f"as in {game.default_lineup[-1]}:DECISION=POLICY"
+        )
     typed_name, settings = split_spec(spec)
     recipes = catalog(game.name).recipes
     if normal_name(typed_name) not in map(normal_name, recipes):
         _hint_at_policy(game, normal_name(typed_name))
-    name = match_name(typed_name, recipes, f"{game.title} strategy")
+    name = match_name(typed_name, recipes, f"{game.title} strategy", _or_your_own(recipes))
     if _depth > _DEEPEST_NESTING:
         raise InputError(f"strategy {name} is defined in terms of itself")
 
@@ -63,6 +69,10 @@ def parse_strategy(game: Game, spec: str, _depth: int = 0) -> Strategy:
     if missing := [decision for decision in game.decisions if decision not in named.choices]:
         raise InputError(f"strategy {name} has no policy for {missing[0]}; give it one, or a base")
     return change_strategy(game, replace(named, name=name, changes={}), settings, _depth)
+
+
+def _or_your_own(names: Iterable[str]) -> str:
+    return f"choose from {', '.join(names)}, or load your own with --plugin"
 
 
 def _hint_at_policy(game: Game, name: str) -> None:
@@ -83,7 +93,7 @@ def change_strategy(
         by_key[normal_name(key)] = value
     for key in sorted(by_key, key=lambda key: "." in key):
         if key == "recall":
-            recall = RECALL.parse(key, by_key[key])
+            recall = parse_param(RECALL, key, by_key[key])
             changes = {**strategy.changes, key: _number_text(recall)}
             strategy = replace(strategy, recall=recall, changes=changes)
         elif "." in key:
@@ -106,11 +116,17 @@ def _with_policy(game: Game, strategy: Strategy, key: str, typed: str, depth: in
         hint = suggestion(key, [*game.decisions, *strategy_keys(strategy)])
         raise InputError(f"unknown key {quoted(key)} for {strategy.name}; {hint}")
     policies = catalog(game.name).policies[key]
-    policy = policies[match_name(typed, policies, f"{key} policy")]
+    is_known = normal_name(typed) in map(normal_name, policies)
+    if not is_known and (file := plugin_with_function(typed)):
+        decorator = f'@{game.name}.policy("{key}")'
+        raise InputError(f"{typed} in {file} is not a {key} policy; it needs {decorator}")
+    policy = policies[match_name(typed, policies, f"{key} policy", _or_your_own(policies))]
     choice = strategy.choices.get(key)
     changes = dict(strategy.changes)
     if choice is None or choice.policy is not policy:
-        values = {name: param.parse(name, param.default) for name, param in policy.params.items()}
+        values = {
+            name: parse_param(param, name, param.default) for name, param in policy.params.items()
+        }
         named = {
             name: parse_strategy(game, spec, depth + 1)
             for name, spec in policy.strategy_params.items()
@@ -135,7 +151,7 @@ def _with_parameter(
     name = match_name(typed_name, names, f"parameter of {decision} policy {policy.name}:")
     key = f"{decision}.{name}"
     if name in policy.params:
-        number = policy.params[name].parse(key, value)
+        number = parse_param(policy.params[name], key, value)
         choice, text = replace(choice, values={**choice.values, name: number}), _number_text(number)
     else:
         named = parse_strategy(game, str(value), depth + 1)

@@ -1,6 +1,7 @@
 """Reads a file that someone typed, however their editor saved it."""
 
 import codecs
+import os
 from pathlib import Path
 
 from simulator.core.errors import InputError
@@ -21,7 +22,9 @@ def read_text(path: Path, what: str) -> str:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
     except OSError as error:
-        raise InputError(f"cannot read {what} {path}: {error.strerror}") from None
+        # Notepad adds .txt to a name, and Windows then hides it.
+        hint = f"; did you mean '{path}.txt'?" if os.path.isfile(f"{path}.txt") else ""  # noqa: PTH113 (this never raises)
+        raise InputError(f"cannot read {what} {path}: {error.strerror}{hint}") from None
     if len(content) > LARGEST_FILE:
         raise InputError(f"{what} {path} is larger than the limit of 1 MiB")
     text = _decode(content)

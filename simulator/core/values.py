@@ -14,6 +14,8 @@ from simulator.core.ranks import JOKER, parse_rank, rank_value
 _FLAGS = dict.fromkeys(["true", "yes", "on", "y", "1"], True)
 _FLAGS |= dict.fromkeys(["false", "no", "off", "n", "0"], False)
 _NOTHING = ("none", "off", "never", "no", "false")
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen".split()  # noqa: SIM905
+_BETWEEN_RANKS = re.compile(r"[+,&\s\[\]]+|\band\b", re.IGNORECASE)
 _MOST_DIGITS = 30
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
@@ -77,10 +79,11 @@ class Whole(Kind):
     words: tuple[str, ...] = ()
 
     def parse(self, value: object) -> int | str:
-        number = whole_number(value)
+        text = normal_name(_unquoted(value))
+        spelt = "zero" if text in ("none", "no") else text
+        number = _NUMBERS.index(spelt) if spelt in _NUMBERS else whole_number(value)
         if number is not None and self.low <= number <= self.high:
             return number
-        text = normal_name(_unquoted(value))
         if text in self.words:
             return text
         hint = suggestion(text, self.words) if number is None else ""
@@ -134,9 +137,9 @@ class Ranks(Kind):
         if isinstance(value, tuple | list | set | frozenset):
             value = "+".join(map(str, value)) or "none"
         text = _unquoted(value)
-        if not text:
+        words = [_unquoted(word) for word in _BETWEEN_RANKS.split(text) if word]
+        if not words and "".join(text.split()) != "[]":
             raise InputError("the value is missing: give ranks such as 8+J, or none")
-        words = [_unquoted(word) for word in re.split(r"[+,\s\[\]]+", text) if word]
         if len(words) == 1 and words[0].casefold() in _NOTHING:
             return ()
         return tuple(map(rank_value, sorted({parse_rank(word) for word in words})))

@@ -83,4 +83,6 @@ def action_text(phase: int, action: int) -> str:
         return " ".join([_WORDS[kind], *[rank_name(rank)] * max(count, rank != NO_RANK)])
     if phase not in (SWAP, PLAY) and action in (0, 1):
         return "accept" if action else "decline"
-    return "an impossible play" if action == _IMPOSSIBLE else f"{action}, which is not an action"
+    if action == _IMPOSSIBLE:
+        return "an impossible play"
+    return f"{action}, which is not an action; make one with play(rank, count)"

@@ -75,7 +75,7 @@ def read(statement: Statement, table: Table, position: Position) -> str:
     board.seats[0].hand_size = len(hand)
     on_view = len(hand) + int(board.pile.length) + sum(len(meld.cards) for meld in own + others)
     _share_out(statement, board, [len(each) for each in known], melded, on_view)
-    _check_deal(board, sum(melded))
+    _check_deal(board, sum(melded), decision)
     _ask(statement, table, decision)
     fill_view(table.seat_view, state)
     copy_record(position.seat_view, table.seat_view)
@@ -216,15 +216,21 @@ def _share_out(
     board.turns = min(max(drawn, board.pile.length - 1, 0), rules.max_turns - 1)
 
 
-def _check_deal(board: Board, melded: int) -> None:
-    """A hand shrinks only as cards are melded."""
+def _check_deal(board: Board, melded: int, decision: str) -> None:
+    """A hand shrinks only as cards are melded, and grows only by a take that melds some."""
     dealt = board.rules.hand_size
     sizes = [board.seats[seat].hand_size for seat in range(board.rules.players)]
     missing = sum(max(dealt - size, 0) for size in sizes)
     if missing > melded:
         raise InputError(
             f"these rules deal {dealt} cards to each of {len(sizes)} players, and the hands are "
-            f"{missing} short of that with {melded} melded; give all the melds, or set hand_size"
+            f"{missing} short of that with {melded} melded; give all the melds, or your own "
+            "deal, as in --set hand_size=7"
+        )
+    if decision == "draw" and not melded and dealt != BY_UPCARD and sizes[0] > dealt:
+        raise InputError(
+            f"these rules deal {dealt} cards, so with nothing melded you cannot hold {sizes[0]} "
+            "before your draw; if you have drawn, give --decision meld or discard"
         )
 
 

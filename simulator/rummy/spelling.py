@@ -72,7 +72,9 @@ def action_text(action: int) -> str:
     if kind == DISCARD_CARD:
         return f"discard {card_name(argument)}"
     if not is_play(action):
-        return "an impossible one" if action == IMPOSSIBLE else f"{action}, which is not an action"
+        if action == IMPOSSIBLE:
+            return "an impossible one"
+        return f"{action}, which is not an action; make one with take(depth) or discard(card)"
     cards = " ".join(_suitless_cards(action) if kind == SET else _named_cards(action))
     if meld_of(action):
         return f"lay_off {cards} on {meld_of(action)}"

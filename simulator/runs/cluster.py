@@ -24,7 +24,9 @@ _LARGEST_SENT_EACH_TIME = 1 << 18
 
 def join_cluster(scheduler: object, client: Any) -> "Cluster":
     if not importlib.util.find_spec("distributed"):
-        raise InputError("a cluster needs Dask; install it with: pip install 'upcard[cluster]'")
+        raise InputError(
+            "a cluster needs Dask; in your clone of Upcard, run: pip install '.[cluster]'"
+        )
     from distributed import Client
 
     if client is None:
@@ -136,7 +138,7 @@ class Cluster(Workers):
             return RunError("one chunk kept killing the workers that played it; see their logs")
         return RunError(
             f"the cluster failed ({_one_line(error)}); the scheduler and every worker need the "
-            "same Python and upcard[cluster] as this machine"
+            "same Python, Upcard and Dask as this machine"
         )
 
     def _lost(self) -> RunError:

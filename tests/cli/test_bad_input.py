@@ -1,5 +1,7 @@
 """Bad input gets one clear line and exit status 2, before anything is compiled."""
 
+from pathlib import Path
+
 import pytest
 
 from simulator.runs.dealer import Dealer
@@ -55,6 +57,13 @@ REFUSALS = {
     "rules palace pbu": "did you mean 'pub'?",
     "rules palace --set packs=3": "packs: '3' is not allowed: give 1 to 2",
     "strategies rumy": "did you mean 'rummy'?",
+    "simulate palace --seat lowest:play=thrifty": "or load your own with --plugin",
+    "simulate palace --seat miser": "or load your own with --plugin",
+    "simulate palace --seat mine.py": "is a file, not a strategy; load it with --plugin",
+    "simulate palace --set players=4": "give it as --players",
+    "advise palace --hand 4 4 10 K": "put quotes round a value that has spaces",
+    "advise rummy --hand '5h 6h 9c 9d Ks Qd 2c'": "as in --set hand_size=7",
+    "advise rummy --hand '5h 6h 9c 9d Ks Qd 2c 4s' --players 3": "give --decision meld or discard",
     "replay palace": "--seed",
     "replay palace --seed 1 --game -1": "game: '-1' is not allowed",
 }
@@ -64,6 +73,12 @@ REFUSALS = {
 def test_refusal(upcard, monkeypatch, line):
     monkeypatch.setattr(Dealer, "__init__", lambda *_, **__: pytest.fail("It went on to compile."))
     assert REFUSALS[line] in upcard(line).refusal
+
+
+def test_a_folder_of_runs_is_answered_with_the_runs_in_it(upcard):
+    Path("runs/first").mkdir(parents=True)
+    Path("runs/first/manifest.json").touch()
+    assert "no stored run in runs; choose from runs/first" in upcard("report runs").refusal
 
 
 def test_numbas_own_switch_is_answered_with_ours(upcard, monkeypatch):

@@ -120,6 +120,14 @@ def test_notebook_cells_can_change_a_helper_and_run_again(of_lowest):
         ("WORTH = {2: 5}", "x = WORTH[view.top]  #!", "use a tuple"),
         ("WILD = {2, 10}", "x = view.top in WILD  #!", "use a tuple"),
         ("", "x = sum(rank for rank in (2, 10))  #!", "put square brackets round the generator"),
+        ("", "x = view.top == 'K'  #!", "numbers, not text"),
+        ("", "x = palace.lowest(view.hand) in ('2', '10')  #!", "numbers, not text"),
+        ("", "x = palace.has(view.hand, 'K')  #!", "numbers, not text"),
+        ("", "x = view.hand.count(3)  #!", "cards are held in one number"),
+        ("", "x = min(view.hand)  #!", "cards are held in one number"),
+        ("", "x = view.pile_size()  #!", "leave out the ()"),
+        ("from upcard import palace  #!", "", "start with: from simulator import"),
+        ("rummy.policy('draw')  #!", "", "start with: from simulator import"),
         ("", "return 'play'  #!", "must return an action"),
         ("", "return 0.7  #!", "returns a fraction"),
     ],
@@ -128,6 +136,42 @@ def test_a_broken_policy_gets_one_line_that_points_at_it(upcard, before, body, m
     where = write_policy(body, before)
     line = upcard(RUN).refusal
     assert where in line and message in line and len(line) < 300
+
+
+@pytest.mark.parametrize(
+    ("body", "would_help"),
+    [("x = len(view.hand)", False), ("x = palace.play(3)", False), ("x = open('f')", True)],
+)
+def test_plain_python_is_offered_only_where_it_would_help(upcard, body, would_help):
+    write_policy(body)
+    assert ("--no-jit" in upcard(RUN).refusal) == would_help
+
+
+def test_text_from_show_may_be_compared(upcard):
+    write_policy("x = palace.show(view.hand) == 'K'")
+    assert upcard(f"{RUN} --games 2 --no-jit").status == 0
+
+
+def test_a_function_without_its_decorator_is_pointed_out(upcard):
+    Path("mine.py").write_text("def mine(view, params):\n    return 0")
+    assert (
+        'mine in mine.py is not a play policy; it needs @palace.policy("play")'
+        in upcard(RUN).refusal
+    )
+
+
+@pytest.mark.parametrize(
+    ("game", "decision", "way_out"),
+    [("palace", "play", "play(rank, count)"), ("rummy", "discard", "discard(card)")],
+)
+def test_a_bare_card_is_answered_with_how_to_make_an_action(upcard, game, decision, way_out):
+    Path("mine.py").write_text(
+        f"from simulator import {game}\n@{game}.policy('{decision}')\n"
+        f"def mine(view, params):\n    return {game}.highest(view.hand)"
+    )
+    seat = f"--seat random:{decision}=mine"
+    status, _, err = upcard(f"simulate {game} --plugin mine.py {seat} --games 1 --seed 1 --no-jit")
+    assert status == 1 and "is not an action" in err and way_out in err
 
 
 def test_an_assignment_in_a_condition_is_named_as_the_cause(upcard):

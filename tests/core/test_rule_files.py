@@ -67,6 +67,10 @@ def test_a_file_means_the_same_however_it_is_saved(content):
         *[(f"skip = {text}", "skip", ("J",)) for text in ('"J"', "j", '"jack"', "Jacks")],
         *[(f"skip = {text}", "skip", (8, "J")) for text in ("8+J", "J, 8", '[8, "J"]', '"8 J"')],
         *[(f"burn = {text}", "burn", ()) for text in ("[]", "none", '"None"', "false")],
+        *[(f"skip = {text}", "skip", (8, "J")) for text in ("8 and J", "8 & J", "8's AND J's")],
+        ("skip = 10's  # it's ours", "skip", (10,)),
+        ("hand_size = Four", "hand_size", 4),
+        *[(f"table_size = {text}", "table_size", 0) for text in ("none", "No")],
         ('wild = "T"', "wild", (10,)),
         *[(f"chance_draw = {text}", "chance_draw", True) for text in ("yes", '"Yes"', "ON", "1")],
         *[(f"swap = {text}", "swap", False) for text in ("no", '"no"', "False", "0")],
@@ -96,6 +100,12 @@ def test_spellings(line, key, value):
         ("hand_size = 3,5", "hand_size: '3,5' is not allowed"),
         ("drawn_match = maybe", "drawn_match: 'maybe' is not true or false"),
         ("skip: 8", "expected 'skip = 8', not 'skip: 8'"),
+        ("Hand size: 4", "expected 'hand_size = 4', not 'Hand size: 4'"),
+        ("Our rules", "expected 'KEY = VALUE', not 'Our rules'; a comment starts with #"),
+        ("players = 4", "the number of players is not a rule; give it as --players"),
+        ("invisible = 3", "unknown rule key 'invisible'; `upcard rules GAME` lists the keys"),
+        ("hand_size = none", "hand_size: 'none' is not allowed"),
+        ("skip = and", "skip: the value is missing"),
         ("skip =", "skip has no value"),
         ('skip = "J', "the value of skip has a quote that is not closed"),
         ("skip = [8, 9\njokers = 2", "the brackets in the value of skip do not match"),
@@ -157,6 +167,18 @@ def test_a_file_named_without_its_ending_is_suggested():
     read(CLEAN)
     with pytest.raises(InputError, match=r"did you mean 'ours\.toml'"):
         resolve_rules(SCHEMA, "ours")
+
+
+def test_a_short_name_is_suggested_too():
+    Path("ok.toml").write_text(CLEAN)
+    with pytest.raises(InputError, match=r"did you mean 'ok\.toml'"):
+        resolve_rules(SCHEMA, "ok")
+
+
+def test_the_ending_that_notepad_adds_is_pointed_out():
+    Path("ours.toml.txt").write_text(CLEAN)
+    with pytest.raises(InputError, match=r"did you mean 'ours\.toml\.txt'"):
+        resolve_rules(SCHEMA, "ours.toml")
 
 
 def test_a_dict_may_not_set_a_key_twice():

@@ -4,6 +4,7 @@ import pytest
 
 from simulator import InputError, Param, palace
 from simulator.core.game import find_game
+from simulator.core.policy import parse_param
 from simulator.core.strategy import parse_strategy
 
 PALACE = find_game("palace")
@@ -65,8 +66,8 @@ def test_a_strategy_that_cannot_play(settings, message):
 
 
 def test_a_parameter_is_whole_only_if_all_its_numbers_are():
-    assert Param(1, low=0, high=2.0).parse("x", "1.5") == 1.5
+    assert parse_param(Param(1, low=0, high=2.0), "x", "1.5") == 1.5
     with pytest.raises(InputError, match="x must be a whole number from 0 to 2"):
-        Param(1, low=0, high=2).parse("x", "1.5")
+        parse_param(Param(1, low=0, high=2), "x", "1.5")
     with pytest.raises(InputError, match="must lie between low and high"):
         Param(3, low=0, high=2)

@@ -146,7 +146,7 @@ def test_a_worker_with_another_built_in_policy_is_refused(client, monkeypatch):
 def test_code_that_the_cluster_lacks_is_one_clear_error(client, monkeypatch):
     monkeypatch.setitem(sys.modules, "only_here", helpers)
     monkeypatch.setattr(helpers.Divisors, "__module__", "only_here")
-    with pytest.raises(RunError, match=r"the cluster failed \(ModuleNotFound.*upcard\[cluster"):
+    with pytest.raises(RunError, match=r"the cluster failed \(ModuleNotFound.*Upcard and Dask"):
         execute(helpers.DivisorStudy(find_game("palace"), 10), client=client)
 
 
@@ -195,5 +195,5 @@ def test_bad_options_are_refused_before_any_connection(options, message, monkeyp
 
 def test_without_dask_the_error_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"pip install 'upcard\[cluster\]'"):
+    with pytest.raises(InputError, match=r"pip install '\.\[cluster\]'"):
         simulator.simulate("palace", games=1, scheduler="")

@@ -43,7 +43,7 @@ def test_the_spec_plays_as_the_confirmation_says():
     ).difference
     assert found.gain.low > 0
     assert abs(found.gain.value - check.value) < 2 * np.hypot(
-        found.gain.half_width, check.half_width
+        found.gain.high - found.gain.value, check.high - check.value
     )
 
 

@@ -11,6 +11,14 @@ ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
+class Interval(NamedTuple):
+    """An estimate as users get it, with nothing else to keep working."""
+
+    value: float
+    low: float
+    high: float
+
+
 class Estimate(NamedTuple):
     """What there are too few games to tell is NaN."""
 

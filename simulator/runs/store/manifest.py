@@ -6,7 +6,7 @@ import platform
 import shlex
 from importlib.metadata import version
 
-from simulator.core.errors import InputError
+from simulator.core.errors import InputError, suggestion
 from simulator.core.game import Game
 from simulator.core.plugins import plugin_options
 from simulator.runs.store.codec import LISTS
@@ -69,9 +69,11 @@ def read_manifest(folder: Folder) -> Json:
     try:
         content = (folder.path / MANIFEST).read_bytes()
     except (FileNotFoundError, NotADirectoryError):
-        raise InputError(
-            f"there is no stored run in {folder}; give the folder that --out was given"
-        ) from None
+        inside = sorted(
+            f"{folder}/{path.parent.name}" for path in folder.path.glob(f"*/{MANIFEST}")
+        )
+        hint = suggestion("", inside) if inside else "give the folder that --out was given"
+        raise InputError(f"there is no stored run in {folder}; {hint}") from None
     except OSError as error:
         raise InputError(f"cannot read the run in {folder}: {error.strerror}") from None
     try:
