@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import signal
 from typing import NamedTuple
 
 import pytest
@@ -12,6 +13,11 @@ from simulator.core.catalog import catalog
 from simulator.core.game import game_names
 
 pytest.register_assert_rewrite("tests.palace.table", "tests.rummy.table", "tests.games.adapters")
+
+
+def pytest_configure():
+    # A shell starts a background job with Ctrl-C ignored, and some tests press it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
