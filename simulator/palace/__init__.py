@@ -28,12 +28,12 @@ from simulator.palace.cards import (
     lowest,
     lowest_cards,
     only,
+    rank_count,
     show,
     size,
     without,
 )
 from simulator.palace.choices import legal_action, legal_count
-from simulator.palace.counting import rank_count
 from simulator.palace.view import (
     View,
     cards_left,

@@ -12,7 +12,13 @@ from functools import lru_cache
 from typing import Final
 
 from simulator.core.kernel import kernel
-from simulator.core.primitives import highest_bit, lowest_bit, unsigned_shift, wrapping_multiply
+from simulator.core.primitives import (
+    bit_count,
+    highest_bit,
+    lowest_bit,
+    unsigned_shift,
+    wrapping_multiply,
+)
 from simulator.core.ranks import JOKER, RANKS, rank_name
 
 Cards = int
@@ -52,6 +58,12 @@ def size(cards: Cards) -> int:
     """How many cards there are."""
     by_byte = (cards & _EVEN_RANKS) + (cards >> RANK_BITS & _EVEN_RANKS)
     return unsigned_shift(wrapping_multiply(by_byte, _EACH_BYTE), 56)
+
+
+@kernel
+def rank_count(cards: Cards) -> int:
+    """How many different ranks there are among the cards."""
+    return bit_count((cards | cards >> 1 | cards >> 2 | cards >> 3) & ONE_OF_EACH)
 
 
 @kernel
