@@ -25,7 +25,9 @@ def narrate(replay: Mapping[str, Any], viewer: int | None) -> list[str]:
         if step["action"] == "decline" and not sees_hand:
             continue  # Nobody else can tell that there was an offer.
         moves += is_move
-        story = ", ".join([_deed(step), *_consequences(step, sees_hand)])
+        story = ", ".join(
+            [_deed(step), *_skips(step, replay["rules"]), *_consequences(step, sees_hand)]
+        )
         held = f"   [held {_cards(step['hand'])}]" if is_move and sees_hand and step["hand"] else ""
         lines.append(f"{moves if is_move else '':>4}  Seat {step['seat']} {story}.{held}")
     return lines
@@ -73,6 +75,15 @@ def _deed(step: Mapping[str, Any]) -> str:
             gives_up = f", gives up a face-up {cards[0]}" if cards else ""
             return f"{'will not' if able else 'cannot'} play{on_what}{gives_up}"
     return "passes"
+
+
+def _skips(step: Mapping[str, Any], rules: Mapping[str, Any]) -> Iterator[str]:
+    verb, *cards = step["action"].split()
+    if verb != "play":
+        cards = step["offered"] if verb == "accept" else [step.get("turned_up")]
+    if cards[0] in map(str, rules["skip"]) and not {"burnt", "picked_up"} & step.keys():
+        several = rules["skip_stacks"] and len(cards) > 1
+        yield f"skips up to {len(cards)} players" if several else "skips a player"
 
 
 def _consequences(step: Mapping[str, Any], sees_hand: bool) -> Iterator[str]:
