@@ -24,8 +24,9 @@ _SPEED_LEVEL = 3
 
 # Branches on shuffled cards are often mispredicted, so keep conditional moves and make no jump
 # tables. LLVM takes these only for the whole process; they change no result.
-llvm.set_option("upcard", "-x86-cmov-converter=false")
-llvm.set_option("upcard", "-min-jump-table-entries=16")
+if llvm.get_process_triple().startswith("x86_64"):  # LLVM exits on an option that it lacks.
+    llvm.set_option("upcard", "-x86-cmov-converter=false")
+    llvm.set_option("upcard", "-min-jump-table-entries=16")
 
 
 class _Part(JITCodeLibrary):  # type: ignore[misc]
