@@ -16,9 +16,10 @@ def _sections() -> list[str]:
 
 def _row(ratio: Ratio) -> str:
     bounds = (("≥", ratio.at_least), ("≤", ratio.at_most))
-    target = ", ".join(f"{sign} {bound:g}" for sign, bound in bounds if bound is not None)
+    target = ", ".join(f"{sign} {bound:,g}" for sign, bound in bounds if bound is not None)
     verdict = "" if ratio.met else " **missed**"
-    return f"| {ratio.name} | {ratio.value:.3g} | {target}{verdict} | {ratio.detail} |"
+    value = float(f"{ratio.value:.3g}")
+    return f"| {ratio.name} | {value:,g} | {target}{verdict} | {ratio.detail} |"
 
 
 def main(chosen: list[str]) -> int:

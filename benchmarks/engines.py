@@ -1,15 +1,17 @@
 """The engines against their C yardsticks, on two threads, and under house rules."""
 
 from collections.abc import Iterator
+from statistics import median
 from typing import NamedTuple
 
-from benchmarks.measuring import Ratio, fastest, simulation, yardstick
+from benchmarks.measuring import Ratio, fastest, in_turns, simulation, yardstick
 from simulator.core.game import find_game
 from simulator.core.schema import STANDARD
 from simulator.runs.workers import usable_cores
 
 TABLE_SIZES = (2, 4)
 _PRESET_ROUNDS = 3
+_SCALING_ROUNDS = 15
 
 
 class Engine(NamedTuple):
@@ -51,16 +53,21 @@ def _speed(engine: Engine, players: int) -> Ratio:
     )
 
 
+def _gain(alone: list[float], together: list[float]) -> float:
+    """The median over rounds, as the best times may come from spells of different pace."""
+    return median(2 * one / two for one, two in zip(alone, together, strict=True))
+
+
 def _scaling(engine: Engine) -> Ratio:
     games = 2 * engine.games
-    one_thread, two_threads, one_copy, two_copies = fastest(
+    one_thread, two_threads, one_copy, two_copies = in_turns(
         simulation(engine.game, engine.strategy, games=games),
         simulation(engine.game, engine.strategy, games=2 * games, threads=2),
         yardstick(engine.game, 2, games),
         yardstick(engine.game, 2, games, copies=2),
-        rounds=5,
+        rounds=_SCALING_ROUNDS,
     )
-    ours, theirs = 2 * one_thread / two_threads, 2 * one_copy / two_copies
+    ours, theirs = _gain(one_thread, two_threads), _gain(one_copy, two_copies)
     return Ratio(
         f"{engine.game}: gain from two threads against two copies of C",
         ours / theirs,

@@ -46,15 +46,20 @@ class Usage(NamedTuple):
     peak_megabytes: float
 
 
-def fastest(*tasks: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
-    """Each task's best time. They take turns, so that a busy spell cannot favour one."""
+def in_turns(*tasks: Callable[[], object], rounds: int = ROUNDS) -> list[list[float]]:
+    """Each task's times. They take turns, so that a busy spell cannot favour one."""
     times: list[list[float]] = [[] for _ in tasks]
     for _ in range(rounds):
         for task, taken in zip(tasks, times, strict=True):
             started = time.perf_counter()
             task()
             taken.append(time.perf_counter() - started)
-    return [min(taken) for taken in times]
+    return times
+
+
+def fastest(*tasks: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
+    """Each task's best time."""
+    return [min(taken) for taken in in_turns(*tasks, rounds=rounds)]
 
 
 def usage(command: Sequence[str], environment: Mapping[str, str] | None = None) -> Usage:
