@@ -50,7 +50,7 @@ def _deal(rules: RuleSet) -> Iterator[str]:
 
 def _melds(rules: RuleSet) -> Iterator[str]:
     sets = "three or more cards" if rules["set_duplicates"] else "three or four different cards"
-    yield f"A set is {sets} of one rank, a run is {rules['min_run']} or more in suit and order."
+    yield f"A set is {sets} of one rank. A run is {rules['min_run']} or more in suit and order."
     yield _ACES[rules["aces"]]
     when = ", once you have made one yourself" * rules["lay_off_needs_meld"]
     yield f"You may lay cards off on anyone's meld{when}."

@@ -38,7 +38,6 @@ RESHUFFLE: Final = 2
 WENT_OUT: Final = 0
 STOCK_OUT: Final = 1
 CAPPED: Final = 2
-ENDINGS: Final = 3
 
 BY_UPCARD: Final = 0
 """The `Rules.hand_size` by which each player's first card says how many more they get."""
