@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from simulator import palace as palace
     from simulator import rummy as rummy
-    from simulator.analysis.advise import advise as advise
-    from simulator.analysis.compare import compare as compare
+    from simulator.analysis.advise.asking import advise as advise
+    from simulator.analysis.compare.study import compare as compare
     from simulator.analysis.display.plotting import plot_intervals as plot_intervals
     from simulator.analysis.display.style import plot_style as plot_style
     from simulator.analysis.load import load as load
-    from simulator.analysis.positions import positions as positions
-    from simulator.analysis.positions import sample_positions as sample_positions
+    from simulator.analysis.positions.gathering import positions as positions
+    from simulator.analysis.positions.gathering import sample_positions as sample_positions
     from simulator.analysis.replay import replay as replay
-    from simulator.analysis.simulate import simulate as simulate
-    from simulator.analysis.sweep import sweep as sweep
-    from simulator.analysis.tournament import tournament as tournament
-    from simulator.analysis.tune import tune as tune
-    from simulator.analysis.variants import variants as variants
+    from simulator.analysis.simulate.study import simulate as simulate
+    from simulator.analysis.sweep.study import sweep as sweep
+    from simulator.analysis.tournament.study import tournament as tournament
+    from simulator.analysis.tune.study import tune as tune
+    from simulator.analysis.variants.study import variants as variants
     from simulator.core.errors import InputError as InputError
     from simulator.core.errors import RunError as RunError
     from simulator.core.errors import UpcardError as UpcardError
@@ -36,19 +36,19 @@ _HOMES = {
     "Params": "core.policy",
     "RunError": "core.errors",
     "UpcardError": "core.errors",
-    "advise": "analysis.advise",
-    "compare": "analysis.compare",
+    "advise": "analysis.advise.asking",
+    "compare": "analysis.compare.study",
     "load": "analysis.load",
     "plot_intervals": "analysis.display.plotting",
     "plot_style": "analysis.display.style",
-    "positions": "analysis.positions",
+    "positions": "analysis.positions.gathering",
     "replay": "analysis.replay",
-    "sample_positions": "analysis.positions",
-    "simulate": "analysis.simulate",
-    "sweep": "analysis.sweep",
-    "tournament": "analysis.tournament",
-    "tune": "analysis.tune",
-    "variants": "analysis.variants",
+    "sample_positions": "analysis.positions.gathering",
+    "simulate": "analysis.simulate.study",
+    "sweep": "analysis.sweep.study",
+    "tournament": "analysis.tournament.study",
+    "tune": "analysis.tune.study",
+    "variants": "analysis.variants.study",
 }
 
 __all__ = [*_GAMES, *_HOMES]

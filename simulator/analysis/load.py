@@ -15,13 +15,13 @@ from simulator.runs.store.run import StoredRun
 from simulator.runs.workers import Interpreter
 
 STUDIES = {
-    "simulate": "simulate.SimulateStudy",
-    "compare": "compare.CompareStudy",
-    "tournament": "tournament.TournamentStudy",
-    "sweep": "sweep.SweepStudy",
-    "variants": "variants.VariantsStudy",
-    "tune": "tune.TuneStudy",
-    "evaluate": "positions_study.EvaluateStudy",
+    "simulate": "simulate.study.SimulateStudy",
+    "compare": "compare.study.CompareStudy",
+    "tournament": "tournament.study.TournamentStudy",
+    "sweep": "sweep.study.SweepStudy",
+    "variants": "variants.study.VariantsStudy",
+    "tune": "tune.study.TuneStudy",
+    "evaluate": "positions.study.EvaluateStudy",
 }
 """By the kind that a manifest names, which never changes: where its study is today."""
 
@@ -36,7 +36,7 @@ def load(folder: PathLike) -> Result:
     kind = stored.manifest["kind"]
     if kind not in STUDIES:
         raise newer(stored.folder, f"is of the kind {kind!r}")
-    module, name = STUDIES[kind].split(".")
+    module, name = STUDIES[kind].rsplit(".", 1)
     study = stored.study(getattr(importlib.import_module(f"simulator.analysis.{module}"), name))
     with closing(Progress()) as progress:
         result: Result = study.run(Reader(stored, Interpreter(), progress))

@@ -78,7 +78,7 @@ def _command_for(typed: str) -> click.Command:
         output_format: str,
         **rest: Any,
     ) -> int:
-        from simulator.analysis.advise import read_position
+        from simulator.analysis.advise.asking import read_position
 
         stated = read_position(game, position)
         rule_set = options.rule_set(game.name, rules or stated.get("rules"), changes)

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import simulator
-from simulator.analysis.compare import LOOKS
+from simulator.analysis.compare.study import LOOKS
 from tests.analysis.helpers import HIGH, PAIRS, QUIET, by_entry, deal_means, played, wins
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import simulator
 from simulator import InputError, RunError
-from simulator.analysis import tune_space
+from simulator.analysis.tune import space
 from simulator.runs.jobs import Dealers
 from simulator.runs.store.folder import Folder
 from simulator.runs.store.manifest import read_manifest, write_manifest
@@ -73,9 +73,9 @@ def test_more_generations_extend_a_tuning(tmp_path):
 
 def test_a_tuning_opens_though_its_library_would_now_try_other_points(tmp_path, monkeypatch):
     tuned = CALLS["tune"](games=40, seed=2, out=tmp_path, **QUIET)
-    ask = tune_space.Evolution.ask
+    ask = space.Evolution.ask
     monkeypatch.setattr(
-        tune_space.Evolution, "ask", lambda self: [[x / 2 for x in point] for point in ask(self)]
+        space.Evolution, "ask", lambda self: [[x / 2 for x in point] for point in ask(self)]
     )
     assert printed(CALLS["tune"](games=40, seed=2, **QUIET)) != printed(tuned)
     assert printed(simulator.load(tmp_path)) == printed(tuned)

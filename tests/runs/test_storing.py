@@ -10,7 +10,6 @@ import pytest
 
 import simulator
 from simulator import InputError
-from simulator.analysis import simulate
 from simulator.core.game import find_game
 from simulator.runs.store.folder import Folder
 from simulator.runs.store.manifest import read_manifest, write_manifest
@@ -71,7 +70,7 @@ def test_the_games_table_is_the_same_from_memory_and_from_disk(game, tmp_path, s
 
 @pytest.mark.parametrize("stored", [False, True])
 def test_beyond_the_stated_size_the_games_table_says_what_to_do(stored, tmp_path, monkeypatch):
-    monkeypatch.setattr(simulate, "MOST_ROWS_KEPT", 100)
+    monkeypatch.setattr("simulator.analysis.simulate.study.MOST_ROWS_KEPT", 100)
     outs = [tmp_path / name if stored else None for name in "ab"]
     assert len(simulator.simulate("palace", games=50, out=outs[0]).games) == 100
     with pytest.raises(InputError, match="Polars or DuckDB"):

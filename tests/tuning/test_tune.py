@@ -6,7 +6,7 @@ import pytest
 
 import simulator
 from simulator import InputError, Param, palace, rummy
-from simulator.analysis.tune_space import Axis, Evolution
+from simulator.analysis.tune.space import Axis, Evolution
 from simulator.cli.main import run
 from simulator.runs.runner import Runner
 

@@ -9,7 +9,7 @@ from simulator.analysis.metrics import find_metric
 from simulator.analysis.outcomes import Figures, Outcomes, histogram_rows, quantiles
 from simulator.analysis.paired import sides
 from simulator.analysis.result import Result, Source, frame_columns, json_fields, repeated, tidy
-from simulator.analysis.simulation_tables import simulation_blocks
+from simulator.analysis.simulate.tables import simulation_blocks
 from simulator.core.errors import InputError, match_name
 from simulator.core.wording import counted, ordinal
 from simulator.runs.match import Batch, Match

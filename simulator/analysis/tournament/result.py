@@ -18,12 +18,12 @@ from simulator.analysis.display.blocks import (
     heading,
     listed,
 )
-from simulator.analysis.fixtures import Scoreboard
 from simulator.analysis.metrics import find_metric, strategy_metrics
 from simulator.analysis.paired import sides
 from simulator.analysis.result import Result, Source, frame_columns, json_fields, tidy
 from simulator.analysis.statistics.intervals import ALPHA, Estimate
 from simulator.analysis.statistics.ratings import cycles, ratings
+from simulator.analysis.tournament.fixtures import Scoreboard
 from simulator.core.errors import normal_name
 from simulator.core.wording import counted
 from simulator.runs.match import Match

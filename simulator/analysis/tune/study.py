@@ -17,8 +17,8 @@ from simulator.analysis.paired import (
     round_effort,
 )
 from simulator.analysis.statistics.moments import Means
-from simulator.analysis.tune_result import Generation, Tuning
-from simulator.analysis.tune_space import Axis, Evolution, choose_axes, usual_population
+from simulator.analysis.tune.result import Generation, Tuning
+from simulator.analysis.tune.space import Axis, Evolution, choose_axes, usual_population
 from simulator.core.game import find_game
 from simulator.core.notices import notice
 from simulator.core.policy import Param, parse_param

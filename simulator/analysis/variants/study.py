@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Unpack
 
-from simulator.analysis.measures import TAIL, Gains, Tables, lengths_of
 from simulator.analysis.paired import (
     announce,
     challenge,
@@ -15,7 +14,8 @@ from simulator.analysis.paired import (
     parse_strategies,
     round_effort,
 )
-from simulator.analysis.variants_result import Variant, Variants
+from simulator.analysis.variants.measures import TAIL, Gains, Tables, lengths_of
+from simulator.analysis.variants.result import Variant, Variants
 from simulator.core.errors import InputError
 from simulator.core.game import Game, find_game
 from simulator.core.rule_sets import Rules, resolve_rules

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from simulator.analysis.compare.duel import Duel, Stopping
 from simulator.analysis.display.blocks import Block, Table, Verdict, amount, figure, heading
-from simulator.analysis.duel import Duel, Stopping
 from simulator.analysis.paired import PARTNERSHIPS
 from simulator.analysis.result import (
     Picture,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.analysis.positions_study import AskStudy, EvaluateStudy, parse_drop
+from simulator.analysis.positions.study import AskStudy, EvaluateStudy, parse_drop
 from simulator.core.errors import InputError, match_name, quoted
 from simulator.core.game import Game
 from simulator.core.kernel import native
@@ -25,7 +25,7 @@ from simulator.runs.study import RunOptions, begin, execute
 if TYPE_CHECKING:
     import pandas as pd
 
-    from simulator.analysis.positions_result import Evaluation
+    from simulator.analysis.positions.result import Evaluation
 
 BATCH = 2048
 """Positions are large, so only this many are unpacked at once."""
@@ -166,7 +166,7 @@ class Positions:
         options: RunOptions,
     ) -> "Evaluation":
         """`effort` is the games, the stage and the margin for dropping."""
-        from simulator.analysis.positions_result import Evaluation
+        from simulator.analysis.positions.result import Evaluation
 
         if baselines is not None:
             played = played | baselines

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from simulator.analysis.tune import TuneStudy
+    from simulator.analysis.tune.study import TuneStudy
 
 WHOLE_FIELD = "the whole field"
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Unpack
 
-from simulator.analysis.fixtures import Fixtures, Scoreboard
 from simulator.analysis.metrics import strategy_metrics
 from simulator.analysis.paired import announce, deals_for, parse_strategies, round_effort
-from simulator.analysis.tournament_result import Tournament
+from simulator.analysis.tournament.fixtures import Fixtures, Scoreboard
+from simulator.analysis.tournament.result import Tournament
 from simulator.core.game import Game, find_game
 from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.core.schema import RuleSet

@@ -17,7 +17,6 @@ from simulator.analysis.display.blocks import (
     listed,
     with_seed,
 )
-from simulator.analysis.grid import PLAYERS, Grid
 from simulator.analysis.metrics import Metric
 from simulator.analysis.paired import Scores, sides
 from simulator.analysis.result import (
@@ -31,6 +30,7 @@ from simulator.analysis.result import (
 )
 from simulator.analysis.statistics.intervals import ALPHA, Estimate
 from simulator.analysis.statistics.moments import Integers, Means
+from simulator.analysis.sweep.grid import PLAYERS, Grid
 from simulator.core.wording import counted
 
 if TYPE_CHECKING:

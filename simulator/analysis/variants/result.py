@@ -17,14 +17,21 @@ from simulator.analysis.display.blocks import (
     listed,
     with_seed,
 )
-from simulator.analysis.measures import SKILLS, Finding, Gains, Measure, Tables, table_measures
 from simulator.analysis.metrics import WIN_RATE
 from simulator.analysis.outcomes import Outcomes, histogram_rows, quantiles
 from simulator.analysis.paired import sides
 from simulator.analysis.result import Result, Source, frame_columns, json_fields, repeated, tidy
-from simulator.analysis.simulation_tables import spreads
+from simulator.analysis.simulate.tables import spreads
 from simulator.analysis.statistics.intervals import Estimate, wilson
 from simulator.analysis.statistics.moments import Means
+from simulator.analysis.variants.measures import (
+    SKILLS,
+    Finding,
+    Gains,
+    Measure,
+    Tables,
+    table_measures,
+)
 from simulator.core.errors import match_name
 from simulator.core.schema import RuleSet
 from simulator.core.strategy import Strategy

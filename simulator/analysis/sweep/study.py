@@ -6,7 +6,6 @@ from typing import ClassVar, Unpack
 
 import numpy as np
 
-from simulator.analysis.grid import STRATEGY, Grid, Vary, lay_out
 from simulator.analysis.metrics import Metric, find_metric
 from simulator.analysis.paired import (
     Scores,
@@ -18,7 +17,8 @@ from simulator.analysis.paired import (
     round_effort,
 )
 from simulator.analysis.statistics.moments import Means
-from simulator.analysis.sweep_result import Best, Sweep
+from simulator.analysis.sweep.grid import STRATEGY, Grid, Vary, lay_out
+from simulator.analysis.sweep.result import Best, Sweep
 from simulator.core.game import find_game
 from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.core.wording import counted

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 import numpy as np
 
-from simulator.analysis.positions_set import BATCH, Positions, Setup, joined, refuse_storing
+from simulator.analysis.positions.collection import BATCH, Positions, Setup, joined, refuse_storing
 from simulator.core.errors import InputError, match_name
 from simulator.core.game import Game, find_game
 from simulator.core.packing import PackedRows

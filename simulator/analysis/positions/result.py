@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from simulator.analysis.display.blocks import Block, Table, figure, heading
-from simulator.analysis.positions_study import EvaluateStudy, Sums
+from simulator.analysis.positions.study import EvaluateStudy, Sums
 from simulator.analysis.result import Result
 from simulator.analysis.statistics.intervals import ALPHA, Estimate, Z, critical_value
 from simulator.core.errors import InputError
@@ -22,7 +22,7 @@ from simulator.runs.totals import Floats
 if TYPE_CHECKING:
     import pandas as pd
 
-    from simulator.analysis.positions_set import Positions
+    from simulator.analysis.positions.collection import Positions
 
 _ROWS_SHOWN = 12
 _TOP = Whole(1, 10**6)

@@ -10,8 +10,8 @@ from typing import ClassVar, Unpack
 
 import numpy as np
 
-from simulator.analysis.comparison import Comparison
-from simulator.analysis.duel import Duel, Stopping
+from simulator.analysis.compare.duel import Duel, Stopping
+from simulator.analysis.compare.result import Comparison
 from simulator.analysis.metrics import Metric, find_metric
 from simulator.analysis.paired import challenge, deals_for, parse_strategies, sides
 from simulator.core.errors import InputError, quoted

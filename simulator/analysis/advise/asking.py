@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
-from simulator.analysis.advise_result import Advice
+from simulator.analysis.advise.result import Advice
 from simulator.analysis.paired import round_effort
-from simulator.analysis.positions import Reader, stated_size
-from simulator.analysis.positions_set import metric_name, refuse_storing
+from simulator.analysis.positions.collection import metric_name, refuse_storing
+from simulator.analysis.positions.gathering import Reader, stated_size
 from simulator.core.card_text import parse_cards
 from simulator.core.errors import InputError, quoted
 from simulator.core.game import Game, find_game

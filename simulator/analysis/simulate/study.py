@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Unpack
 
-from simulator.analysis.simulation import MOST_ROWS_KEPT, Simulation
+from simulator.analysis.simulate.result import MOST_ROWS_KEPT, Simulation
 from simulator.core.game import find_game
 from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.runs.counts import parse_games

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from simulator.analysis.display.blocks import Block, Scale, Table, Verdict, amount, heading, listed
-from simulator.analysis.positions_result import Evaluation
+from simulator.analysis.positions.result import Evaluation
 from simulator.analysis.result import Picture, Result, Source, frame_columns, json_fields
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.core.statements import as_written

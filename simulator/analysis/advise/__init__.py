@@ -1,0 +1,1 @@
+"""What should I do with these cards?"""

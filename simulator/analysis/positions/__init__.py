@@ -1,0 +1,1 @@
+"""Positions in bulk, and what each of their choices is worth."""

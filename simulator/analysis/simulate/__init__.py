@@ -1,0 +1,1 @@
+"""How does this line-up do?"""

@@ -1,0 +1,1 @@
+"""What does this parameter, or this rule, do?"""

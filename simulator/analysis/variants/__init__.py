@@ -1,0 +1,1 @@
+"""What do these house rules do to the game?"""
