@@ -110,7 +110,7 @@ def question(table: Table) -> Question:
     board = view._board
     hand, pile = table.state.hands[board.asked], board.pile
     discards = [card_name(card_at(pile, depth)) for depth in range(pile.length, 0, -1)]
-    choices = legal_count(view)
+    choices = int(legal_count(view))
     shown = range(min(choices, _MOST_ACTIONS_LISTED))
     legal = ", ".join(action_text(int(legal_action(view, index))) for index in shown)
     position = (
