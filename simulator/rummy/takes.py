@@ -72,7 +72,7 @@ def _find_scattered(board: Board, once: Cards, twice: Cards, lays_off: bool) -> 
 def _add_free_lay_offs(board: Board, once: Cards, twice: Cards) -> None:
     """`take_for` does not bind a free top card, so it too can be played at once if it lays off."""
     for depth in range(1, board.pile.length + 1):
-        if is_on_top(board, depth) and not board.plays_at_once[depth]:
+        if is_on_top(board, depth) and not plays_at_once(board, depth):
             card = card_at(board.pile, depth)
             pool, doubles = joined(once, twice, just(card))
             if has(playable(board.tableau, pool, doubles, True), card):

@@ -1,6 +1,7 @@
 """A seed settles every game, however and wherever it is played."""
 
 import math
+import random
 import tracemalloc
 from contextlib import closing
 
@@ -15,6 +16,7 @@ from simulator.runs.runner import Runner
 from simulator.runs.workers import Threads
 from tests.games.adapters import adapter
 from tests.games.cases import each_game, each_preset, match_of, mixed_seats, rows_of
+from tests.referee.draws import draw_match, draw_rules
 
 SEED = 11
 
@@ -40,6 +42,16 @@ def test_plain_python_plays_the_same_games(game, preset):
     match, games = short_match(game, preset), range(7_000_000, 7_000_003)
     compiled, interpreted = (Dealer(match, SEED, jit=jit).play(games) for jit in (True, False))
     assert rows_of(interpreted) == rows_of(compiled)
+
+
+@each_game
+def test_no_game_depends_on_those_that_its_table_played_before(game):
+    rng, games = random.Random(SEED), range(12)
+    for _ in range(100):
+        match = draw_match(rng, game, draw_rules(rng, game))
+        dealer = Dealer(match, SEED)
+        backwards = [dealer.play(games[number:][:1]) for number in reversed(games)]
+        assert rows_of(*backwards[::-1]) == rows_of(dealer.play(games)), match.options()
 
 
 @each_game

@@ -32,6 +32,7 @@ RULE_SETS = (
     "michigan:packs=2,aces=low,min_run=4,lay_off_needs_meld=true",
     "rummy-call:packs=2,hand_size=24,aces=around,set_duplicates=false",
     "throw-down:top_discard=free,take_for=new_meld,call=rummy,throw_area=150,wild_rank=A",
+    "free-top:take_for=new_meld",
     "pagat:packs=2,wild_rank=K,natural_for_wild=true,aces=around,hand_size=9,go_out=discard",
     "free-top:packs=2,jokers=4,joker_role=set,wild_rank=2,aces=high,min_run=5,hand_size=16",
 )

@@ -27,6 +27,12 @@ class TestDraws:
         game = position("K♣", pile="8♥", melds=[RUN], base="free-top", take_for="new_meld")
         assert game.choice_of() == "take 1"
 
+    @pytest.mark.parametrize("earlier", ["9♣ 9♦", "Q♣ 2♦"])
+    def test_it_does_so_whatever_the_last_seat_could_have_taken(self, earlier):
+        rules = {"base": "free-top", "take_for": "new_meld"}
+        game = position(f"{earlier} 8♥", "K♣ 3♠", pile="9♠", melds=[RUN], stock="4♦ J♠", **rules)
+        assert game.do("stock", "stop", "discard 8♥").choice_of() == "take 1"
+
     def test_with_no_stock_it_passes(self):
         assert position("7♣", pile="K♦", stock="", base="free-top").choice_of() == "pass"
 
