@@ -8,15 +8,13 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any
 
-from numpy.typing import NDArray
-
+from simulator.core.positions import Columns
 from simulator.runs.jobs import Games, Job, Played, T, Task
 from simulator.runs.match import Batch, Match
 from simulator.runs.pacing import Pacing
 from simulator.runs.progress import Progress
 from simulator.runs.workers import Workers
 
-Columns = dict[str, NDArray[Any]]
 Reducer = Callable[[Sequence[Batch]], T]
 """Boils down one chunk, a batch for each match, on the worker that played it."""
 
@@ -49,6 +47,10 @@ class Runner:
         A stored run keeps them and gives the kept ones back, so it always asks for the same games.
         """
         return value
+
+    def given(self, name: str, make: Callable[[], Columns]) -> Columns:
+        """A table that a study needs and cannot work out from its fields. A stored run keeps it."""
+        return make()
 
     def run(self, matches: Sequence[Match], deals: range, reduce: Reducer[T]) -> Iterator[T]:
         """Play every match on the same deals, and yield `reduce(batches)` for each chunk in order.

@@ -7,6 +7,7 @@ from pandas.testing import assert_frame_equal
 import simulator
 from simulator import InputError, RunError, palace
 from simulator.runs.runner import Runner
+from tests.runs.helpers import forbid_play
 
 PLAYER = "lowest:swap=high"
 RUN = {"seed": 1, "threads": 1}
@@ -158,11 +159,50 @@ def test_ctrl_c_keeps_what_was_done_and_the_same_call_carries_on(plays, tmp_path
         cut = plays.evaluate(PLAYER, games=50, out=tmp_path, **RUN)
     assert cut.partial and 0 < len(cut.summary()) < len(whole)
     assert_frame_equal(cut.summary(), whole[: len(cut.summary())])
+    assert_frame_equal(simulator.load(tmp_path).summary(), cut.summary())
     assert_frame_equal(plays.evaluate(PLAYER, games=50, out=tmp_path, **RUN).summary(), whole)
     with pytest.raises(InputError, match="positions"):
         plays[1:].evaluate(PLAYER, games=50, out=tmp_path, **RUN)
+
+
+@pytest.mark.parametrize("some", [slice(1, 4), slice(None), slice(0)], ids=["few", "all", "none"])
+def test_a_stored_evaluation_loads_without_its_positions(plays, some, tmp_path, monkeypatch):
+    picked = plays[some].evaluate(PLAYER, games=20, out=tmp_path / "pick", **RUN)
+    confirmed = picked.confirm(top=3, out=tmp_path / "confirm", threads=1)
+    forbid_play(monkeypatch)
+    for name, played in (("pick", picked), ("confirm", confirmed)):
+        loaded = simulator.load(tmp_path / name)
+        assert loaded.to_dict() == played.to_dict() and repr(loaded) == repr(played)
+        if len(played.summary()):
+            assert_frame_equal(loaded.summary(), played.summary())
+            assert_frame_equal(loaded.best, played.best)
+    if len(played.summary()):
+        assert_frame_equal(loaded.average("hand_size"), confirmed.average("hand_size"))
     with pytest.raises(InputError, match="same call to evaluate"):
-        simulator.load(tmp_path)
+        loaded.confirm()
+
+
+def test_a_damaged_table_of_an_evaluation_is_named_and_made_again(plays, tmp_path, capsys):
+    whole = plays.evaluate(PLAYER, games=5, out=tmp_path, **RUN).summary()
+    for path in sorted(tmp_path.glob("tables/*"))[:4]:
+        path.write_bytes(b"scribble")
+        with pytest.raises(InputError, match=f"{path.name} is damaged"):
+            simulator.load(tmp_path)
+        plays.evaluate(PLAYER, games=5, out=tmp_path, **RUN)
+        assert f"{path.name} is damaged" in capsys.readouterr().err
+        assert_frame_equal(simulator.load(tmp_path).summary(), whole)
+
+
+def test_an_evaluation_that_played_nothing_leaves_its_folder_free(plays, tmp_path, capsys):
+    @palace.policy("play")
+    def always_flips(view, params):
+        return palace.FLIP
+
+    with pytest.raises(RunError):
+        plays.evaluate("lowest:play=always_flips", out=tmp_path, **RUN)
+    whole = plays[2:].evaluate(PLAYER, games=5, out=tmp_path, **RUN).summary()
+    assert "Removing" not in capsys.readouterr().err
+    assert_frame_equal(simulator.load(tmp_path).summary(), whole)
 
 
 def test_a_faulty_policy_is_named_with_the_position(plays):

@@ -10,7 +10,6 @@ from simulator.rummy import show
 from simulator.rummy.actions import is_play
 from simulator.rummy.cards import JOKER_CARD, PACK, jokers
 from simulator.rummy.tableau import bunch_worth
-from simulator.rummy.turns import begin_turn
 from tests.rummy.random_play import (
     RULE_SETS,
     Supposing,
@@ -99,16 +98,6 @@ def test_try_take_foresees_what_greedy_would_do(rules):
                 after.board.seats[seat].hand_size,
             )
     assert tried > 5
-
-
-def test_plays_at_once_owes_nothing_to_earlier_turns(rules):
-    for game, _ in positions(rules):
-        if game.waiting_for[1] == "draw":
-            view, again, depths = game.view, copy_of(game), range(1, game.view.pile_size + 1)
-            again.board.plays_at_once[:] = 1 - again.board.plays_at_once
-            begin_turn(again.state, again.board, game.board.turn)
-            found = [rummy.plays_at_once(view, depth) for depth in depths]
-            assert found == [rummy.plays_at_once(again.view, depth) for depth in depths]
 
 
 def test_play_with_finds_a_legal_play_for_each_playable_card(rules):

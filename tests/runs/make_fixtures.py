@@ -23,6 +23,17 @@ def _with_a_plug_in_and_a_searcher(**more):
     return simulator.simulate("palace", seats, rules=rules, plugins="mine.py", **more)
 
 
+def _takes(games, **more):
+    takes = simulator.sample_positions("rummy", "draw", 3, seats="greedy", seed=2, **QUIET)
+    return takes.evaluate("greedy", games=games, baseline=["stock", "pass"], **more)
+
+
+def _confirmed_plays(games, seed, out, **quiet):
+    plays = simulator.sample_positions("palace", "play", 70, seats="lowest", seed=2, **quiet)
+    picked = plays.evaluate("lowest", games=games, drop=True, seed=seed, **quiet)
+    return picked.confirm(top=1, out=out, **quiet)
+
+
 RUNS = {
     **CALLS,
     "compare": lambda **more: simulator.compare(
@@ -31,6 +42,8 @@ RUNS = {
     "compare-partners": lambda **more: simulator.compare(
         "rummy", "greedy", "random", rules={"partners": True}, metric="mean_score", **more
     ),
+    "evaluate": _takes,
+    "evaluate-confirmed": _confirmed_plays,
     # Last, since a plug-in stays loaded.
     "simulate-plug-in": _with_a_plug_in_and_a_searcher,
 }

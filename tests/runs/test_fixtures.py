@@ -43,7 +43,7 @@ def assert_holds(found, expected, where="findings"):
 def test_todays_format_has_a_fixture_of_each_kind_and_of_each_game():
     manifests = [manifest_of(folder) for folder in FIXTURES]
     current = [each for each in manifests if each["format_version"] == FORMAT_VERSION]
-    assert {each["kind"] for each in current} == STUDIES.keys() - {"evaluate"}
+    assert {each["kind"] for each in current} == STUDIES.keys()
     assert {each["game"] for each in current} == set(game_names())
 
 

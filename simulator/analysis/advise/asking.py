@@ -66,7 +66,8 @@ def advise(
         usual = _affordable(one._match(seats), metric_name(found, metric), len(one._listed[1]))
         games = usual if options.get("jit", True) else _LEAST_GAMES
     evaluation = one.evaluate(seats, games=games, metric=metric, **options)
-    return Advice(evaluation, stated, found.positions.describe(rows[0]), assumptions)
+    names, described = one._choice_texts().tolist(), found.positions.describe(rows[0])
+    return Advice(evaluation, names, stated, described, assumptions)
 
 
 def read_position(game: Game, position: PathLike | Mapping[str, object] | None) -> dict[str, Any]:

@@ -7,7 +7,15 @@ import numpy as np
 
 from simulator.analysis.display.blocks import Block, Scale, Table, Verdict, amount, heading, listed
 from simulator.analysis.positions.result import Evaluation
-from simulator.analysis.result import Picture, Result, Source, frame_columns, json_fields
+from simulator.analysis.result import (
+    Picture,
+    Result,
+    Source,
+    frame_columns,
+    json_fields,
+    repeated,
+    tidy,
+)
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.core.statements import as_written
 from simulator.core.wording import counted
@@ -24,6 +32,7 @@ class Advice(Result):
     def __init__(
         self,
         evaluation: Evaluation,
+        names: list[str],
         stated: Mapping[str, object],
         position: Sequence[str],
         assumptions: Sequence[str],
@@ -35,7 +44,7 @@ class Advice(Result):
         self._metric = evaluation._metric
         self._stated = stated
         self._position = position
-        self._names = evaluation._positions._choice_texts().tolist()
+        self._names = names
         self._tied = evaluation._figures["tied"].tolist()
         self._order = np.argsort(evaluation._order)[: len(self._tied)].tolist()
 
@@ -49,8 +58,6 @@ class Advice(Result):
 
     def summary(self) -> "pd.DataFrame":
         """A row for each choice, best first: its value, and its difference from the best."""
-        from simulator.analysis.frames import tidy
-
         return tidy(self._rows(frame_columns))
 
     def to_dict(self) -> dict[str, Any]:
@@ -151,6 +158,6 @@ class Advice(Result):
             f"--{key.replace('_', '-')}={as_written(key, value)}"
             for key, value in self._stated.items()
         ]
-        words += [word for strategy in match.lineup for word in ("--seat", strategy.label)]
+        words += repeated("--seat", (strategy.label for strategy in match.lineup))
         words += ["--players", str(match.players), "--metric", study.metric]
         return Source("advise", match.game, [match.rules], words, study.games)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.analysis.positions.entries import Entries
+from simulator.analysis.positions.result import Evaluation
 from simulator.analysis.positions.study import AskStudy, EvaluateStudy, parse_drop
 from simulator.core.errors import InputError, match_name, quoted
 from simulator.core.game import Game
@@ -21,11 +23,10 @@ from simulator.runs.counts import parse_games
 from simulator.runs.match import Counts, Match, line_up
 from simulator.runs.rollouts import Slate, new_entrants
 from simulator.runs.study import RunOptions, begin, execute
+from simulator.runs.totals import Floats
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from simulator.analysis.positions.result import Evaluation
 
 BATCH = 2048
 """Positions are large, so only this many are unpacked at once."""
@@ -104,13 +105,7 @@ class Positions:
         """A row for each position. The index is its number, which selecting does not change."""
         import pandas as pd
 
-        kit, origin = self._setup.game.positions, ("game", "entry") * (self.seed is not None)
-        columns = _stacked(
-            {name: rows[name] for name in origin} | kit.features(rows, self._setup.decision)
-            for rows in self._batches()
-        )
-        columns["choice_count"] = self._listed[0]
-        return pd.DataFrame(columns, pd.Index(self._numbers, name="position"))
+        return pd.DataFrame(self._feature_columns(), pd.Index(self._numbers, name="position"))
 
     @cached_property
     def choices(self) -> "pd.DataFrame":
@@ -140,7 +135,7 @@ class Positions:
         baseline: Any = None,
         drop: bool | float = False,
         **options: Unpack[RunOptions],
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """Play each choice on to the end `games` times, all of a position's on the same samples.
 
         The first of `seats` plays on for the seat that chooses, and the rest follow clockwise.
@@ -154,20 +149,23 @@ class Positions:
         played = np.ones(len(self._listed[1]), bool) if choices is None else self._among(choices)
         marked = None if baseline is None else self._among(baseline)
         effort = parse_games(games), 0, parse_drop(drop)
-        return self._evaluate(self._match(seats), name, effort, played, marked, options)
+        entries = self._entries(played, marked, np.full(len(played), np.inf))
+        return self._evaluate(self._match(seats), name, effort, entries, options)
 
     def _evaluate(
         self,
         match: Match,
         metric: str,
         effort: tuple[int, int, float],
-        played: Mask,
-        baselines: Mask | None,
+        entries: Entries,
         options: RunOptions,
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """`effort` is the games, the stage and the margin for dropping."""
-        from simulator.analysis.positions.result import Evaluation
+        digest = entries.slate.digest(self._setup.origin)
+        study = EvaluateStudy(match, self._setup.decision, metric, *effort, digest, entries)
+        return execute(study, **options)
 
+    def _entries(self, played: Mask, baselines: Mask | None, picked: Floats) -> Entries:
         if baselines is not None:
             played = played | baselines
         slate = self._slate(played, baselines)
@@ -176,8 +174,13 @@ class Positions:
                 f"position {slate.numbers[slate.sizes.argmax()]} has {most:,} choices, and at most "
                 f"{MOST_CHOICES:,} can be played on together; narrow them down with `choices`"
             )
-        study = EvaluateStudy(match, metric, *effort, slate.digest(self._setup.origin), slate)
-        return Evaluation(self, study, np.flatnonzero(played), execute(study, **options))
+        roster = {
+            "row": np.flatnonzero(played),
+            "position": slate.numbers.repeat(slate.sizes),
+            "is_baseline": slate.entrants["is_baseline"],
+            "picked": picked[played],
+        }
+        return Entries(self, slate, roster)
 
     def _match(self, seats: str | Sequence[str] | None) -> Match:
         game, rules, players = self._setup[:3]
@@ -239,6 +242,14 @@ class Positions:
         distinct, which = np.unique(self._listed[1], return_inverse=True)
         spell, decision = self._setup.game.positions.choice_text, self._setup.decision
         return np.array([spell(decision, each) for each in distinct.tolist()], object)[which]
+
+    def _feature_columns(self) -> Columns:
+        kit, origin = self._setup.game.positions, ("game", "entry") * (self.seed is not None)
+        columns = _stacked(
+            {name: rows[name] for name in origin} | kit.features(rows, self._setup.decision)
+            for rows in self._batches()
+        )
+        return {**columns, "choice_count": self._listed[0]}
 
     def _choice_columns(self) -> Columns:
         kit, owners, actions = self._setup.game.positions, self._owners(), self._listed[1]

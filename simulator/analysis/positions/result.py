@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from simulator.analysis.display.blocks import Block, Table, figure, heading
-from simulator.analysis.positions.study import EvaluateStudy, Sums
+from simulator.analysis.positions.entries import Entries, StoredFrames
 from simulator.analysis.result import Result
 from simulator.analysis.statistics.intervals import ALPHA, Estimate, Z, critical_value
 from simulator.core.errors import InputError
@@ -22,7 +22,7 @@ from simulator.runs.totals import Floats
 if TYPE_CHECKING:
     import pandas as pd
 
-    from simulator.analysis.positions.collection import Positions
+    from simulator.analysis.positions.study import EvaluateStudy
 
 _ROWS_SHOWN = 12
 _TOP = Whole(1, 10**6)
@@ -30,22 +30,24 @@ _TOP = Whole(1, 10**6)
 
 class Evaluation(Result):
     def __init__(
-        self, positions: "Positions", study: EvaluateStudy, played: Counts, sums: Sums
+        self, study: "EvaluateStudy", entries: Entries, sums: Columns, seed: int, partial: bool
     ) -> None:
-        """`played` are the rows of `positions.choices` that the sums are for."""
-        self.seed = sums.seed
-        self.partial = sums.partial
-        self._positions = positions
+        """`sums` are those of `against_baseline`. After Ctrl-C they cover the first positions."""
+        roster = {name: column[: len(sums["games"])] for name, column in entries.roster.items()}
+        self.seed = seed
+        self.partial = partial
+        self._positions = entries.positions
         self._study = study
-        self._sums = sums.columns
-        self._played = played[: len(sums.columns["games"])]
+        self._sums = sums
+        self._played = roster["row"]
+        self._owners = np.unique(roster["position"], return_inverse=True)[1]
         self._metric = study.match.game.lookahead.metrics[study.metric]
-        self._order = sums.columns["order"]
-        self._marked = sums.baselines[: len(self._played)]
+        self._order = _ordered(self._owners, roster["picked"], sums["order"])
+        self._marked = roster["is_baseline"]
 
     def summary(self) -> "pd.DataFrame":
         """A row for each choice that was played, as in `positions.choices`, with its figures."""
-        return self._positions.choices.iloc[self._played].assign(**self._figures)
+        return self._positions.choices.loc[self._played].assign(**self._figures)
 
     @property
     def best(self) -> "pd.DataFrame":
@@ -78,6 +80,11 @@ class Evaluation(Result):
         """
         begin(options)
         positions, study = self._positions, self._study
+        if isinstance(positions, StoredFrames):
+            raise InputError(
+                "a stored run keeps the figures of its positions, but cannot play them on; "
+                "make the same call to evaluate, with the same out=, and confirm what that gives"
+            )
         picked = np.full(len(positions._listed[1]), np.inf)
         picked[self._played] = self._order
         played = picked <= whole_option("top", top, _TOP, top)
@@ -87,15 +94,8 @@ class Evaluation(Result):
         effort = study.games if games is None else parse_games(games), study.stage + 1, 0.0
         if options.get("seed") is None:
             options["seed"] = self.seed
-        fresh = positions._evaluate(study.match, study.metric, effort, played, picked == 1, options)
-        fresh._reorder(picked[fresh._played])
-        return fresh
-
-    def _reorder(self, earlier: Floats) -> None:
-        """Keep an earlier order of each position's choices. Newcomers follow."""
-        owners = self._positions._owners()[self._played]
-        rows = np.lexsort((self._order, earlier, owners))
-        self._order[rows] = np.arange(len(owners)) - owners.searchsorted(owners) + 1
+        entries = positions._entries(played, picked == 1, picked)
+        return positions._evaluate(study.match, study.metric, effort, entries, options)
 
     def average(self, by: Any = None) -> "pd.DataFrame":
         """The mean difference from the baseline, over all the other choices or in groups of them.
@@ -145,7 +145,7 @@ class Evaluation(Result):
             **self._header(),
             "players": match.players,
             "seats": [strategy.label for strategy in match.lineup],
-            "decision": self._positions._setup.decision,
+            "decision": self._study.decision,
             "metric": self._study.metric,
             "games": self._study.games,
         }
@@ -156,7 +156,7 @@ class Evaluation(Result):
 
     @cached_property
     def _figures(self) -> Columns:
-        sums, owners = self._sums, self._positions._owners()[self._played]
+        sums, owners = self._sums, self._owners
         is_named = self._marked.any()
         # The best is picked on these very samples, so its intervals allow for all its rivals.
         rivals = np.ones(len(owners)) if is_named else np.bincount(owners)[owners].clip(2) - 1
@@ -202,6 +202,15 @@ class Evaluation(Result):
             Table("The first choices", header, rows, labels=2),
             "summary() has them all. Intervals are 95%.",
         ]
+
+
+def _ordered(owners: Counts, earlier: Floats, found: Counts) -> Counts:
+    """Each position's choices keep any earlier order, and newcomers follow as they were found."""
+    order = np.empty_like(found)
+    order[np.lexsort((found, earlier, owners))] = np.arange(len(owners)) - owners.searchsorted(
+        owners
+    )
+    return order + 1
 
 
 def _means(games: Counts, total: Floats, squares: Floats, rivals: Any) -> tuple[Floats, Floats]:

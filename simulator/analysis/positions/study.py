@@ -1,12 +1,13 @@
 """Has the choices of many positions played on, and gathers their sums."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from functools import partial
+from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from simulator.core.errors import InputError
+from simulator.analysis.positions.entries import TABLES, Entries
+from simulator.analysis.positions.result import Evaluation
 from simulator.core.policy import Param, parse_param
 from simulator.core.positions import Columns
 from simulator.runs.match import Counts, Match
@@ -27,46 +28,41 @@ def parse_drop(drop: object) -> float:
     return parse_param(_DROP, "drop", drop)
 
 
-class Sums(NamedTuple):
-    columns: Columns
-    """Those of `against_baseline`. After Ctrl-C they may cover only the first positions."""
-
-    baselines: NDArray[np.bool_]
-    seed: int
-    partial: bool
-
-
 @dataclass(frozen=True)
 class EvaluateStudy:
     kind: ClassVar[str] = "evaluate"
     grows: ClassVar[tuple[str, ...]] = ()
 
     match: Match
+    decision: str
     metric: str
     games: int
     stage: int
     drop: float
-
     positions: str
     """The slate's digest."""
+    entries: Entries | None = field(default=None, compare=False)
+    """A study that was loaded has none."""
 
-    slate: Slate | None = field(default=None, compare=False)
+    def run(self, runner: Runner) -> Evaluation:
+        names = TABLES if runner.stores else ()
+        tables = {name: runner.given(name, partial(self._table, name)) for name in names}
+        entries = self.entries or Entries.from_tables(self.match.game, tables)
+        sums = self._play(runner, entries.slate)
+        return Evaluation(self, entries, sums, runner.seed, runner.interrupted)
 
-    def run(self, runner: Runner) -> Sums:
-        slate = self.slate
-        if slate is None:
-            raise InputError(
-                "this folder holds the sums of an evaluation, but not its positions; "
-                "to read it, make the same call to evaluate again, with out="
-            )
+    def _table(self, name: str) -> Columns:
+        assert self.entries  # Loading makes no table.
+        return self.entries.table(name)
+
+    def _play(self, runner: Runner, slate: Slate) -> Columns:
         is_few = (
             0 < len(slate.numbers) <= _FEW_POSITIONS and slate.sizes @ slate.sizes <= _FEW_PAIRS
         )
         block = min(-(-self.games // _BLOCKS), _LARGEST_BLOCK) if is_few and not self.drop else 0
         task = Rollouts(self.match, slate, self.metric, self.games, self.stage, self.drop, block)
         runner.expect(len(task.items) * task.games_an_item)
-        columns = _by_samples(runner, task) if block else _by_positions(runner, task)
-        return Sums(columns, slate.entrants["is_baseline"], runner.seed, runner.interrupted)
+        return _by_samples(runner, task) if block else _by_positions(runner, task)
 
 
 def _by_positions(runner: Runner, task: Rollouts) -> Columns:

@@ -17,7 +17,15 @@ from simulator.analysis.display.blocks import (
     heading,
 )
 from simulator.analysis.paired import Scores, sides
-from simulator.analysis.result import Picture, Result, Source, frame_columns, json_fields
+from simulator.analysis.result import (
+    Picture,
+    Result,
+    Source,
+    frame_columns,
+    json_fields,
+    repeated,
+    tidy,
+)
 from simulator.analysis.statistics.intervals import Estimate, Interval
 from simulator.core.wording import counted
 
@@ -83,22 +91,16 @@ class Tuning(Result):
 
     def summary(self) -> "pd.DataFrame":
         """A row for each parameter: its range, and its value at the start and once tuned."""
-        from simulator.analysis.frames import tidy
-
         return tidy(self._parameters())
 
     @property
     def confirmation(self) -> "pd.DataFrame":
         """A row for each opponent: the figures at the start and once tuned, on fresh deals."""
-        from simulator.analysis.frames import tidy
-
         return tidy({"against": name, **frame_columns(row)} for name, row in self._rows().items())
 
     @property
     def history(self) -> "pd.DataFrame":
         """A row for each generation: its candidates' average, and where the search then stood."""
-        from simulator.analysis.frames import tidy
-
         return tidy(
             {"generation": number, **frame_columns({"average": each.average}), **self._keyed(each)}
             for number, each in enumerate(self._history, 1)
@@ -224,8 +226,8 @@ class Tuning(Result):
     def _source(self) -> Source:
         study, match = self._study, self._match
         words = [match.lineup[0].label]
-        words += [word for axis in study.axes for word in ("--param", axis.text)]
-        words += [word for table in study.tables for word in ("--against", table.lineup[1].label)]
+        words += repeated("--param", (axis.text for axis in study.axes))
+        words += repeated("--against", (table.lineup[1].label for table in study.tables))
         words += ["--players", str(match.players), "--metric", study.metric]
         words += ["--generations", str(study.generations), "--population", str(study.population)]
         words += ["--spread", str(study.spread)]

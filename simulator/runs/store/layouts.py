@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from simulator.core.positions import Columns
 from simulator.runs.match import Batch, Match
-from simulator.runs.runner import Columns
 
 R = TypeVar("R")
 

@@ -67,6 +67,11 @@ class Part:
         for chunk in self.chunks:
             self._note_stored(chunk.items)
 
+    @property
+    def has_results(self) -> bool:
+        """Whether it has held anything that was played, as a given table never does."""
+        return bool(self.entry["stored"]) and "given" not in self.entry
+
     def plan(self, items: range) -> Iterator[tuple[range, Chunk | None]]:
         """The items in stretches, each with the chunk that holds it if one does."""
         done = items.start

@@ -6,16 +6,20 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from simulator.core.errors import InputError
+from simulator.core.positions import Columns
 from simulator.runs.jobs import Games, Job, T, Task, games_in
 from simulator.runs.match import Batch, Match
 from simulator.runs.progress import Progress
-from simulator.runs.runner import Columns, Reducer, Runner
+from simulator.runs.runner import Reducer, Runner
 from simulator.runs.store.folder import Folder
 from simulator.runs.store.layouts import Layout, TableLayout
 from simulator.runs.store.parts import Chunk, Part
 from simulator.runs.store.run import StoredRun, loss
 from simulator.runs.store.stand_ins import Json
 from simulator.runs.workers import Workers
+
+WHOLE = range(1)
+"""The items of a table that is stored in one piece."""
 
 
 class Reader(Runner):
@@ -34,6 +38,15 @@ class Reader(Runner):
             return value
         self._pins_given += 1
         return cast(T, deepcopy(pins[self._pins_given - 1]))
+
+    def given(self, name: str, make: Callable[[], Columns]) -> Columns:
+        part = self._part({"table": name, "items": [WHOLE.start, WHOLE.stop], "given": True})
+        if part is None:
+            raise self.stored.incomplete(f"the table {name} is missing")
+        ((_, chunk),) = part.plan(WHOLE)
+        if chunk and (content := part.read(chunk)):
+            return TableLayout().unpack(content, WHOLE, WHOLE)
+        return self._give(part, chunk, make)
 
     def run(self, matches: Sequence[Match], deals: range, reduce: Reducer[T]) -> Iterator[T]:
         job = Job(Games(tuple(matches)), self.seed, reduce)
@@ -80,6 +93,10 @@ class Reader(Runner):
             raise self.stored.incomplete(lost)
         self._run_out()
         return iter(())
+
+    def _give(self, part: Part, damaged: Chunk | None, make: Callable[[], Columns]) -> Columns:
+        """What stands in for a given table that cannot be read."""
+        raise self.stored.incomplete(loss(part, WHOLE, damaged) or "a table is missing")
 
     def _run_out(self) -> None:
         if self.stored.manifest["finished"]:

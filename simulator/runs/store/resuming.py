@@ -32,8 +32,8 @@ def resume(
     signature = in_background(lambda: behaviour_signature(game)).result()  # This may compile.
     with folder.locked():
         stored = StoredRun.open(folder) if folder.has_manifest() else None
-        # A run that stored nothing, as when a policy did not compile, binds nobody.
-        if stored and any(part.entry["stored"] for part in stored.parts):
+        # A run that played nothing, as when a policy did not compile, binds nobody.
+        if stored and any(part.has_results for part in stored.parts):
             _check_same(stored, study, game, signature, seed if seed_given else None)
         else:
             stored = StoredRun(folder, new_manifest(study.kind, game, signature, seed))
@@ -119,12 +119,14 @@ def _most_games_stored(stored: StoredRun) -> int:
 def _adopt(stored: StoredRun, study: Any) -> None:
     """Make the manifest this study's, and clear away chunks that would be counted twice."""
     manifest, game = stored.manifest, stored.game
-    if manifest["study"] and any(differences(game, "study", stored.study(type(study)), study)):
+    carries_on = bool(manifest["study"])
+    if carries_on and any(differences(game, "study", stored.study(type(study)), study)):
         manifest.update(finished=False, pinned=[])
     manifest.update(study=stored.codec.encode(study), plugins=plugin_files())
     if flaw := next(differences(game, "study", stored.study(type(study)), study), None):
         raise TypeError(f"{type(study).__name__} would not load as it was stored: {flaw}")
     for chunk in stored.strays + [chunk for part in stored.parts for chunk in part.surplus]:
-        notice(f"In {stored.folder}, chunk {chunk.name} does not fit the others. Removing it.")
+        if carries_on:
+            notice(f"In {stored.folder}, chunk {chunk.name} does not fit the others. Removing it.")
         stored.folder.remove(chunk.name)
     stored.save()

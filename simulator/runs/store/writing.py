@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from simulator.core.notices import notice
+from simulator.core.positions import Columns
 from simulator.runs.jobs import Job, T
 from simulator.runs.progress import Progress
-from simulator.runs.store.layouts import Layout
+from simulator.runs.store.layouts import Layout, TableLayout
 from simulator.runs.store.parts import Chunk, Part
-from simulator.runs.store.reading import Reader
+from simulator.runs.store.reading import WHOLE, Reader
 from simulator.runs.store.run import StoredRun, loss
 from simulator.runs.store.stand_ins import Json
 from simulator.runs.workers import Workers
@@ -71,15 +72,24 @@ class Writer(Reader):
     def _fill(
         self, part: Part, layout: Layout[Any], job: Job[T], gap: range, damaged: Chunk | None
     ) -> Iterator[T]:
-        if lost := loss(part, gap, damaged):
-            notice(f"In {self.stored.folder}, {lost}. Playing it again.")
-        if damaged:
-            part.discard(damaged)
+        self._clear(part, gap, damaged)
         keeping = Job(job.task, job.seed, partial(_reduce_and_keep, job.reduce, layout))
         for items, (value, kept) in self._play(keeping, gap):
             self._keep(part, layout, items, kept)
             yield value
         self._write_gathered()
+
+    def _give(self, part: Part, damaged: Chunk | None, make: Callable[[], Columns]) -> Columns:
+        self._clear(part, WHOLE, damaged)
+        columns = make()
+        part.write(WHOLE, TableLayout().pack(columns))
+        return columns
+
+    def _clear(self, part: Part, gap: range, damaged: Chunk | None) -> None:
+        if lost := loss(part, gap, damaged):
+            notice(f"In {self.stored.folder}, {lost}. Playing it again.")
+        if damaged:
+            part.discard(damaged)
 
     def _keep(self, part: Part, layout: Layout[Any], items: range, kept: Any) -> None:
         if isinstance(kept, bytes):
