@@ -3,9 +3,11 @@
 import dis
 import linecache
 import re
+import sys
 import traceback
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
+from inspect import signature
 from itertools import pairwise
 from types import FunctionType, ModuleType
 from typing import Any, get_type_hints
@@ -21,9 +23,7 @@ from simulator.core.dependencies import (
 )
 from simulator.core.errors import InputError, suggestion
 from simulator.core.kernel import kind_of
-
-Fault = tuple[int, str]
-"""A line, and what is wrong there."""
+from simulator.core.mix_ups import Fault, mix_ups
 
 _UNSEEDED = ("random", "numpy.random", "secrets")
 _NUMBA_PLACE = re.compile(r'File "(.+?)", line (\d+)|at (\S.*?) \((\d+)\)')
@@ -69,17 +69,17 @@ def place(file: str, line: int) -> str:
 
 def check_source(policy: Callable[..., Any], view: type, params: Collection[str]) -> None:
     """Refuse a policy that could cheat, ignore the seed, or use a name that does not exist."""
+    view_name, params_name = policy.__code__.co_varnames[:2]
     for function, used in _own_code(policy).items():
         faults = [
             *_forbidden_steps(function),
             *_bad_names(function, used),
             *_text_for_cards(function),
-            *_extremes_of_one_number(function, view),
+            *mix_ups(function, view, view_name),
         ]
         if function is policy:
-            view_name, params_name = function.__code__.co_varnames[:2]
-            faults += _unknown_fields(function, view_name, public_fields(view))
-            faults += _unknown_fields(function, params_name, params)
+            faults += _unknown_fields(function, view_name, public_fields(view), _helpers(view))
+            faults += _unknown_fields(function, params_name, params, {})
         if faults:
             line, reason = min(faults)
             where = place(function.__code__.co_filename, line)
@@ -124,16 +124,6 @@ def _text_for_cards(function: FunctionType) -> Iterator[Fault]:
                 yield line_of(step), _NOT_TEXT
 
 
-def _extremes_of_one_number(function: FunctionType, view: type) -> Iterator[Fault]:
-    """`max(view.hand)` compiles, and gives the whole hand."""
-    steps = instructions(function.__code__)
-    for name, _, field, call in zip(steps, steps[1:], steps[2:], steps[3:], strict=False):
-        is_extreme = name.opname == "LOAD_GLOBAL" and name.argval in ("min", "max")
-        of_field = reads_attribute(field) and field.argval in public_fields(view)
-        if is_extreme and of_field and call.opname in ("PRECALL", "CALL") and call.arg == 1:
-            yield line_of(name), "cards are held in one number: use lowest() or highest()"
-
-
 def _bad_names(function: FunctionType, used: list[Use]) -> Iterator[Fault]:
     for use in used:
         if use.value is MISSING:
@@ -158,12 +148,23 @@ def _home(value: Any) -> str:
     return str(getattr(owner, "__module__", None) or type(owner).__module__)
 
 
-def _unknown_fields(function: FunctionType, name: str, fields: Collection[str]) -> Iterator[Fault]:
+def _helpers(view: type) -> dict[str, Any]:
+    """What the game that has this view offers to policies."""
+    module = sys.modules[view.__module__.rpartition(".")[0]]
+    return {name: getattr(module, name) for name in module.__all__}
+
+
+def _unknown_fields(
+    function: FunctionType, name: str, fields: Collection[str], helpers: Mapping[str, Any]
+) -> Iterator[Fault]:
     for load, step in pairwise(instructions(function.__code__)):
         loaded = load.argval[-1] if isinstance(load.argval, tuple) and load.argval else load.argval
         is_field = load.opname.startswith("LOAD_FAST") and loaded == name and reads_attribute(step)
         if is_field and step.argval not in fields and not step.argval.startswith("_"):
-            yield line_of(step), f"{name} has no {step.argval}; {suggestion(step.argval, fields)}"
+            hint = suggestion(step.argval, fields)
+            if isinstance(helper := helpers.get(step.argval), FunctionType):
+                hint = f"use the helper {step.argval}({', '.join(signature(helper).parameters)})"
+            yield line_of(step), f"{name} has no {step.argval}; {hint}"
 
 
 def compile_error(policy: Callable[..., Any], error: Exception) -> InputError:

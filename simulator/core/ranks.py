@@ -1,8 +1,19 @@
 """Ranks as numbers, from 2 to 15, and as people write them."""
 
-from typing import Final
+from typing import Annotated, Final
 
 from simulator.core.errors import InputError, quoted, suggestion
+from simulator.core.meanings import Meaning
+
+RANK: Final = Meaning(
+    "a rank",
+    {
+        "a card": "rank_of(card)",
+        "cards": "lowest(cards), highest(cards) or size(cards)",
+        "a set of ranks": "has(ranks, rank)",
+    },
+)
+Rank = Annotated[int, RANK]
 
 JACK: Final = 11
 QUEEN: Final = 12

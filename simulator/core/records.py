@@ -14,6 +14,8 @@ from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.core.meanings import Meaning
+
 # Narrow fields save space. Wrap a read in int() before shifting or adding to it: without
 # compilation, NumPy would keep the narrow type and overflow.
 Int8 = Annotated[int, np.int8]
@@ -58,7 +60,8 @@ def _element_type(hint: Any) -> Any:
     if get_origin(hint) is list:
         return _element_type(get_args(hint)[0])
     if get_origin(hint) is Annotated:
-        return get_args(hint)[1]
+        kind, note = get_args(hint)
+        return _element_type(kind) if isinstance(note, Meaning) else note
     return _SCALARS.get(hint) or _struct(hint)
 
 

@@ -7,7 +7,7 @@ kind, a count and a rank, a byte each, so that a bare rank or count is never mis
 from typing import Final
 
 from simulator.core.kernel import kernel
-from simulator.core.ranks import RANKS, rank_name
+from simulator.core.ranks import RANKS, Rank, rank_name
 from simulator.palace.cards import ALL_RANKS, NO_RANK, names
 from simulator.palace.state import PLAY, SWAP
 
@@ -34,12 +34,12 @@ _WORDS = {PLAY_CARDS: "play", PICK_UP: "pick_up", FLIP: "flip", CHANCE: "chance"
 
 
 @kernel
-def make_action(kind: int, rank: int, count: int) -> int:
+def make_action(kind: int, rank: Rank, count: int) -> int:
     return kind | count << _COUNT_SHIFT | rank
 
 
 @kernel
-def play(rank: int, count: int) -> int:
+def play(rank: Rank, count: int) -> int:
     """The action of playing so many cards of a rank. For NO_RANK it is CANNOT_PLAY."""
     if (rank | count) & ~_BYTE:
         return _IMPOSSIBLE
@@ -47,7 +47,7 @@ def play(rank: int, count: int) -> int:
 
 
 @kernel
-def pick_up_with(rank: int) -> int:
+def pick_up_with(rank: Rank) -> int:
     """The action of picking up the pile with a face-up card, where the rules ask for one."""
     return _IMPOSSIBLE if rank & ~_BYTE else make_action(PICK_UP, rank, 0)
 
@@ -59,7 +59,7 @@ def action_kind(action: int) -> int:
 
 
 @kernel
-def action_rank(action: int) -> int:
+def action_rank(action: int) -> Rank:
     """The rank that an action names."""
     return action & _BYTE
 

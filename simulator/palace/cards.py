@@ -9,9 +9,10 @@ bits all set, so `cards & ranks` keeps the cards of those ranks.
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Final
+from typing import Annotated, Final
 
 from simulator.core.kernel import kernel
+from simulator.core.meanings import Meaning
 from simulator.core.primitives import (
     bit_count,
     highest_bit,
@@ -19,10 +20,15 @@ from simulator.core.primitives import (
     unsigned_shift,
     wrapping_multiply,
 )
-from simulator.core.ranks import JOKER, RANKS, rank_name
+from simulator.core.ranks import JOKER, RANKS, Rank, rank_name
 
-Cards = int
-RankSet = int
+Cards = Annotated[
+    int, Meaning("cards", {"a rank": "cards_of(rank, number)"}, is_many=True, is_counted=True)
+]
+RankSet = Annotated[
+    int,
+    Meaning("a set of ranks", {"a rank": "just(rank)", "cards": "ranks_of(cards)"}, is_many=True),
+]
 
 NO_RANK: Final = 0
 RANK_BITS: Final = 4
@@ -36,19 +42,19 @@ _EACH_BYTE = 0x0101_0101_0101_0101
 
 
 @kernel
-def cards_of(rank: int, number: int) -> Cards:
+def cards_of(rank: Rank, number: int) -> Cards:
     """A bunch of so many cards of one rank."""
     return number << rank * RANK_BITS
 
 
 @kernel
-def count(cards: Cards, rank: int) -> int:
+def count(cards: Cards, rank: Rank) -> int:
     """How many of the cards are of this rank."""
     return cards >> rank * RANK_BITS & _COUNT_MASK
 
 
 @kernel
-def has(cards: Cards, rank: int) -> bool:
+def has(cards: Cards | RankSet, rank: Rank) -> bool:
     """Whether a rank is among some cards, or in a set of ranks such as `view.wilds`."""
     return count(cards, rank) != 0
 
@@ -61,43 +67,54 @@ def size(cards: Cards) -> int:
 
 
 @kernel
-def rank_count(cards: Cards) -> int:
+def rank_count(cards: Cards | RankSet) -> int:
     """How many different ranks there are among the cards."""
-    return bit_count((cards | cards >> 1 | cards >> 2 | cards >> 3) & ONE_OF_EACH)
+    return bit_count(one_of_each(cards))
 
 
 @kernel
-def lowest(cards: Cards) -> int:
+def one_of_each(cards: Cards | RankSet) -> Cards:
+    return (cards | cards >> 1 | cards >> 2 | cards >> 3) & ONE_OF_EACH
+
+
+@kernel
+def ranks_of(cards: Cards) -> RankSet:
+    """The set of the ranks that are among the cards."""
+    return ALL_RANKS & wrapping_multiply(_COUNT_MASK, one_of_each(cards))
+
+
+@kernel
+def lowest(cards: Cards | RankSet) -> Rank:
     """The lowest rank among the cards, or NO_RANK if there are none."""
     return lowest_bit(cards) // RANK_BITS & _COUNT_MASK
 
 
 @kernel
-def highest(cards: Cards) -> int:
+def highest(cards: Cards | RankSet) -> Rank:
     """The highest rank among the cards, or NO_RANK if there are none."""
     return highest_bit(cards | 1) // RANK_BITS
 
 
 @kernel
-def just(rank: int) -> RankSet:
+def just(rank: Rank) -> RankSet:
     """The set of one rank."""
     return ALL_RANKS & wrapping_multiply(_COUNT_MASK, cards_of(rank, 1))
 
 
 @kernel
-def from_rank(rank: int) -> RankSet:
+def from_rank(rank: Rank) -> RankSet:
     """The set of this rank and all above it."""
     return ALL_RANKS & -cards_of(rank, 1) if rank <= JOKER else 0
 
 
 @kernel
-def only(cards: Cards, ranks: RankSet) -> Cards:
+def only(cards: Cards | RankSet, ranks: RankSet) -> Cards | RankSet:
     """The cards whose ranks are in a set, as in `only(view.hand, view.wilds)`."""
     return cards & ranks
 
 
 @kernel
-def without(cards: Cards, ranks: RankSet) -> Cards:
+def without(cards: Cards | RankSet, ranks: RankSet) -> Cards | RankSet:
     """The cards whose ranks are not in a set, as in `without(view.playable, view.wilds)`."""
     return cards & ~ranks
 

@@ -10,6 +10,7 @@ from simulator.palace.cards import (
     from_rank,
     lowest,
     lowest_cards,
+    one_of_each,
     size,
     without,
 )
@@ -99,8 +100,7 @@ def _pick_ups(view: View) -> Cards:
     if not view.can_pick_up:
         return 0
     if _gives_up_a_card(view):
-        cards = view.face_up
-        return (cards | cards >> 1 | cards >> 2 | cards >> 3) & ONE_OF_EACH
+        return one_of_each(view.face_up)
     return cards_of(lowest(ONE_OF_EACH), 1)
 
 

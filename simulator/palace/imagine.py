@@ -2,7 +2,7 @@
 
 from simulator.core.kernel import kernel
 from simulator.core.streams import Stream, below
-from simulator.palace.cards import cards_of, just, lowest, size, without
+from simulator.palace.cards import cards_of, lowest, ranks_of, size
 from simulator.palace.pile import draw_card
 from simulator.palace.state import NOBODY, State, is_out
 from simulator.palace.view import View, known, unseen
@@ -37,9 +37,7 @@ def _copy_turn(state: State, view: View) -> None:
 def _copy_middle(state: State, view: View) -> None:
     state.pile, state.pile_size, state.burnt = view.pile, view.pile_size, view.burnt
     state.top, state.to_follow = view.top, view.to_follow
-    state.streaks, state.streak_ranks = view.streaks, 0
-    while without(view.streaks, state.streak_ranks):
-        state.streak_ranks |= just(lowest(without(view.streaks, state.streak_ranks)))
+    state.streaks, state.streak_ranks = view.streaks, ranks_of(view.streaks)
 
 
 @kernel

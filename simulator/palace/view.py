@@ -2,7 +2,7 @@
 
 from simulator.core.kernel import kernel
 from simulator.core.primitives import rarely
-from simulator.core.ranks import JOKER
+from simulator.core.ranks import JOKER, Rank
 from simulator.core.records import Record, array
 from simulator.core.views import MAX_SEATS, BaseView, checked_seat
 from simulator.palace.cards import Cards, RankSet, cards_of, count, has, size
@@ -25,14 +25,14 @@ class View(BaseView):
     playable: Cards  # in a turn: the most of each rank that you may play
     can_pick_up: bool  # whether PICK_UP is legal
     can_take_chance: bool  # whether CHANCE is legal
-    offer_rank: int  # in an offer: the rank that you may add
+    offer_rank: Rank  # in an offer: the rank that you may add
     offer_count: int  # in an offer: how many cards
     out_of_turn: bool  # the offer completes four of a kind, and is not a drawn match
 
     pile: Cards  # the cards in the pile
     pile_size: int  # how many they are
-    top: int  # the rank on top, or NO_RANK
-    to_follow: int  # the rank to follow, or NO_RANK when anything goes
+    top: Rank  # the rank on top, or NO_RANK
+    to_follow: Rank  # the rank to follow, or NO_RANK when anything goes
     streaks: Cards  # the cards on top of the pile that count towards four of a kind
     stock_size: int  # how many cards are left to draw
     moves: int  # how many moves the game has had
@@ -209,7 +209,7 @@ def unseen(view: View) -> Cards:
 
 
 @kernel
-def may_follow(view: View, rank: int) -> RankSet:
+def may_follow(view: View, rank: Rank) -> RankSet:
     """The set of ranks that could follow if you now played this rank, short of a burn by four."""
     if not 0 <= rank <= JOKER:
         raise IndexError("there is no such rank: ranks run from 2 to 15")
@@ -219,6 +219,6 @@ def may_follow(view: View, rank: int) -> RankSet:
 
 
 @kernel
-def would_burn(view: View, rank: int, number: int) -> bool:
+def would_burn(view: View, rank: Rank, number: int) -> bool:
     """Whether playing so many cards of a rank would burn the pile."""
     return has(view.burns, rank) or (view.four_burns and count(view.streaks, rank) + number >= 4)

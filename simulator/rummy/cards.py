@@ -9,16 +9,26 @@ Jokers are all alike, so n of them always lie in the first n suits.
 Where there can be two of a card, a second set holds those that are there twice.
 """
 
-from typing import Final
+from typing import Annotated, Final
 
 from simulator.core.kernel import kernel
+from simulator.core.meanings import Meaning
 from simulator.core.primitives import bit_count, highest_bit, lowest_bit, rarely
-from simulator.core.ranks import ACE, JOKER
+from simulator.core.ranks import ACE, JOKER, Rank
 from simulator.core.records import Record
 from simulator.core.streams import Stream, below
 
-Card = int
-Cards = int
+_CARD = Meaning(
+    "a card",
+    {"a rank": "card(rank, suit)", "cards": "lowest(cards), highest(cards) or each(cards)"},
+)
+Card = Annotated[int, _CARD]
+Cards = Annotated[
+    int,
+    Meaning(
+        "cards", {"a rank": "of_rank(rank)", "a card": "just(card)"}, is_many=True, member=_CARD
+    ),
+]
 
 CLUBS: Final = 0
 DIAMONDS: Final = 1
@@ -50,13 +60,13 @@ class Bunch(Record):
 
 
 @kernel
-def card(rank: int, suit: int) -> Card:
+def card(rank: Rank, suit: int) -> Card:
     """The card of a rank and a suit."""
     return suit * SUIT_BITS + rank - 1
 
 
 @kernel
-def rank_of(card: Card) -> int:
+def rank_of(card: Card) -> Rank:
     """From 2 to ACE, or JOKER."""
     return (card & SUIT_BITS - 1) + 1
 
@@ -104,7 +114,7 @@ def without(cards: Cards, others: Cards) -> Cards:
 
 
 @kernel
-def of_rank(rank: int) -> Cards:
+def of_rank(rank: Rank) -> Cards:
     """The set of all the cards of a rank."""
     return LOW_ACES << rank - 1
 
@@ -182,7 +192,7 @@ def as_held(places: Cards) -> Cards:
 
 
 @kernel
-def suits_among(cards: Cards, rank: int) -> int:
+def suits_among(cards: Cards, rank: Rank) -> int:
     """The suits in which a rank is there, with a bit for each."""
     column = cards >> rank - 1 & LOW_ACES
     column |= column >> 2 * _NEXT_SUIT
@@ -190,7 +200,7 @@ def suits_among(cards: Cards, rank: int) -> int:
 
 
 @kernel
-def of_suits(suits: int, rank: int) -> Cards:
+def of_suits(suits: int, rank: Rank) -> Cards:
     return ((suits & ALL_SUITS) * _TO_EACH_SUIT & LOW_ACES) << rank - 1
 
 

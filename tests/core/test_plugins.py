@@ -125,6 +125,8 @@ def test_notebook_cells_can_change_a_helper_and_run_again(of_lowest):
         ("", "x = palace.has(view.hand, 'K')  #!", "numbers, not text"),
         ("", "x = view.hand.count(3)  #!", "cards are held in one number"),
         ("", "x = min(view.hand)  #!", "cards are held in one number"),
+        ("", "x = view.hand_size  #!", "use the helper hand_size(view, seat)"),
+        ("", "x = palace.without(view.hand, 10)  #!", "not a rank; use just(rank)"),
         ("", "x = view.pile_size()  #!", "leave out the ()"),
         ("from upcard import palace  #!", "", "start with: from simulator import"),
         ("rummy.policy('draw')  #!", "", "start with: from simulator import"),

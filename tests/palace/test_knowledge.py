@@ -120,6 +120,11 @@ def test_helpers_refuse_a_seat_that_is_not_there(seat):
         palace.known(position("4", "5").view, seat)
 
 
+def test_the_ranks_of_some_cards_pick_out_all_of_each():
+    some = palace.cards_of(3, 2) + palace.cards_of(palace.ACE, 8) + palace.cards_of(palace.JOKER, 4)
+    assert palace.ranks_of(some) == palace.just(3) | palace.from_rank(palace.ACE)
+
+
 def test_bunches_of_cards():
     bunch = cards("3 3 9 K joker")
     assert (palace.size(bunch), palace.lowest(bunch), palace.highest(bunch)) == (5, 3, palace.JOKER)
