@@ -55,6 +55,8 @@ __all__ = [*_GAMES, *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("upcard")
     if name in _GAMES:
         return importlib.import_module(f"{__name__}.{name}")
     if name in _HOMES:

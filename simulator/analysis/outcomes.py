@@ -1,9 +1,11 @@
 """The estimates that a match's totals give, where every game had a deal of its own."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
-from simulator.analysis.paired import PARTNERSHIPS, sides
+from simulator.analysis.metrics import Metric
+from simulator.analysis.paired import PARTNERSHIPS, side_labels, sides
 from simulator.analysis.statistics.intervals import Estimate, mean_of, rate_of, wilson
 from simulator.runs.match import Counts, Match
 from simulator.runs.totals import Histogram, Standings, Totals
@@ -77,6 +79,17 @@ class Outcomes(NamedTuple):
     def tally(self, name: str) -> list[Histogram]:
         """By entry, over the tally's bins."""
         return [Histogram(0, counts) for counts in self.totals.tallies[name]]
+
+    def even_share(self, metric: Metric) -> float | None:
+        """What each entry would get if all were equal: less where some games have no winner."""
+        if metric.fair_share(sides(self.match)) is None or not self.totals.games:
+            return None
+        return fmean(figures[metric.name].value for figures in self.by_entry())
+
+    @property
+    def side_labels(self) -> list[str]:
+        """With partners, the first two entries stand for their sides."""
+        return side_labels(self.labels, self.match.partners)
 
     def partnerships(self) -> list[list[int]]:
         """The entries of each. Partners have the same results."""

@@ -13,7 +13,7 @@ from simulator.core.game import Game
 from simulator.core.notices import notice
 from simulator.core.records import Rows
 from simulator.core.schema import RuleSet
-from simulator.core.strategy import Strategy, parse_strategy
+from simulator.core.strategy import Strategy
 from simulator.core.wording import counted
 from simulator.runs.counts import MOST_GAMES
 from simulator.runs.match import Batch, Match, table_size
@@ -22,10 +22,6 @@ from simulator.runs.study import RunOptions
 from simulator.runs.totals import Floats
 
 PARTNERSHIPS = 2
-
-
-def parse_strategies(game: Game, specs: str | Sequence[str]) -> list[Strategy]:
-    return [parse_strategy(game, spec) for spec in ([specs] if isinstance(specs, str) else specs)]
 
 
 def challenge(
@@ -49,6 +45,13 @@ def common_table(game: Game, rule_sets: Sequence[RuleSet], players: object, entr
 
 def sides(match: Match) -> int:
     return PARTNERSHIPS if match.partners else match.players
+
+
+def side_labels(labels: Sequence[str], partners: bool) -> list[str]:
+    """A name for each side of a whole line-up, as in `expert & greedy`."""
+    if not partners:
+        return list(labels)
+    return [" & ".join(labels[side::PARTNERSHIPS]) for side in range(PARTNERSHIPS)]
 
 
 def deals_for(games: int, games_a_deal: int) -> int:

@@ -12,7 +12,7 @@ from simulator.core.wording import ordinal
 from simulator.runs.dealer import Dealer
 from simulator.runs.match import Batch, Match, line_up
 from simulator.runs.store.folder import Folder
-from simulator.runs.study import SEEDS, whole_option
+from simulator.runs.study import SEEDS, flag_option, whole_option
 from simulator.runs.totals import Standings
 
 GAME_NUMBERS = Whole(0, 2**62)
@@ -42,6 +42,7 @@ def replay(
     plug-ins and, if it has several line-ups or rule sets, the number of one `match`.
     """
     load_plugins(plugins)
+    fixed_seats, rotate = flag_option("fixed_seats", fixed_seats), flag_option("rotate", rotate)
     number = whole_option("game", number, GAME_NUMBERS, 0)
     if is_stored_run(game, seed):
         if (

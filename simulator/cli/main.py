@@ -57,7 +57,10 @@ def run(arguments: list[str] | None = None) -> int:
     except click.ClickException as error:
         message = " ".join(error.format_message().split())
         if message.startswith("Got unexpected extra argument"):
+            context = getattr(error, "ctx", None)
+            seated = context and any(option.name == "seats" for option in context.command.params)
             message += "; put quotes round a value that has spaces"
+            message += ", and --seat before each strategy" * bool(seated)
         return _fail(message, BAD_INPUT)
     except UpcardError as error:
         return _fail(str(error), BAD_INPUT if isinstance(error, InputError) else FAILED)

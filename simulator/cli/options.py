@@ -76,6 +76,7 @@ running = together(
     click.option(
         "--out",
         metavar="DIR",
+        is_eager=True,  # --plot and --report may name a file in it.
         type=click.Path(readable=False),
         help="Store the run in this folder. The same command again resumes it.",
     ),

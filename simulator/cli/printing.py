@@ -22,7 +22,7 @@ def _note_file(context: click.Context, option: click.Parameter, typed: str | Non
         from simulator.analysis.display.outputs import page_path, picture_path
 
         check = picture_path if option.name == "plot" else page_path
-        context.meta[f"upcard.{option.name}"] = check(typed)
+        context.meta[f"upcard.{option.name}"] = check(typed, context.params.get("out"))
 
 
 def _file_option(name: str, what: str) -> Callable[[F], F]:

@@ -70,6 +70,17 @@ def _load(entry: EntryPoint) -> None:
     entry.load()
 
 
+def policies_from(module: str) -> list[tuple[str, str, str]]:
+    """The game, the decision and the name of each policy that a module has defined."""
+    return [
+        (game, policy.decision, policy.name)
+        for game, found in _catalogs.items()
+        for policies in found.policies.values()
+        for policy in policies.values()
+        if policy.function.__module__ == module
+    ]
+
+
 def add_policy(game: str, policy: Policy) -> None:
     found = catalog(game)
     found.claim(f"{policy.decision} policy", policy.name)
@@ -126,10 +137,13 @@ class Definitions:
         add_policy(self._game, searcher(game, decision, name, rollout, rollouts, patience, trust))
         return name
 
-    def strategy(self, name: str, doc: str, /, base: str | None = None, **settings: object) -> None:
+    def strategy(
+        self, name: str, /, doc: str = "", base: str | None = None, **settings: object
+    ) -> str:
         """Name a strategy: a policy for each decision, or only what differs from `base`.
 
         `base` is a spec, such as `"lowest:swap=high"`. A policy is a name or a decorated function.
+        It returns the name, which is a spec.
         """
         if not name.replace("-", "_").isidentifier():
             raise InputError(f"a strategy's name is made of letters, digits and _, unlike {name!r}")
@@ -137,3 +151,4 @@ class Definitions:
         found.claim("strategy", name)
         named = {key: getattr(value, "__name__", value) for key, value in settings.items()}
         _put(found.recipes, name, Recipe(inspect.cleandoc(doc), base, named))
+        return name

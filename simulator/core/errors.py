@@ -2,7 +2,8 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 MOST_OPTIONS_LISTED = 14
 LONGEST_QUOTE = 60
@@ -22,6 +23,15 @@ class InputError(UpcardError, ValueError):
 
 class RunError(UpcardError, RuntimeError):
     """A run that had started could not go on."""
+
+
+@contextmanager
+def about(key: str) -> Iterator[None]:
+    """Say which key or option an error is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None
 
 
 def quoted(value: object) -> str:

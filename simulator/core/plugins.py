@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import FunctionType, ModuleType
 
+from simulator.core.catalog import policies_from
 from simulator.core.errors import InputError, UpcardError
 from simulator.core.game import game_names
 from simulator.core.policy_faults import place
@@ -27,12 +28,19 @@ _neighbour_names: set[str] = set()
 
 def load_plugins(paths: PathLike | Iterable[PathLike]) -> None:
     """Run each file afresh, with those that it imports from beside it, so edits take effect."""
-    files = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    files = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    if not all(isinstance(path, str | os.PathLike) for path in files):
+        raise InputError("plugins are paths of files; a module that you have imported needs none")
     while files and _neighbour_names:
         sys.modules.pop(_neighbour_names.pop(), None)
+    owners: dict[tuple[str, str, str], PathLike] = {}
     for path in files:
-        _load(Path(path).expanduser())
-        _loaded[Path(path).expanduser().resolve()] = str(path)
+        file = Path(path).expanduser()
+        _load(file)
+        _loaded[file.resolve()] = str(path)
+        for key in policies_from(_module_name(file)):
+            if Path(owner := owners.setdefault(key, path)).expanduser().resolve() != file.resolve():
+                raise InputError(f"{owner} and {path} both define policy {key[-1]}; rename one")
 
 
 def plugin_options() -> str:

@@ -37,9 +37,9 @@ class Param:
     """A number that a policy reads from `params`. It is whole if its default and bounds all are."""
 
     default: float
-    _: KW_ONLY
     low: float
     high: float
+    _: KW_ONLY
     doc: str = ""
 
     def __post_init__(self) -> None:

@@ -1,11 +1,11 @@
 """Every way to name a rule set: a preset, a file, either of them with changes, or a dict."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from simulator.core.errors import InputError, normal_name, quoted, suggestion
-from simulator.core.notices import notice
+from simulator.core.notices import notice, notice_once
 from simulator.core.rule_files import read_rule_file
 from simulator.core.schema import BASE, STANDARD, RuleSet, Schema
 from simulator.core.specs import split_spec
@@ -18,18 +18,25 @@ Rules = str | int | os.PathLike[str] | Mapping[str, object] | None
 def resolve_rules(
     schema: Schema, rules: Rules, changes: Iterable[tuple[str, object]] = ()
 ) -> RuleSet:
-    resolved = schema.change(_resolve(schema, rules), *changes)
-    if not isinstance(rules, Mapping):  # Programs pass these, often by the thousand.
-        _point_out_idle_keys(schema, resolved)
+    named = _resolve(schema, rules)
+    resolved = schema.change(named, *changes)
+    for key, text in named.named_changes.items():
+        if resolved[key] != named[key]:
+            notice(f"Note: {key}={as_text(resolved[key])} takes the place of {key}={text}.")
+    if not isinstance(rules, RuleSet):
+        # Programs pass dicts, often by the thousand.
+        tell = notice_once if isinstance(rules, Mapping) else notice
+        for note in _idle_keys(schema, resolved):
+            tell(note)
     return resolved
 
 
-def _point_out_idle_keys(schema: Schema, rules: RuleSet) -> None:
+def _idle_keys(schema: Schema, rules: RuleSet) -> Iterator[str]:
     preset = rules.label.partition(":")[0]
     chosen = rules.changes_from(schema.preset(preset if preset in schema.presets else STANDARD))
     for key, reason in schema.idle(rules):
         if key in chosen:
-            notice(f"Note: {key}={as_text(rules[key])} {reason}.")
+            yield f"Note: {key}={as_text(rules[key])} {reason}."
 
 
 def _resolve(schema: Schema, rules: Rules) -> RuleSet:
@@ -54,7 +61,8 @@ def _from_mapping(schema: Schema, settings: Mapping[str, object]) -> RuleSet:
     if len(bases) > 1:
         raise InputError(f"{BASE} is set twice; keep one")
     changes = [(key, value) for key, value in pairs if normal_name(key) != BASE]
-    return schema.change(_resolve(schema, bases[0] if bases else None), *changes)
+    base = _resolve(schema, bases[0] if bases else None)
+    return schema.change(base, *schema.change(base, *changes).changes_from(base).items())
 
 
 def _named(schema: Schema, name: str) -> RuleSet:

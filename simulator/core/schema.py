@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from simulator.core.errors import InputError, match_name, normal_name
+from simulator.core.errors import InputError, about, match_name, normal_name
 from simulator.core.values import Kind, as_text
 
 STANDARD = "standard"
@@ -56,6 +56,12 @@ class RuleSet(Mapping[str, Any]):
             key: list(value) if isinstance(value, tuple) else value for key, value in self.items()
         }
 
+    @property
+    def named_changes(self) -> dict[str, str]:
+        """Those that its label spells out, as in `pub:skip=J`."""
+        pairs = (each.partition("=") for each in self.label.rpartition(":")[2].split(","))
+        return {key: value for key, equals, value in pairs if equals and key in self}
+
     def changes_from(self, base: Mapping[str, Any]) -> dict[str, Any]:
         return {key: value for key, value in self.items() if value != base[key]}
 
@@ -83,10 +89,8 @@ class Schema:
     def parse(self, typed_key: str, value: object) -> tuple[str, Any]:
         """A key and its value, each in canonical form."""
         key = self.key(typed_key)
-        try:
+        with about(key.name):
             return key.name, key.kind.parse(value)
-        except InputError as error:
-            raise InputError(f"{key.name}: {error}") from None
 
     def preset(self, typed: str = STANDARD) -> RuleSet:
         return self._resolved[match_name(typed, self.presets, "preset")]
@@ -109,8 +113,9 @@ class Schema:
             parsed[key] = value
         if not parsed:
             return rules
-        label = f"{rules.label}{',' if '=' in rules.label else ':'}{_assignments(parsed)}"
-        return RuleSet(label, {**rules, **parsed})
+        earlier = rules.named_changes
+        name = rules.label.rpartition(":")[0] if earlier else rules.label
+        return RuleSet(f"{name}:{_assignments(earlier | parsed)}", {**rules, **parsed})
 
     def spec(self, rules: RuleSet) -> str:
         """The shortest text for `--rules` that gives these rules without a file."""

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
 
 from simulator.core.card_text import WrittenCard, parse_cards, rank_word, split_seats
-from simulator.core.errors import InputError, match_name
+from simulator.core.errors import InputError, about, match_name
 from simulator.core.ranks import JOKER
 from simulator.core.schema import RuleSet
 from simulator.core.values import Whole
@@ -151,12 +150,3 @@ def _number(key: str, written: object, least: int, most: int) -> int | None:
         return None
     with about(key):
         return int(Whole(least, most).parse(0 if text in _ZERO else text))
-
-
-@contextmanager
-def about(key: str) -> Iterator[None]:
-    """Say which key an error is about."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{key}: {error}") from None

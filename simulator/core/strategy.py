@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import cast
 
 from simulator.core.catalog import catalog
 from simulator.core.errors import InputError, match_name, normal_name, quoted, suggestion
@@ -47,6 +48,7 @@ class Strategy:
 
 def parse_strategy(game: Game, spec: str, _depth: int = 0) -> Strategy:
     if not isinstance(spec, str):
+        _hint_at_policy(game, getattr(spec, "__name__", ""))
         raise InputError(f"a strategy is given as text, such as '{game.default_lineup[0]}'")
     if spec.endswith(".py") and "=" not in spec:
         raise InputError(
@@ -69,6 +71,18 @@ def parse_strategy(game: Game, spec: str, _depth: int = 0) -> Strategy:
     if missing := [decision for decision in game.decisions if decision not in named.choices]:
         raise InputError(f"strategy {name} has no policy for {missing[0]}; give it one, or a base")
     return change_strategy(game, replace(named, name=name, changes={}), settings, _depth)
+
+
+def parse_strategies(game: Game, specs: str | Iterable[str]) -> list[Strategy]:
+    """One spec, or several."""
+    if isinstance(specs, Mapping):
+        raise InputError(
+            f"give a list of specs; to name one, use {game.name}.strategy(NAME, base=)"
+        )
+    is_one = isinstance(specs, str) or not isinstance(specs, Iterable)
+    return [
+        parse_strategy(game, spec) for spec in cast(Iterable[str], [specs] if is_one else specs)
+    ]
 
 
 def _or_your_own(names: Iterable[str]) -> str:

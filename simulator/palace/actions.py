@@ -31,6 +31,7 @@ CANNOT_PLAY: Final = PLAY_CARDS
 """With nothing playable: flip if that is due, and otherwise pick up."""
 
 _WORDS = {PLAY_CARDS: "play", PICK_UP: "pick_up", FLIP: "flip", CHANCE: "chance", PASS: "pass"}
+_WAYS_OUT = {SWAP: "return the cards to lie face up", PLAY: "make one with play(rank, count)"}
 
 
 @kernel
@@ -85,4 +86,4 @@ def action_text(phase: int, action: int) -> str:
         return "accept" if action else "decline"
     if action == _IMPOSSIBLE:
         return "an impossible play"
-    return f"{action}, which is not an action; make one with play(rank, count)"
+    return f"{action}, which is not an action; {_WAYS_OUT.get(phase, 'return True or False')}"

@@ -160,7 +160,7 @@ def _stated_seats(statement: Statement) -> list[_Seat]:
     table_size = statement.rules["table_size"]
     hand = _own(statement, "hand")
     if hand is None:
-        raise InputError("say what you hold: cards for the swap, or hand for a play")
+        raise InputError("say what you hold: cards for the swap, or hand (even none) for a play")
     face_up = statement.cards("face_up") if hand else _own(statement, "face_up")
     if not hand and face_up is None and table_size:
         raise InputError("with no cards in hand, give face_up, even if that is none")

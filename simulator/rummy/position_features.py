@@ -227,6 +227,8 @@ def describe(position: Position) -> list[str]:
         played = ", ".join(str(board.seats[seat].played) for seat in range(view.players))
         melded = show(board.tableau.melded.once, board.tableau.melded.twice)
         lines.append(f"Melded: {melded}. Points played, from you on: {played}.")
+    if any(totals := [board.seats[seat].total for seat in range(view.players)]):
+        lines.append(f"Totals from earlier hands, from you on: {', '.join(map(str, totals))}.")
     if board.rules.dealer_sets_wild and board.tableau.rules.wild_rank:
         lines.append(f"The wild rank is {rank_name(board.tableau.rules.wild_rank)}.")
     return lines

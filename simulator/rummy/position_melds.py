@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from simulator.core.card_text import WrittenCard, parse_cards
-from simulator.core.errors import InputError
+from simulator.core.errors import InputError, about
 from simulator.core.primitives import each
 from simulator.core.ranks import JOKER
-from simulator.core.statements import Statement, about
+from simulator.core.statements import Statement
 from simulator.rummy.actions import (
     RUN,
     SET,

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from simulator.core.card_text import parse_cards, split_seats
-from simulator.core.errors import InputError
+from simulator.core.errors import InputError, about, normal_name
 from simulator.core.positions import BasePosition
 from simulator.core.primitives import copy_record
 from simulator.core.ranks import parse_rank
-from simulator.core.statements import Statement, about
+from simulator.core.statements import Statement
 from simulator.core.values import OneRank
 from simulator.core.wording import counted
 from simulator.rummy.asking import Table
@@ -39,7 +39,7 @@ KEYS = {
     "wild_rank": "The wild rank, where the dealer's card sets it.",
 }
 
-_DECISIONS = ("draw", "take", "meld", "discard")
+_DECISIONS = ("draw", "meld", "discard")
 _MOST_POINTS = 10**7
 _USUAL_UPCARD_DEAL = 8
 _HEAP_WIDTH, _HEAP_LENGTH = 75, 100  # in millimetres, a little more than a card
@@ -53,7 +53,8 @@ class Position(BasePosition):
 
 def read(statement: Statement, table: Table, position: Position) -> str:
     state, board, rules = table.state, table.seat_view._board, statement.rules
-    decision = (statement.word("decision", _DECISIONS) or "draw").replace("take", "draw")
+    is_take = normal_name(str(statement.text("decision"))) == "take"
+    decision = "draw" if is_take else statement.word("decision", _DECISIONS) or "draw"
     if "hand" not in statement:
         raise InputError("say what you hold, with hand, and what is in the pile, with pile")
     hand = as_cards("hand", statement.cards("hand") or ())

@@ -13,7 +13,7 @@ from simulator.core.game import Game
 from simulator.core.policy import Policy
 from simulator.core.records import Rows, dtype_of, new_rows
 from simulator.core.schema import STANDARD, RuleSet
-from simulator.core.strategy import Strategy, parse_strategy
+from simulator.core.strategy import Strategy, parse_strategies
 from simulator.core.values import whole_number
 
 Counts = NDArray[np.int64]
@@ -109,8 +109,7 @@ def line_up(
     game: Game, rules: RuleSet, seats: str | Sequence[str] | None, players: int | None
 ) -> tuple[Strategy, ...]:
     """The strategies of a line-up. The last one fills the rest of the table."""
-    specs = [seats] if isinstance(seats, str) else list(seats or game.default_lineup)
-    strategies = [parse_strategy(game, spec) for spec in specs]
+    strategies = parse_strategies(game, seats or game.default_lineup)
     size = table_size(game, rules, players, len(strategies))
     return (*strategies, *strategies[-1:] * (size - len(strategies)))
 

@@ -1,14 +1,15 @@
 """The one way in which every command that plays many games is carried out."""
 
+import inspect
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, ClassVar, Protocol, TypedDict, TypeVar, Unpack
 
-from simulator.core.errors import InputError, match_name
+from simulator.core.errors import InputError, about, quoted, suggestion
 from simulator.core.notices import notice
 from simulator.core.plugins import PathLike, load_plugins
-from simulator.core.values import Whole
+from simulator.core.values import Flag, Whole
 from simulator.runs.progress import Progress
 from simulator.runs.runner import Runner
 from simulator.runs.workers import Interpreter, Threads, Workers, usable_cores
@@ -63,10 +64,13 @@ class Study(Protocol[R_co]):
     def run(self, runner: Runner) -> R_co: ...
 
 
-def begin(options: RunOptions) -> None:
-    """Check the options and load the plug-ins. This comes before any strategy is looked up."""
+def begin(options: RunOptions, function: Callable[..., object]) -> None:
+    """Check a function's options, and load the plug-ins before any strategy is looked up."""
     for name in options:
-        match_name(name, RunOptions.__annotations__, "option")
+        if name not in RunOptions.__annotations__:
+            own = inspect.signature(function).parameters.keys() - {"options", "keys"}
+            hint = suggestion(name, [*sorted(own), *RunOptions.__annotations__])
+            raise InputError(f"unknown option {quoted(name)}; {hint}")
     load_plugins(options.get("plugins", ()))
 
 
@@ -114,7 +118,10 @@ def _workers(options: RunOptions) -> Workers:
 
 
 def whole_option(name: str, value: object, allowed: Whole, default: int) -> int:
-    try:
+    with about(name):
         return default if value is None else int(allowed.parse(value))
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+
+
+def flag_option(name: str, value: object) -> bool:
+    with about(name):
+        return value is not None and Flag().parse(value)

@@ -2,6 +2,8 @@
 
 import pytest
 
+import simulator
+from simulator import InputError, palace
 from simulator.runs.runner import Runner
 
 COMPARE = "compare palace lowest random"
@@ -15,6 +17,10 @@ SWEEP = "sweep palace --seat lowest:play=split --vary"
         (f"{COMPARE} --metric moves", "choose from win_rate, loss_rate, mean_place"),
         (f"{COMPARE} --precision 0", "precision must be a number above 0"),
         (f"{COMPARE} --precision nan", "precision must be a number above 0"),
+        (f"{COMPARE} --precision 0.5", "± 50 points; did you mean 0.5%?"),
+        ("compare rummy greedy random --metric mean_score --precision 5%", "without a %"),
+        ("simulate palace lowest random", "--seat before each strategy"),
+        (f"{COMPARE} --out runs --report other/a.html", "there is no folder 'other'"),
         (f"{COMPARE} --players 2 --against lowest --against lowest", "do not fit a table of 2"),
         (f"{COMPARE} --plot nowhere/a.png", "there is no folder 'nowhere'"),
         (f"{COMPARE} --plot folder.png", "it is a folder"),
@@ -55,3 +61,33 @@ def test_refused(line, cause, upcard, tmp_path, monkeypatch):
     (tmp_path / "folder.png").mkdir()
     assert cause in upcard(line).refusal
     assert [path.name for path in tmp_path.iterdir()] == ["folder.png"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"seat": "lowest"}, "unknown option 'seat'; did you mean 'seats'"),
+        ({"Seed": 1}, "did you mean 'seed'"),
+        ({"fixed_seats": "perhaps"}, "fixed_seats: 'perhaps' is not true or false"),
+        ({"plugins": [pytest]}, "plugins are paths"),
+        ({"seats": {"me": "lowest"}}, "give a list of specs"),
+        ({"seats": 3}, "a strategy is given as text"),
+    ],
+)
+def test_refused_in_python(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        simulator.simulate("palace", games=1, **arguments)
+
+
+def test_a_policy_is_not_a_seat_but_a_strategy_is():
+    @palace.policy("offer")
+    def shy(view, params):
+        return False
+
+    with pytest.raises(InputError, match="write lowest:offer=shy"):
+        simulator.simulate("palace", [shy, "lowest"])
+    seat = palace.strategy("timid", base="lowest", offer=shy)
+    run = simulator.simulate("palace", [seat, "lowest"], games=2, fixed_seats="no", jit=False)
+    assert (run.summary()["strategy"][0], run.to_dict()["fixed_seats"]) == ("timid", False)
+    with pytest.raises(InputError, match="drawn on an Axes"):
+        run.plot("loss_rate")

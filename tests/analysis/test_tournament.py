@@ -6,10 +6,10 @@ import pytest
 
 import simulator
 from simulator.analysis.metrics import strategy_metrics
-from simulator.analysis.paired import parse_strategies
 from simulator.analysis.tournament.fixtures import Fixtures, Scoreboard
 from simulator.analysis.tournament.result import Tournament
 from simulator.core.game import find_game
+from simulator.core.strategy import parse_strategies
 from simulator.runs.match import Match
 from tests.analysis.helpers import HIGH, PAIRS, QUIET, by_entry, played, wins
 

@@ -63,13 +63,13 @@ def test_choosing_the_final_and_confirming_each_have_deals_of_their_own(monkeypa
 def test_only_the_chosen_parameters_move_and_only_in_their_range():
     found = simulator.tune("palace", SPEND, params="PLAY.burn_from=10..20", **SMALL)
     assert list(found.summary().parameter) == ["play.burn_from"]
-    assert found.history["play.burn_from"].between(10, 20).all()
+    assert found.history()["play.burn_from"].between(10, 20).all()
     assert "save_from" not in found.spec
 
 
 def test_each_opponent_of_the_field_counts_equally():
     found = simulator.tune("palace", SPEND, against=["lowest", "random"], players=3, **SMALL)
-    table = found.confirmation.set_index("against")
+    table = found.confirmation().set_index("against")
     assert table.tuned["random"] > table.tuned["lowest"] + 0.1
     assert found.gain.value == pytest.approx(table.gain.mean())
 
@@ -126,7 +126,7 @@ def test_ctrl_c_gives_where_the_search_stood(monkeypatch):
     monkeypatch.setattr(Runner, "run", interrupting)
     found = simulator.tune("palace", SPEND, **SMALL)
     assert found.partial
-    assert found.values == found.history.iloc[-1][list(found.values)].to_dict()
+    assert found.values == found.history().iloc[-1][list(found.values)].to_dict()
     assert "Not confirmed" in repr(found)
 
 
@@ -163,3 +163,13 @@ def test_the_search_closes_in_on_the_top_of_a_bowl_at_the_edge_of_its_range():
         points = evolution.ask()
         evolution.tell(points, -((np.array(points) - top) ** 2).sum(axis=1))
     assert evolution.centre() == pytest.approx(top, abs=0.02)
+
+
+@pytest.mark.parametrize("ends", [(3, 5), [3, 5], range(3, 6), "3..5"])
+def test_the_winner_lies_in_the_range_even_if_the_start_was_better(ends):
+    options = {"games": 200, "generations": 1, "seed": 1, "threads": 1}
+    found = simulator.tune(
+        "palace", "lowest:play=split", params={"play.split_from": ends}, **options
+    )
+    assert found.summary()[["low", "high", "start"]].values.tolist() == [[3, 5, 12]]
+    assert 3 <= found.values["play.split_from"] <= 5

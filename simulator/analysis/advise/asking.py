@@ -47,7 +47,7 @@ def advise(
     """
     run_keys = RunOptions.__annotations__
     options = cast(RunOptions, {key: keys[key] for key in keys if key in run_keys})
-    begin(options)
+    begin(options, advise)
     refuse_storing(options, "advise")
     found = find_game(game)
     stated = read_position(found, position)

@@ -43,6 +43,10 @@ class Duel:
         """B's figure, if it was not played."""
         return None if len(self.scores.squares) > 1 else self.scores.metric.fair_share(self.sides)
 
+    @property
+    def never_differed(self) -> bool:
+        return not self.differences()[0].any()
+
     def differences(self) -> tuple[Floats, Counts]:
         """Each difference that a deal has shown, a game, and how many deals did."""
         seen, scores = self.leads.counts > 0, self.scores

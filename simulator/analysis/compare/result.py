@@ -1,6 +1,6 @@
 """The result of `compare`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from simulator.analysis.compare.duel import Duel, Stopping
@@ -39,6 +39,8 @@ class Comparison(Result):
         self._stopping = stopping
 
         self._difference = duel.difference(anytime=stopping.until_decided)
+        self.a, self.b = (Interval(*each) for each in duel.figures())
+        """Each one's figure, as (value, low, high)."""
         self.difference = Interval(*self._difference)
         """A less B, as (value, low, high)."""
 
@@ -114,7 +116,7 @@ class Comparison(Result):
             "deals": scores.deals,
             "games": scores.games,
             "games_played": tables * scores.games,
-            "games_saved": tables * (self._duel.games_if_independent() - scores.games),
+            "games_saved": tables * max(self._duel.games_if_independent() - scores.games, 0),
             "unfinished": int(scores.unfinished.sum()),
         }
 
@@ -130,6 +132,21 @@ class Comparison(Result):
         )
 
     def _sentence(self) -> str:
+        return " ".join([self._finding(), *self._caveats()])
+
+    def _caveats(self) -> Iterator[str]:
+        if self._duel.never_differed and self._scores.deals > 1:
+            yield "They came out level on every deal, so they may play alike under these rules."
+        shares = self._scores.unfinished / max(self._scores.games, 1)
+        of_a, of_b = shares[0], shares[1:].sum()  # B is played unless all its games end.
+        matters = 2 * abs(of_a - of_b) >= abs(self.difference.value)
+        if matters and self._metric.is_rate and self.verdict != "undecided":
+            yield (
+                f"But {of_a:.1%} of A's games and {of_b:.1%} of B's were unfinished, which may be "
+                "much of the difference; --metric mean_place counts those as ties."
+            )
+
+    def _finding(self) -> str:
         (a, b), what, rate = self._labels, self._metric.label.lower(), self._metric.is_rate
         value, low, high = found = self._difference
         if not found.half_width > 0:
@@ -169,12 +186,12 @@ class Comparison(Result):
     def _remarks(self) -> list[str]:
         counts, remarks = self._counts(), []
         played, saved = counts["games_played"], counts["games_saved"]
-        if saved > 0:
+        if saved > 0 and not self._duel.never_differed:
             remarks.append(
                 f"Pairing saved {counted(saved, 'game')}: independent deals would have taken "
                 f"{1 + saved / played:,.2f} times as many."
             )
-        else:
+        elif not self._duel.never_differed:
             remarks.append(
                 "Pairing saved no games here: independent deals would have done as well."
             )

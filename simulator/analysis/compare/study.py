@@ -13,18 +13,20 @@ import numpy as np
 from simulator.analysis.compare.duel import Duel, Stopping
 from simulator.analysis.compare.result import Comparison
 from simulator.analysis.metrics import Metric, find_metric
-from simulator.analysis.paired import challenge, deals_for, parse_strategies, sides
+from simulator.analysis.paired import challenge, deals_for, sides
 from simulator.core.errors import InputError, quoted
 from simulator.core.game import find_game
 from simulator.core.rule_sets import Rules, resolve_rules
+from simulator.core.strategy import parse_strategies
 from simulator.runs.counts import MOST_GAMES, parse_games
 from simulator.runs.match import Batch, Match
 from simulator.runs.runner import Runner
-from simulator.runs.study import RunOptions, begin, execute
+from simulator.runs.study import RunOptions, begin, execute, flag_option
 
 LOOKS = tuple(sorted({16 * math.floor(1.05**look) for look in range(512)}))
 """The numbers of deals after which a run may stop. They do not depend on chunks or on the cap."""
 
+_COARSEST_RATE = 0.25
 _DEFAULT_CAP = 10  # times the game's default effort
 _TRIAL_GAMES = 5  # times the square root of the games played
 
@@ -49,21 +51,22 @@ def compare(
     `games` is the effort for each of the two. With `precision`, the half-width to reach, or with
     `until_decided`, the run stops as soon as it can, and `games` is its cap.
     """
-    begin(options)
+    begin(options, compare)
     found = find_game(game)
     rule_set = resolve_rules(found.schema, rules)
     candidates, opponents = parse_strategies(found, [a, b]), parse_strategies(found, against or b)
     first, second = (challenge(found, rule_set, each, opponents, players) for each in candidates)
-    half_width = None if precision is None else _parse_precision(precision)
+    measure = find_metric(found, metric)
+    half_width = None if precision is None else _parse_precision(precision, measure)
+    until_decided = flag_option("until_decided", until_decided)
     if games is None:
         cap = MOST_GAMES if half_width else _DEFAULT_CAP * found.default_games
         games = cap if half_width or until_decided else found.default_games
-    name = find_metric(found, metric).name
-    study = CompareStudy(first, second, name, parse_games(games), half_width, bool(until_decided))
+    study = CompareStudy(first, second, measure.name, parse_games(games), half_width, until_decided)
     return execute(study, **options)
 
 
-def _parse_precision(written: object) -> float:
+def _parse_precision(written: object, metric: Metric) -> float:
     text = str(written).strip().removeprefix("±")
     try:
         precision = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
@@ -72,6 +75,12 @@ def _parse_precision(written: object) -> float:
     if not 0 < precision < math.inf:
         raise InputError(
             f"precision must be a number above 0, such as 0.002 or 0.2%, not {quoted(written)}"
+        )
+    if text.endswith("%") and not metric.is_rate:
+        raise InputError(f"{metric.name} is not a rate, so give the precision without a %")
+    if metric.is_rate and precision >= _COARSEST_RATE and not text.endswith("%"):
+        raise InputError(
+            f"a precision of {text} is ± {100 * precision:g} points; did you mean {text}%?"
         )
     return precision
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _BARS = " ▁▂▃▄▅▆▇█"
 _MOST_DECIMALS = 4
+_NOISE_DECIMALS = 9
 
 
 class Table(NamedTuple):
@@ -112,6 +113,7 @@ def amount(number: float, like: Estimate, percent: bool = False, sign: str = "")
     scale = 100 if percent else 1
     half = scale * like.half_width
     if not half > 0:
+        number = round(number, _NOISE_DECIMALS)
         digits = ".0f" if abs(scale * number) >= 1000 else ".4g"
     else:
         digits = f".{min(max(0, math.ceil(-math.log10(half / 2))), _MOST_DECIMALS)}f"

@@ -11,16 +11,21 @@ PICTURE_ENDINGS = (".png", ".svg", ".pdf")
 PAGE_ENDINGS = (".html", ".htm")
 
 
-def picture_path(typed: str | os.PathLike[str]) -> Path:
-    return _writable(typed, "a picture", PICTURE_ENDINGS)
+def picture_path(typed: str | os.PathLike[str], to_be_made: str | None = None) -> Path:
+    return _writable(typed, "a picture", PICTURE_ENDINGS, to_be_made)
 
 
-def page_path(typed: str | os.PathLike[str]) -> Path:
-    return _writable(typed, "a page", PAGE_ENDINGS)
+def page_path(typed: str | os.PathLike[str], to_be_made: str | None = None) -> Path:
+    return _writable(typed, "a page", PAGE_ENDINGS, to_be_made)
 
 
-def _writable(typed: str | os.PathLike[str], what: str, endings: tuple[str, ...]) -> Path:
-    """Asking for the ending also keeps a slip from overwriting a rule file or a plug-in."""
+def _writable(
+    typed: str | os.PathLike[str], what: str, endings: tuple[str, ...], to_be_made: str | None
+) -> Path:
+    """Asking for the ending also keeps a slip from overwriting a rule file or a plug-in.
+
+    `to_be_made` is a folder that need not be there yet.
+    """
     path = Path(os.path.expanduser(typed))  # noqa: PTH111 (this never raises)
     refusal = f"cannot write {what} to {quoted(str(typed))}"
     if path.suffix.lower() not in endings:
@@ -32,6 +37,8 @@ def _writable(typed: str | os.PathLike[str], what: str, endings: tuple[str, ...]
             raise InputError(f"{refusal}: it is read-only")
         tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except FileNotFoundError:
+        if to_be_made and path.resolve().parent == Path(to_be_made).expanduser().resolve():
+            return path
         raise InputError(f"{refusal}: there is no folder {quoted(str(path.parent))}") from None
     except OSError as error:
         raise InputError(f"{refusal}: {error.strerror}") from None

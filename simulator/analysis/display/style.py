@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from simulator.analysis.display.blocks import broken
+from simulator.core.errors import InputError, quoted
 
 # Okabe and Ito's palette, with its faint yellow darkened.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222", "#A89B00")
@@ -82,6 +83,8 @@ def canvas(ax: Axes | None, title: str, note: str, rows: Sequence[str] = ()) -> 
 
         with rc_context(plot_style()):  # type: ignore[arg-type]
             ax = pyplot.figure(figsize=(WIDTH, height_for(rows))).add_subplot()
+    if not isinstance(ax, Axes):
+        raise InputError(f"a picture is drawn on an Axes, not {quoted(ax)}; name other arguments")
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["bottom", "left"]].set_color(MUTED)
     ax.tick_params(color=MUTED, labelcolor=INK)

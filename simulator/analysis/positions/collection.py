@@ -118,7 +118,7 @@ class Positions:
         """A mask over `choices`: the one that this strategy takes in each position."""
         import pandas as pd
 
-        begin(options)
+        begin(options, self.chosen_by)
         refuse_storing(options, "chosen_by")
         sizes, actions = self._listed
         everything = self._slate(np.ones(len(actions), bool), None)
@@ -144,7 +144,7 @@ class Positions:
         choices in words. With `drop`, a choice stops once it is clearly behind the leader: by 3
         standard errors, or by as many as is given.
         """
-        begin(options)
+        begin(options, self.evaluate)
         name = metric_name(self._setup.game, metric)
         played = np.ones(len(self._listed[1]), bool) if choices is None else self._among(choices)
         marked = None if baseline is None else self._among(baseline)

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 import numpy as np
 
 from simulator.analysis.positions.collection import BATCH, Positions, Setup, joined, refuse_storing
-from simulator.core.errors import InputError, match_name
+from simulator.core.errors import InputError, about, match_name
 from simulator.core.game import Game, find_game
 from simulator.core.packing import PackedRows
 from simulator.core.policy import Param, parse_param
 from simulator.core.records import Rows, new, new_rows
 from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.core.schema import RuleSet
-from simulator.core.statements import Statement, about, players_named, stated_keys
+from simulator.core.statements import Statement, players_named, stated_keys
 from simulator.core.wording import counted
 from simulator.runs.counts import MOST_GAMES, parse_games
 from simulator.runs.match import Match, line_up, table_size
@@ -119,7 +119,7 @@ def sample_positions(
     is kept with a chance of `share`, so that not too many come from one game, and then only if its
     features meet `where`: a query such as `"stock_size == 0"`, or a function of the DataFrame.
     """
-    begin(options)
+    begin(options, sample_positions)
     refuse_storing(options, "sample_positions")
     found = find_game(game)
     rule_set = resolve_rules(found.schema, rules)

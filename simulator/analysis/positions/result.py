@@ -78,7 +78,7 @@ class Evaluation(Result):
         The order that was picked here stands, and differences are from the pick. So the new
         figures are free of the luck that made it look best.
         """
-        begin(options)
+        begin(options, self.confirm)
         positions, study = self._positions, self._study
         if isinstance(positions, StoredFrames):
             raise InputError(
@@ -144,7 +144,7 @@ class Evaluation(Result):
             "rules": match.rules.to_dict(),
             **self._header(),
             "players": match.players,
-            "seats": [strategy.label for strategy in match.lineup],
+            "lineup": [strategy.label for strategy in match.lineup],
             "decision": self._study.decision,
             "metric": self._study.metric,
             "games": self._study.games,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from simulator.analysis.display.blocks import Block, Picture, Side, distinct, heading
 from simulator.analysis.metrics import find_metric
 from simulator.analysis.outcomes import Figures, Outcomes, histogram_rows, quantiles
-from simulator.analysis.paired import sides
+from simulator.analysis.paired import PARTNERSHIPS, sides
 from simulator.analysis.result import Result, Source, frame_columns, json_fields, repeated, tidy
 from simulator.analysis.simulate.tables import simulation_blocks
 from simulator.core.errors import InputError, match_name
@@ -23,6 +23,8 @@ MOST_ROWS_KEPT = 20_000_000
 """Games times seats. So many take about 1 GB as a DataFrame."""
 
 _SCORE = "score"
+
+T = TypeVar("T")
 
 
 class Simulation(Result):
@@ -42,6 +44,13 @@ class Simulation(Result):
         return tidy(
             self._entry(entry) | frame_columns(figures) | counts
             for entry, figures in enumerate(self._found.by_entry())
+        )
+
+    def sides(self) -> "pd.DataFrame":
+        """One row for each side: a pair of partners, or else an entry."""
+        return tidy(
+            {"side": side, "strategy": label, **frame_columns(figures), "games": self._totals.games}
+            for side, (label, figures) in enumerate(self._by_side(self._found.by_entry()))
         )
 
     def seats(self) -> "pd.DataFrame":
@@ -127,8 +136,9 @@ class Simulation(Result):
         return data
 
     def plot(self, ax: "Axes | None" = None, *, metric: str = "win_rate") -> "Axes":
-        """Each entry's win rate, or another metric, with its interval."""
-        return self._plot_figures(ax, "strategy", self._names(), self._found.by_entry(), metric)
+        """Each side's win rate, or another metric, with its interval."""
+        by = "side" if self._match.partners else "strategy"
+        return self._plot_figures(ax, by, self._names(), self._found.by_entry(), metric)
 
     def plot_seats(self, ax: "Axes | None" = None, *, metric: str = "win_rate") -> "Axes":
         """Each seat's win rate, or another metric, with its interval."""
@@ -138,7 +148,7 @@ class Simulation(Result):
         """How often each entry came in each place."""
         from simulator.analysis.display import charts
 
-        shares = [[share.value for share in row] for row in self._found.places()]
+        shares = [[share.value for share in row] for _, row in self._by_side(self._found.places())]
         places = [ordinal(place + 1) for place in range(sides(self._match))]
         rows, parts = Side("", self._names()), Side("Share of games", places)
         return charts.shares(ax, "Places", self._note(), rows, parts, shares)
@@ -156,7 +166,7 @@ class Simulation(Result):
         """The spread of each strategy's final scores."""
         from simulator.analysis.display import charts
 
-        scores = self._pooled(self._scores())
+        scores = _pooled(self._by_side(self._scores()))
         return charts.distributions(ax, "Final scores", self._note(), "Score", scores)
 
     def plot_tally(self, ax: "Axes | None" = None, *, tally: str | None = None) -> "Axes":
@@ -164,7 +174,8 @@ class Simulation(Result):
         from simulator.analysis.display import charts
 
         name = self._tally_name(tally)
-        about, parts = self._match.game.tallies[name], self._pooled(self._found.tally(name))
+        about = self._match.game.tallies[name]
+        parts = _pooled(zip(self._entry_names(), self._found.tally(name), strict=True))
         label = about.label
         return charts.distributions(ax, label, self._note(), label, parts, about.low, about.width)
 
@@ -174,8 +185,8 @@ class Simulation(Result):
         from simulator.analysis.display import charts
 
         chosen = find_metric(self._match.game, metric)
-        named = [(name, row[chosen.name]) for name, row in zip(names, rows, strict=True)]
-        note, fair = f"{self._note()}, 95% intervals", chosen.fair_share(sides(self._match))
+        named = [(name, row[chosen.name]) for name, row in zip(names, rows, strict=False)]
+        note, fair = f"{self._note()}, 95% intervals", self._found.even_share(chosen)
         return charts.intervals(ax, f"{chosen.label} by {by}", note, named, chosen.scale, fair)
 
     def _pictures(self) -> Sequence[Picture]:
@@ -204,18 +215,21 @@ class Simulation(Result):
             raise InputError(f"{game.title} keeps no tallies; see means() instead")
         return match_name(typed or next(iter(game.tallies)), game.tallies, "tally")
 
-    def _pooled(self, by_entry: Sequence[Histogram]) -> dict[str, Histogram]:
-        """Entries that play the same strategy make one outline."""
-        pooled: dict[str, Histogram] = {}
-        for label, part in zip(self._found.labels, by_entry, strict=True):
-            pooled[label] = pooled[label] + part if label in pooled else part
-        return pooled
+    def _by_side(self, by_entry: Iterable[T]) -> Iterable[tuple[str, T]]:
+        return zip(self._found.side_labels, by_entry, strict=False)
+
+    def _entry_names(self) -> list[str]:
+        """Those of partners say whom they play with."""
+        labels = self._found.labels
+        if not self._match.partners:
+            return labels
+        return [f"{own}, with {labels[at - PARTNERSHIPS]}" for at, own in enumerate(labels)]
 
     def _entry(self, entry: int) -> dict[str, Any]:
         return {"entry": entry, "strategy": self._match.lineup[entry].label}
 
     def _names(self) -> list[str]:
-        return distinct(self._found.labels)
+        return distinct(self._found.side_labels)
 
     def _seat_names(self) -> list[str]:
         return [f"Seat {seat}" for seat in range(self._match.players)]
@@ -245,3 +259,11 @@ class Simulation(Result):
         match = self._match
         words = repeated("--seat", self._found.labels) + ["--fixed-seats"] * match.fixed_seats
         return Source("simulate", match.game, [match.rules], words, self._totals.games)
+
+
+def _pooled(named: Iterable[tuple[str, Histogram]]) -> dict[str, Histogram]:
+    """Those that have the same name make one outline."""
+    pooled: dict[str, Histogram] = {}
+    for name, part in named:
+        pooled[name] = pooled[name] + part if name in pooled else part
+    return pooled

@@ -10,7 +10,7 @@ from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.runs.counts import parse_games
 from simulator.runs.match import Batch, Match, line_up
 from simulator.runs.runner import Runner
-from simulator.runs.study import RunOptions, begin, execute
+from simulator.runs.study import RunOptions, begin, execute, flag_option
 from simulator.runs.totals import Totals
 
 
@@ -31,10 +31,11 @@ def simulate(
     to `players`. `rules` is a preset's name, a rule file's path or a dict of keys. With
     `keep_games=False` memory stays flat, and the result has a `games` table only if `out` is given.
     """
-    begin(options)
+    begin(options, simulate)
     found = find_game(game)
     rule_set = resolve_rules(found.schema, rules)
-    match = Match(found, rule_set, line_up(found, rule_set, seats, players), fixed_seats)
+    lineup = line_up(found, rule_set, seats, players)
+    match = Match(found, rule_set, lineup, flag_option("fixed_seats", fixed_seats))
     count = found.default_games if games is None else parse_games(games)
     return execute(SimulateStudy(match, count, keep_games), **options)
 

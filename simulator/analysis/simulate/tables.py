@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from simulator.analysis.display.blocks import Block, Side, Table, Verdict, figure, sparkline
-from simulator.analysis.metrics import COMEBACK, strategy_metrics
+from simulator.analysis.metrics import COMEBACK, WIN_RATE, strategy_metrics
 from simulator.analysis.outcomes import QUANTILES, Figures, Outcomes, quantiles
-from simulator.analysis.paired import PARTNERSHIPS, sides
+from simulator.analysis.paired import sides
 from simulator.core.wording import ordinal
 from simulator.runs.totals import Histogram
 
@@ -14,24 +14,16 @@ _QUANTILE_HEADS = ("5%", "Median", "95%", "99%")
 
 def simulation_blocks(found: Outcomes) -> Iterator[Block]:
     labels, by_entry = found.labels, found.by_entry()
-    sides_named = [" & ".join(labels[entry] for entry in side) for side in found.partnerships()]
+    by_side = Side("Side" if found.match.partners else "Strategy", found.side_labels)
     if found.totals.games:
-        yield _verdict(found, (sides_named or labels)[0], by_entry[0])
-    if sides_named:
-        yield _results(found, "Side", sides_named, by_entry[:PARTNERSHIPS])
-    else:
-        yield _results(found, "Strategy", labels, by_entry)
+        yield _verdict(found, by_side.names[0], by_entry[0])
+    yield _results(found, *by_side, by_entry[: len(by_side.names)])
     if sides(found.match) > 2 and found.totals.games:
         yield _places(found)
     yield _results(found, "Seat", list(map(str, range(len(labels)))), found.by_seat())
     game = found.match.game
     for name, column in game.seat_columns.items():
-        names = sides_named or labels
-        yield spreads(
-            column.label,
-            Side("Side" if sides_named else "Strategy", names),
-            found.totals.by_entry[name][: len(names)],
-        )
+        yield spreads(column.label, by_side, found.totals.by_entry[name][: len(by_side.names)])
     for name, tally in game.tallies.items():
         yield spreads(
             tally.label, Side("Strategy", labels), found.tally(name), tally.low, tally.width
@@ -42,11 +34,14 @@ def simulation_blocks(found: Outcomes) -> Iterator[Block]:
 
 
 def _verdict(found: Outcomes, name: str, figures: Figures) -> Verdict:
-    rate, fair = figures["win_rate"], 1 / sides(found.match)
+    rate, fair = figures[WIN_RATE.name], found.even_share(WIN_RATE) or 0.0
+    unwon = f"{1 - fair * sides(found.match):z.1%}"
     relation = {1: "more than", -1: "less than", 0: "not clearly different from"}
     return Verdict(
         f"{name} wins {figure(rate, percent=True)} of the games, "
         f"{relation[rate.shifted(-fair).sign]} an even share of {100 * fair:.3g}%."
+        + f" Nobody wins {unwon} of them."
+        * (unwon != "0.0%")
     )
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from simulator.analysis.paired import common_table
 from simulator.core.errors import InputError, normal_name, quoted, suggestion
 from simulator.core.game import Game
+from simulator.core.notices import notice
 from simulator.core.schema import RuleSet
 from simulator.core.specs import split_setting
 from simulator.core.strategy import Strategy, change_strategy, strategy_keys
@@ -82,7 +83,20 @@ def lay_out(
         first = change_strategy(game, seats[0], each[STRATEGY])
         lineup = (first, *seats[1:], *[seats[-1]] * (size - len(seats)))
         matches.append(Match(game, rule_set, lineup, rotate=True))
-    return Grid(axes, rules, tuple(seats), tuple(matches))
+    grid = Grid(axes, rules, tuple(seats), tuple(matches))
+    _point_out_idle_keys(game, grid)
+    return grid
+
+
+def _point_out_idle_keys(game: Game, grid: Grid) -> None:
+    for axis in grid.axes:
+        key = axis.key.removeprefix(_RULE_PREFIX)
+        set_too = grid.rules.named_changes if axis.target == RULE else grid.seats[0].changes
+        if key in set_too:
+            notice(f"Note: {key}={set_too[key]} does nothing, as {key} is varied.")
+        idle = [dict(game.schema.idle(match.rules)).get(key) for match in grid.matches]
+        if axis.target == RULE and all(idle):
+            notice(f"Note: {key} {idle[0]}.")
 
 
 def _settings(axes: Sequence[Axis], texts: Sequence[str]) -> dict[str, list[tuple[str, str]]]:

@@ -18,7 +18,7 @@ from simulator.analysis.display.blocks import (
     with_seed,
 )
 from simulator.analysis.metrics import Metric
-from simulator.analysis.paired import Scores, sides
+from simulator.analysis.paired import Scores, side_labels, sides
 from simulator.analysis.result import (
     Picture,
     Result,
@@ -30,7 +30,7 @@ from simulator.analysis.result import (
 )
 from simulator.analysis.statistics.intervals import ALPHA, Estimate
 from simulator.analysis.statistics.moments import Integers, Means
-from simulator.analysis.sweep.grid import PLAYERS, Grid
+from simulator.analysis.sweep.grid import PLAYERS, RULE, Grid
 from simulator.core.wording import counted
 
 if TYPE_CHECKING:
@@ -71,7 +71,9 @@ class Sweep(Result):
             each.within(*metric.bounds(sides(match)))
             for each, match in zip(means.each(), grid.matches, strict=True)
         ]
-        self._changes = [Estimate(0.0, 0.0, 0.0), *means.less(0).together()]
+        widest = metric.span(max(map(sides, grid.matches)))
+        changes = [each.within(-widest, widest) for each in means.less(0).together()]
+        self._changes = [Estimate(0.0, 0.0, 0.0), *changes]
         self._games = [
             int(deals) * match.players
             for deals, match in zip(means.deals, grid.matches, strict=True)
@@ -202,6 +204,11 @@ class Sweep(Result):
         return [point for point, gap in zip(others, gaps, strict=True) if not gap.sign]
 
     def _sentence(self) -> str:
+        if len(self._points) > 1 and not self.partial and not np.ptp(self._means.values):
+            return (
+                f"{self._subject()}: exactly the same at every point, so {listed(self._keys)} "
+                "may do nothing here."
+            )
         if self._best:
             return self._about_best(self._best)
         if self.partial:
@@ -236,6 +243,13 @@ class Sweep(Result):
         varied = any(axis.target == PLAYERS for axis in self._grid.axes)
         return None if varied else self._grid.matches[0].players
 
+    def _who(self) -> str:
+        first, *others = (strategy.label for strategy in self._grid.seats)
+        if all(match.partners for match in self._grid.matches):
+            others = [strategy.label for strategy in self._grid.matches[0].lineup[1:]]
+            return " against ".join(side_labels([self._first_entry(), *others], partners=True))
+        return f"{self._first_entry()} against {listed(others or [first])}"
+
     def _blocks(self) -> Sequence[Block]:
         grid, rate, size = self._grid, self._metric.is_rate, self._fixed_size()
         rows = [
@@ -248,14 +262,13 @@ class Sweep(Result):
             for point, values in enumerate(self._points)
         ]
         header = [*self._keys, self._metric.label, f"From the first{', in points' * rate}"]
-        first, *others = (strategy.label for strategy in grid.seats)
-        title = f"{self._first_entry()} against {listed(others or [first])}"
-        table = f", {size} players" if size else ""
+        varied = [axis.key for axis in grid.axes if axis.target == RULE]
+        table = f" but for {listed(varied)}" * bool(varied) + f", {size} players" * bool(size)
         return [
             f"{grid.matches[0].game.title}, {grid.rules.label} rules{table}: "
             + with_seed(self, self._effort()),
             Verdict(self._sentence()),
-            Table(title, [*header, "Unfinished"], rows, len(self._keys)),
+            Table(self._who(), [*header, "Unfinished"], rows, len(self._keys)),
             "Intervals are 95%. Those of the differences hold all at once.",
         ]
 

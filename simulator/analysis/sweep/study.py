@@ -12,7 +12,6 @@ from simulator.analysis.paired import (
     announce,
     deals_for,
     fresh_deals,
-    parse_strategies,
     play_paired,
     round_effort,
 )
@@ -21,6 +20,7 @@ from simulator.analysis.sweep.grid import STRATEGY, Grid, Vary, lay_out
 from simulator.analysis.sweep.result import Best, Sweep
 from simulator.core.game import find_game
 from simulator.core.rule_sets import Rules, resolve_rules
+from simulator.core.strategy import parse_strategies
 from simulator.core.wording import counted
 from simulator.runs.counts import parse_games
 from simulator.runs.match import Match
@@ -47,7 +47,7 @@ def sweep(
     decision, a policy's parameter or `recall`, all of the first entry; a rule; or `players`.
     `games` is the effort for each point. `metric` may also be a count of whole games, as `moves`.
     """
-    begin(options)
+    begin(options, sweep)
     found = find_game(game)
     lineup = parse_strategies(found, seats or found.default_lineup)
     grid = lay_out(found, resolve_rules(found.schema, rules), lineup, players, vary)
@@ -55,7 +55,8 @@ def sweep(
     if games is None:
         games = round_effort(found.default_games * min(1, _DEFAULT_TOTAL / points))
     study = SweepStudy(grid, find_metric(found, metric, of_games=True).name, parse_games(games))
-    plan = f"{study.games:,} at each of {counted(points, 'point')}"
+    size = grid.matches[0].players
+    plan = f"{deals_for(study.games, size) * size:,} at each of {counted(points, 'point')}"
     announce(options, study.total_games, plan + ", and again at the best" * study.has_best)
     return execute(study, **options)
 

@@ -6,13 +6,13 @@ from functools import partial
 from typing import ClassVar, Unpack
 
 from simulator.analysis.metrics import strategy_metrics
-from simulator.analysis.paired import announce, deals_for, parse_strategies, round_effort
+from simulator.analysis.paired import announce, deals_for, round_effort
 from simulator.analysis.tournament.fixtures import Fixtures, Scoreboard
 from simulator.analysis.tournament.result import Tournament
 from simulator.core.game import Game, find_game
 from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.core.schema import RuleSet
-from simulator.core.strategy import Strategy
+from simulator.core.strategy import Strategy, parse_strategies
 from simulator.core.wording import counted
 from simulator.runs.counts import parse_games
 from simulator.runs.match import Match, table_size
@@ -35,7 +35,7 @@ def tournament(
 
     `games` is how many each entrant plays. With partners, an entrant plays both seats of a side.
     """
-    begin(options)
+    begin(options, tournament)
     found = find_game(game)
     rule_set = resolve_rules(found.schema, rules)
     strategies = tuple(parse_strategies(found, entrants))

@@ -93,12 +93,10 @@ class Tuning(Result):
         """A row for each parameter: its range, and its value at the start and once tuned."""
         return tidy(self._parameters())
 
-    @property
     def confirmation(self) -> "pd.DataFrame":
         """A row for each opponent: the figures at the start and once tuned, on fresh deals."""
         return tidy({"against": name, **frame_columns(row)} for name, row in self._rows().items())
 
-    @property
     def history(self) -> "pd.DataFrame":
         """A row for each generation: its candidates' average, and where the search then stood."""
         return tidy(
@@ -177,6 +175,8 @@ class Tuning(Result):
         start[: len(shares)] = tuned[-len(shares) :] = shares
         before, after, gain = means.combined([start, tuned, tuned - start]).each()
         bounds = self._metric.bounds(sides(self._match))
+        widest = self._metric.span(sides(self._match))
+        gain = gain.within(-widest, widest)
         return {"start": before.within(*bounds), "tuned": after.within(*bounds), "gain": gain}
 
     def _overall(self) -> dict[str, Estimate]:

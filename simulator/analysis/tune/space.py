@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,8 @@ _DIGITS_OF_RANGE = 3
 _LEAST_DIMENSIONS = 2  # the library does not search a line, so that gets an idle second axis
 _LEAST_SPREAD = 0.005
 _LEAST_WHOLE_SPREAD = 0.25  # of a step, so that the neighbouring whole numbers are still tried
+
+Wanted = str | Sequence[str] | Mapping[str, object] | None
 
 
 class Axis(NamedTuple):
@@ -48,7 +50,7 @@ class Axis(NamedTuple):
         return f"{self.key}={self.low}..{self.high}"
 
 
-def choose_axes(strategy: Strategy, wanted: str | Sequence[str] | None) -> tuple[Axis, ...]:
+def choose_axes(strategy: Strategy, wanted: Wanted) -> tuple[Axis, ...]:
     """The parameters that are named, each as `KEY`, `KEY=LOW..HIGH` or a decision; or else all."""
     free = {
         f"{decision}.{name}": Axis(
@@ -63,10 +65,18 @@ def choose_axes(strategy: Strategy, wanted: str | Sequence[str] | None) -> tuple
             f"{strategy.label} has no parameters to tune; "
             "`upcard strategies GAME` lists the policies that have some"
         )
+    if isinstance(wanted, Mapping):
+        wanted = [_ranged(key, ends) for key, ends in wanted.items()]
     texts = [wanted] if isinstance(wanted, str) else wanted or ()
     named = [part for text in texts for part in str(text).split(",") if part.strip()]
     chosen = {axis.key: axis for text in named for axis in _named_axes(free, text)}
     return tuple((chosen or free).values())
+
+
+def _ranged(key: str, ends: object) -> str:
+    if isinstance(ends, range) and ends:
+        ends = ends[0], ends[-1]
+    return f"{key}={'..'.join(map(str, ends)) if isinstance(ends, tuple | list) else ends}"
 
 
 def _named_axes(free: dict[str, Axis], text: str) -> list[Axis]:

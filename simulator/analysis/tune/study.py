@@ -12,18 +12,17 @@ from simulator.analysis.paired import (
     challenge,
     deals_for,
     fresh_deals,
-    parse_strategies,
     play_paired,
     round_effort,
 )
 from simulator.analysis.statistics.moments import Means
 from simulator.analysis.tune.result import Generation, Tuning
-from simulator.analysis.tune.space import Axis, Evolution, choose_axes, usual_population
+from simulator.analysis.tune.space import Axis, Evolution, Wanted, choose_axes, usual_population
 from simulator.core.game import find_game
 from simulator.core.notices import notice
 from simulator.core.policy import Param, parse_param
 from simulator.core.rule_sets import Rules, resolve_rules
-from simulator.core.strategy import Strategy, change_strategy, parse_strategy
+from simulator.core.strategy import Strategy, change_strategy, parse_strategies, parse_strategy
 from simulator.core.values import Whole
 from simulator.runs.counts import parse_games
 from simulator.runs.match import Match
@@ -47,7 +46,7 @@ def tune(
     game: str,
     spec: str,
     *,
-    params: str | Sequence[str] | None = None,
+    params: Wanted = None,
     against: str | Sequence[str] | None = None,
     metric: str = "win_rate",
     games: int | float | str | None = None,
@@ -61,12 +60,12 @@ def tune(
     """Search for a strategy's best parameters by CMA-ES, and confirm them on fresh deals.
 
     `params` names those to tune, each as `"play.split_from"`, `"play.split_from=9..14"` or
-    `"play"`; by default it is all of them. `against` is the field: each opponent fills a table of
-    its own, and all count equally. By default it is the strategy as it starts. `games` is the
-    effort for each candidate, shared over the field. `spread` is how far the first generation
-    strays from the start, as a share of each range.
+    `"play"`, or is a dict of (low, high) by key; by default it is all of them. `against` is the
+    field: each opponent fills a table of its own, and all count equally. By default it is the
+    strategy as it starts. `games` is the effort for each candidate, shared over the field. `spread`
+    is how far the first generation strays from the start, as a share of each range.
     """
-    begin(options)
+    begin(options, tune)
     found = find_game(game)
     rule_set = resolve_rules(found.schema, rules)
     start = parse_strategy(found, spec)
@@ -155,7 +154,9 @@ class TuneStudy:
             return history, [self.start]
         # The centre wanders with the noise, so its late average often beats its last place.
         settled = self._values(np.mean(centres[-max(1, len(centres) // 4) :], axis=0).tolist())
-        finalists = [self.start, settled, history[-1].centre, *leaders[:_FINALISTS_OF_A_GENERATION]]
+        finalists = [settled, history[-1].centre, *leaders[:_FINALISTS_OF_A_GENERATION]]
+        if all(axis.low <= axis.start <= axis.high for axis in self.axes):
+            finalists.insert(0, self.start)
         return history, list(dict.fromkeys(finalists))
 
     def _values(self, point: Sequence[float]) -> Values:

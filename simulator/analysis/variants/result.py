@@ -88,7 +88,7 @@ class Variants(Result):
             name: [
                 Finding(
                     self._bounded(measure, next(values), sides(self._outcomes[index].match)),
-                    next(changes) if index else Estimate(0.0, 0.0, 0.0),
+                    _possible(measure, next(changes)) if index else Estimate(0.0, 0.0, 0.0),
                 )
                 for index in range(count)
             ]
@@ -255,16 +255,22 @@ class Variants(Result):
         if not keys or not name.endswith(keys.replace(" ", "")):
             name += f" ({keys or 'the same rules'})"
         opening = f"{name}, against {first}"
-        news, unmoved = [], []
+        news, unmoved, caveats = [], [], []
+        own, firsts = (sides(self._outcomes[each].match) for each in (index, 0))
+        if own != firsts:
+            caveats.append(
+                f"Skill and seat advantage do not compare: {own} sides, against {firsts}."
+            )
         for measure, findings in zip(self._measures.values(), self._findings.values(), strict=True):
+            if caveats and measure.scale.change:
+                continue
             if findings[index].difference.sign:
                 news.append(measure.told(findings[0], findings[index]))
             else:
                 unmoved.append(measure.noun)
-        if not news:
-            return f"{opening}:\nThese games show no difference."
-        rest = [f"There is no clear change in {listed(unmoved, 'or')}."] * bool(unmoved)
-        return f"{opening}:\n{' '.join(news + rest)}"
+        if news and unmoved:
+            news.append(f"There is no clear change in {listed(unmoved, 'or')}.")
+        return f"{opening}:\n{' '.join((news or ['These games show no difference.']) + caveats)}"
 
     def _source(self) -> Source:
         words = [word for level in _LEVELS for word in repeated(f"--{level}", self._level(level))]
@@ -272,3 +278,7 @@ class Variants(Result):
         return Source(
             "variants", self._game, rules, [*words, "--players", str(self._players)], self._games
         )
+
+
+def _possible(measure: Measure, change: Estimate) -> Estimate:
+    return change.within(-1, 1) if measure.scale.percent else change

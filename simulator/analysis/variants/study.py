@@ -11,7 +11,6 @@ from simulator.analysis.paired import (
     common_table,
     deals_for,
     fresh_deals,
-    parse_strategies,
     round_effort,
 )
 from simulator.analysis.variants.measures import TAIL, Gains, Tables, lengths_of
@@ -20,7 +19,7 @@ from simulator.core.errors import InputError
 from simulator.core.game import Game, find_game
 from simulator.core.rule_sets import Rules, resolve_rules
 from simulator.core.schema import STANDARD, RuleSet
-from simulator.core.strategy import Strategy
+from simulator.core.strategy import Strategy, parse_strategies
 from simulator.runs.counts import parse_games
 from simulator.runs.match import Match
 from simulator.runs.runner import Runner
@@ -51,7 +50,7 @@ def variants(
     `sensible` and `strong` replace the game's three levels of play: each is one strategy, or a list
     with one for each rule set. `games` is the effort for each rule set at each of three tables.
     """
-    begin(options)
+    begin(options, variants)
     found = find_game(game)
     rule_sets = _rule_sets(found, rules)
     size = common_table(found, rule_sets, players, 1)
