@@ -22,8 +22,9 @@ def test_an_even_share_leaves_out_the_games_that_nobody_wins():
 @pytest.mark.parametrize(
     ("limit", "metric", "warns"),
     [
-        (100, "loss_rate", True),
-        (100, "mean_place", False),
+        (70, "loss_rate", True),  # 53% of A's games are unfinished, and 34% of B's
+        (70, "mean_place", False),
+        (100, "loss_rate", False),  # a few in a hundred, against a lead of ten
         (100_000, "loss_rate", False),
     ],
 )

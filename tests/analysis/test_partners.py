@@ -63,4 +63,4 @@ def test_a_sweep_says_who_the_partner_is():
 def test_skill_is_not_compared_between_two_sides_and_four():
     found = simulator.variants("rummy", ["standard", "persian"], games=100, strong=DEEP, **QUIET)
     sentence = found.to_dict()["variants"][1]["sentence"]
-    assert "do not compare: 2 sides, against 4" in sentence and "gains" not in sentence
+    assert "do not compare: 2 sides, against 4" in sentence and " gains " not in sentence

@@ -76,7 +76,7 @@ def test_each_opponent_of_the_field_counts_equally():
 
 def test_a_start_that_cannot_be_bettered_is_kept():
     best = "lowest:play=off_target,play.x=0.7,play.n=3"
-    found = simulator.tune("palace", best, params="play.n=6..9", **SMALL)
+    found = simulator.tune("palace", best, params="play.n=3..9", **SMALL)
     assert (found.spec, found.gain.value) == (best, 0)
     assert "Nothing that was tried did better" in repr(found)
 
