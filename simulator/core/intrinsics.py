@@ -66,12 +66,14 @@ def _call_policy(_: Any, function: Any, view: Any, data: Any) -> Any:
         function_type = convention.get_function_type(types.int64, argument_types)
         callee = builder.inttoptr(function_address, function_type.as_pointer())
         arguments = (view_pointer, builder.inttoptr(data_address, cgutils.voidptr_t))
-        status, answer = convention.call_function(
-            builder, callee, types.int64, argument_types, arguments
-        )
+        # Numba's `call_function` would clear both slots twice, which a short step feels.
+        with builder.goto_entry_block():
+            answer, error = (builder.alloca(slot.pointee) for slot in function_type.args[:2])
+        code = builder.call(callee, (answer, error, *arguments))
+        status = convention._get_return_status(builder, code, builder.load(error))
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
-        return answer
+        return builder.load(answer)
 
     return types.int64(types.int64, view, types.int64), emit
 

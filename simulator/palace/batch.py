@@ -133,7 +133,7 @@ def _answer(table: Table) -> int:
     return ask(player_at(table.run, state.asked).deciders[decision_in(state.phase)], view)
 
 
-@kernel
+@kernel(inline=True)
 def _accepted(table: Table, answer: int) -> int:
     action = accepted_action(table.state, table.rules, answer)
     if rarely(action == NO_ACTION):

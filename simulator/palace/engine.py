@@ -138,14 +138,14 @@ def _play_cards(state: State, rules: Rules, rank: int, number: int) -> None:
         _end_play(state, rules)
 
 
-@kernel
+@kernel(inline=True)
 def _may_match(state: State, rules: Rules, rank: int, number: int) -> bool:
     if state.plays_again or not rules.drawn_match:
         return False
     return not barred_finish(state, rules, state.seats[state.turn], rank, number)
 
 
-@kernel
+@kernel(inline=True)
 def _skip_and_reverse(state: State, rules: Rules, rank: int, number: int) -> None:
     if has(rules.skips, rank):
         state.skips = state.skips + number if rules.skip_stacks else 1
@@ -172,8 +172,6 @@ def _end_play(state: State, rules: Rules) -> None:
 
 @kernel(inline=True)
 def _next_turn(state: State, rules: Rules) -> None:
-    if usually(state.skips == 0):
-        state.turn = next_in(state, rules, state.turn, state.direction * (not state.plays_again))
-    elif not state.plays_again:
+    if usually(not state.plays_again):
         pass_turn(state, rules)
     begin_turn(state, rules)

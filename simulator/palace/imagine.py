@@ -24,7 +24,7 @@ def imagine_state(state: State, view: View, stream: Stream) -> None:
 
 @kernel
 def _copy_turn(state: State, view: View) -> None:
-    state.phase, state.asked, state.turn = view._phase, view.seat, view._turn
+    state.phase, state.asked, state.turn = view._phase, view.seat, view.seat + view._to_turn
     state.direction, state.skips, state.plays_again = view.direction, view._skips, view._plays_again
     state.playable = view.playable
     state.offer_rank, state.offer_count = view.offer_rank, view.offer_count

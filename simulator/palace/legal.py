@@ -96,7 +96,7 @@ def is_legal_play(state: State, action: int) -> bool:
     return 1 <= action_count(action) <= count(state.playable, action_rank(action))
 
 
-@kernel
+@kernel(inline=True)
 def accepted_action(state: State, rules: Rules, action: int) -> int:
     """A policy's answer with its shorthand spelled out, or NO_ACTION if it is illegal."""
     if state.phase == PLAY:
@@ -108,7 +108,7 @@ def accepted_action(state: State, rules: Rules, action: int) -> int:
     return action if 0 <= action <= 1 else NO_ACTION
 
 
-@kernel
+@kernel(inline=True)
 def _accepted_without_playing(state: State, rules: Rules, action: int) -> int:
     seat = state.seats[state.turn]
     rank = action_rank(action)

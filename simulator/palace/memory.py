@@ -45,7 +45,7 @@ def _after_playing(known: Cards, rank: int, number: int) -> Cards:
     return known - cards_of(rank, min(number, count(known, rank)))
 
 
-@kernel
+@kernel(inline=True)
 def _remember_some(memories: Memories, holder: int, cards: Cards) -> None:
     observers = memories.forgetful & ~(1 << holder)
     while observers:

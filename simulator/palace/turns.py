@@ -35,7 +35,7 @@ def begin_turn(state: State, rules: Rules) -> None:
 
 @kernel
 def next_in(state: State, rules: Rules, seat: int, direction: int) -> int:
-    """The nearest seat in that direction that is still in. With direction 0, the seat itself."""
+    """The nearest seat in that direction that is still in."""
     seat = rules.ring[1 + seat + direction]
     while rarely(state.seats[seat].place):
         seat = rules.ring[1 + seat + direction]
@@ -74,7 +74,7 @@ def _with_streaks(state: State, seat: int) -> Cards:
     return open_cards(state.seats[seat]) + state.streaks
 
 
-@kernel
+@kernel(inline=True)
 def offer_completion(state: State, rules: Rules, seat: int, ranks: RankSet) -> bool:
     """Offer four of a kind to the first who can complete it, in playing order from `seat` on.
 
@@ -108,7 +108,7 @@ def go_out(state: State, rules: Rules) -> None:
     state.plays_again = False
 
 
-@kernel
+@kernel(inline=True)
 def note_who_trails(state: State, rules: Rules) -> None:
     """When the first hand is played out, see who holds the most cards, to count comebacks."""
     state.reached_table = True

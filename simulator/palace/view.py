@@ -1,4 +1,4 @@
-"""What one seat knows, as its policies get it. The engine writes a view, and never reads it."""
+"""What one seat knows, as its policies get it. The engine writes a view, and never plays by it."""
 
 from simulator.core.kernel import kernel
 from simulator.core.primitives import rarely
@@ -56,7 +56,7 @@ class View(BaseView):
     table_size: int  # how many cards lie face up after the swap
 
     _phase: int
-    _turn: int
+    _to_turn: int  # added to `seat`, it gives the seat whose turn it is
     _plays_again: bool
     _take_one: bool
     _deck: Cards
@@ -114,18 +114,27 @@ def show_question(view: View, state: State, rules: Rules) -> None:
 def _show_choice(view: View, state: State, rules: Rules) -> None:
     seat = state.seats[state.asked]
     in_turn = state.phase == PLAY
-    in_offer = (state.phase == MATCH) | (state.phase == COMPLETE)
     view.seat = state.asked
     view.hand = open_cards(seat)
     view.face_up = seat.face_up
     view.playable = state.playable
     view.can_pick_up = in_turn & may_pick_up(state, rules, seat)
     view.can_take_chance = in_turn & may_take_a_chance(state, rules)
+    if rarely(not in_turn or view._phase != PLAY):
+        _show_phase(view, state)
+
+
+@kernel(inline=True)
+def _show_phase(view: View, state: State) -> None:
+    """The part of a view that is the same in every turn."""
+    in_offer = (state.phase == MATCH) | (state.phase == COMPLETE)
     # A past offer must not show: that it was made would tell what somebody holds.
     view.offer_rank = state.offer_rank * in_offer
     view.offer_count = state.offer_count * in_offer
     view.out_of_turn = state.phase == COMPLETE
     view._phase = state.phase
+    view._to_turn = state.turn - state.asked
+    view._plays_again = state.plays_again & in_offer
 
 
 @kernel(inline=True)
@@ -140,9 +149,7 @@ def _show_middle(view: View, state: State) -> None:
     view.direction = state.direction
     view.players_left = state.players_left
     view.moves = state.moves
-    view._turn = state.turn
     view._skips = state.skips
-    view._plays_again = state.plays_again
 
 
 @kernel
