@@ -23,6 +23,9 @@ def _row(ratio: Ratio) -> str:
 
 
 def main(chosen: list[str]) -> int:
+    if {"-h", "--help"} & set(chosen):
+        print(f"Usage: scripts/benchmark [SECTION]...\n\nSections: {', '.join(_sections())}")
+        return 0
     if unknown := set(chosen) - set(_sections()):
         print(f"No section {min(unknown)}; choose from {', '.join(_sections())}", file=sys.stderr)
         return 2
