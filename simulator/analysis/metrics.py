@@ -50,10 +50,10 @@ class Metric(NamedTuple):
             return 0.0, 1.0
         return (1.0, float(sides)) if self.column == "place" else (-math.inf, math.inf)
 
-    def span(self, sides: int) -> float:
-        """The most by which two figures can differ."""
+    def difference_bounds(self, sides: int) -> tuple[float, float]:
+        """Those of one figure less another."""
         least, most = self.bounds(sides)
-        return most - least
+        return least - most, most - least
 
     def fair_share(self, sides: int) -> float | None:
         """What each of a table of equals gets if every game is finished, where symmetry says."""

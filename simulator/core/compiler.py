@@ -19,7 +19,7 @@ from simulator.core import cache, intrinsics
 from simulator.core.dependencies import MISSING, closure_of, fingerprint, source_function, uses
 from simulator.core.kernel import Kind, kind_of
 from simulator.core.linking import linkable, whole_program
-from simulator.core.notices import notice
+from simulator.core.notices import notice_once
 
 _CALLEE = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _ENGINE = {"_nrt": False, "error_model": "numpy"}
@@ -65,7 +65,7 @@ def _compiled(function: Any, arguments: tuple[Any, ...], returns: Any, options: 
         if key not in _results:
             _results[key] = cache.load(key)
         if _results[key] is None:
-            _say_compiling()
+            notice_once("Compiling. The result is kept, so later runs start at once.")
             twin = _copy(function)
             _link(twin, function)
             types = tuple(map(numba.typeof, arguments))
@@ -84,11 +84,6 @@ def _refuse_rounding(result: Any) -> None:
         for cast in casts:
             if isinstance(typed.typemap[cast.value.name], numba.types.Float):
                 raise TypingError("it returns a fraction, which is not an action", cast.loc)
-
-
-@once
-def _say_compiling() -> None:
-    notice("Compiling. The result is kept, so later runs start at once.")
 
 
 def _copy(function: FunctionType) -> FunctionType:

@@ -27,7 +27,7 @@ class RunError(UpcardError, RuntimeError):
 
 @contextmanager
 def about(key: str) -> Iterator[None]:
-    """Say which key or option an error is about."""
+    """Say which key, option or line an error is about."""
     try:
         yield
     except InputError as error:

@@ -28,7 +28,8 @@ def kernel(*, inline: bool) -> Callable[[F], F]: ...
 def kernel(function: Any = None, /, *, inline: bool = False) -> Any:
     """Mark engine code: it compiles without bounds checks, and cannot allocate.
 
-    The compiler inlines small kernels by itself. `inline=True` is for a larger one on a hot path.
+    The compiler inlines small kernels by itself. `inline=True` is for a larger one on a hot path,
+    or on a rare branch of one, where a call would make the usual path spill its registers.
     """
 
     def mark(function: F) -> F:

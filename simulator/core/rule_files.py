@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from simulator.core.errors import InputError, match_name, normal_name, quoted
+from simulator.core.errors import InputError, about, match_name, normal_name, quoted
 from simulator.core.notices import notice
 from simulator.core.schema import BASE, STANDARD, RuleSet, Schema, match_rule_key
 from simulator.core.text_files import read_text
@@ -48,7 +48,7 @@ def read_settings(
     lines: dict[str, int] = {}
     settings = {}
     for line, statement in _statements(read_text(path, f"{kind} file")):
-        try:
+        with about(f"{path}, line {line}"):
             typed_key, value = _assignment(statement, keys)
             key = (
                 match_key(typed_key, keys)
@@ -58,8 +58,6 @@ def read_settings(
             if key in lines:
                 raise InputError(f"{key} is already set on line {lines[key]}; keep one")
             lines[key], settings[key] = line, parse(key, value)
-        except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}") from None
     return settings
 
 

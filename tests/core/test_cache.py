@@ -6,6 +6,7 @@ from simulator.core import cache, compiler
 from simulator.core.dependencies import fingerprint, reachable
 from simulator.core.game import find_game
 from simulator.core.kernel import native
+from simulator.core.notices import notice_once
 from simulator.palace import pile, turns
 
 SOURCE = """\
@@ -32,7 +33,7 @@ def later_run(tmp_path, monkeypatch, capsys):
         names = {}
         exec(source, names)
         monkeypatch.setattr(compiler, "_results", {})
-        compiler._say_compiling.cache_clear()
+        notice_once.cache_clear()
         return native(names["entry"])(10), capsys.readouterr().err.startswith("Compiling")
 
     return run

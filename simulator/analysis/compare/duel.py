@@ -77,8 +77,11 @@ class Duel:
         return Bets(values, counts, least, most)
 
     def _bounds(self) -> tuple[float, float]:
-        (least, most), fair = self.scores.metric.bounds(self.sides), self.fair_share
-        return (least - most, most - least) if fair is None else (least - fair, most - fair)
+        metric, fair = self.scores.metric, self.fair_share
+        if fair is None:
+            return metric.difference_bounds(self.sides)
+        least, most = metric.bounds(self.sides)
+        return least - fair, most - fair
 
     def games_if_independent(self) -> int:
         """How many games each, all dealt afresh, would have given as tight an interval."""

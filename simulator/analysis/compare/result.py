@@ -185,16 +185,8 @@ class Comparison(Result):
 
     def _remarks(self) -> list[str]:
         counts, remarks = self._counts(), []
-        played, saved = counts["games_played"], counts["games_saved"]
-        if saved > 0 and not self._duel.never_differed:
-            remarks.append(
-                f"Pairing saved {counted(saved, 'game')}: independent deals would have taken "
-                f"{1 + saved / played:,.2f} times as many."
-            )
-        elif not self._duel.never_differed:
-            remarks.append(
-                "Pairing saved no games here: independent deals would have done as well."
-            )
+        if not self._duel.never_differed:
+            remarks.append(_about_pairing(counts["games_played"], counts["games_saved"]))
         if self._duel.fair_share is not None:
             remarks.append("B's figure among its own kind follows from symmetry.")
         if self._stopping.early and self._why_stopped() == "games":
@@ -215,3 +207,12 @@ class Comparison(Result):
         games = self._scores.games if self.partial else stopping.games
         cap = None if games == MOST_GAMES else games
         return Source("compare", self._match.game, [self._match.rules], words, cap)
+
+
+def _about_pairing(played: int, saved: int) -> str:
+    if not saved:
+        return "Pairing saved no games here: independent deals would have done as well."
+    return (
+        f"Pairing saved {counted(saved, 'game')}: independent deals would have taken "
+        f"{1 + saved / played:,.2f} times as many."
+    )

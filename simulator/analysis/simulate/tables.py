@@ -36,12 +36,11 @@ def simulation_blocks(found: Outcomes) -> Iterator[Block]:
 def _verdict(found: Outcomes, name: str, figures: Figures) -> Verdict:
     rate, fair = figures[WIN_RATE.name], found.even_share(WIN_RATE) or 0.0
     unwon = f"{1 - fair * sides(found.match):z.1%}"
+    caveat = "" if unwon == "0.0%" else f" Nobody wins {unwon} of them."
     relation = {1: "more than", -1: "less than", 0: "not clearly different from"}
     return Verdict(
         f"{name} wins {figure(rate, percent=True)} of the games, "
-        f"{relation[rate.shifted(-fair).sign]} an even share of {100 * fair:.3g}%."
-        + f" Nobody wins {unwon} of them."
-        * (unwon != "0.0%")
+        f"{relation[rate.shifted(-fair).sign]} an even share of {100 * fair:.3g}%.{caveat}"
     )
 
 

@@ -94,9 +94,10 @@ def _point_out_idle_keys(game: Game, grid: Grid) -> None:
         set_too = grid.rules.named_changes if axis.target == RULE else grid.seats[0].changes
         if key in set_too:
             notice(f"Note: {key}={set_too[key]} does nothing, as {key} is varied.")
-        idle = [dict(game.schema.idle(match.rules)).get(key) for match in grid.matches]
-        if axis.target == RULE and all(idle):
-            notice(f"Note: {key} {idle[0]}.")
+        if axis.target == RULE:
+            idle = [dict(game.schema.idle(match.rules)).get(key) for match in grid.matches]
+            if all(idle):
+                notice(f"Note: {key} {idle[0]}.")
 
 
 def _settings(axes: Sequence[Axis], texts: Sequence[str]) -> dict[str, list[tuple[str, str]]]:

@@ -71,8 +71,8 @@ class Sweep(Result):
             each.within(*metric.bounds(sides(match)))
             for each, match in zip(means.each(), grid.matches, strict=True)
         ]
-        widest = metric.span(max(map(sides, grid.matches)))
-        changes = [each.within(-widest, widest) for each in means.less(0).together()]
+        widest = metric.difference_bounds(max(map(sides, grid.matches)))
+        changes = [each.within(*widest) for each in means.less(0).together()]
         self._changes = [Estimate(0.0, 0.0, 0.0), *changes]
         self._games = [
             int(deals) * match.players

@@ -175,8 +175,7 @@ class Tuning(Result):
         start[: len(shares)] = tuned[-len(shares) :] = shares
         before, after, gain = means.combined([start, tuned, tuned - start]).each()
         bounds = self._metric.bounds(sides(self._match))
-        widest = self._metric.span(sides(self._match))
-        gain = gain.within(-widest, widest)
+        gain = gain.within(*self._metric.difference_bounds(sides(self._match)))
         return {"start": before.within(*bounds), "tuned": after.within(*bounds), "gain": gain}
 
     def _overall(self) -> dict[str, Estimate]:
