@@ -23,8 +23,7 @@ _CASES: dict[str, list[tuple[str, dict[str, str], float | None]]] = {
     "palace": [
         ("a counter of the swap", {"counts": "tens_at_the_swap"}, 1.1),
         ("a counter of the deal", {"counts": "tens_dealt"}, 1.1),
-        # The aim is 1.1 here too, but the calls for one play take a fifth as long as the play.
-        ("a counter of every play", {"counts": "wilds_played"}, 1.3),
+        ("a counter of every play", {"counts": "wilds_played"}, 1.1),
         ("a counter of the deal, and `by`", {"by": "tens_dealt"}, None),
         ("every play in `run.decisions`", {"record": "play"}, 3),
     ],

@@ -29,10 +29,10 @@ class Engine(NamedTuple):
 
 def _engines() -> Iterator[Engine]:
     costs = {"pub": 1.3} | {f"{STANDARD}:{change}": 2.0 for change in _DEAREST_PALACE_KEYS}
-    yield Engine("palace", "lowest", 200_000, (0.7, 0.5), "moves", costs)
+    yield Engine("palace", "lowest", 200_000, (0.8, 0.6), "moves", costs)
     variants = [name for name in find_game("rummy").schema.presets if name != STANDARD]
     costs = dict.fromkeys(variants, 4.0) | {f"{STANDARD}:{key}": 2.0 for key in _DEAREST_RUMMY_KEYS}
-    yield Engine("rummy", "greedy", 15_000, (0.5, 0.4), "turns", costs)
+    yield Engine("rummy", "greedy", 15_000, (0.55, 0.4), "turns", costs)
 
 
 def measure() -> Iterator[Ratio]:

@@ -25,7 +25,7 @@ def measure() -> Iterator[Ratio]:
         command = [UPCARD, "advise", game, *words, "--seed", "1"]
         usage([*command, "--games", "1"])
         seconds = min(usage(command).seconds for _ in range(2))
-        yield Ratio(f"{game}: seconds for advice, warm", seconds, "every core", at_most=20)
+        yield Ratio(f"{game}: seconds for advice, warm", seconds, "every core", at_most=5)
     yield _review("palace", "standard", PLAYER)
     yield _review("rummy", "standard:hands=1", "greedy")
 

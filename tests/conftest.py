@@ -8,7 +8,8 @@ from typing import NamedTuple
 import pytest
 
 from simulator.cli.main import run
-from simulator.core.contract.game import find_game, game_names
+from simulator.core.contract.game import game_names
+from simulator.core.notation.messages import notice_once
 from simulator.core.policies import plugins
 from simulator.core.policies.catalog import catalog
 
@@ -24,6 +25,7 @@ def pytest_configure():
 def _own_catalog(monkeypatch):
     """The policies, strategies and plug-ins that a test defines end with it."""
     monkeypatch.setattr(plugins, "_loaded", dict(plugins._loaded))
+    notice_once.cache_clear()
     found = [catalog(name) for name in game_names()]
     tables = [
         table for each in found for table in (each.recipes, each.counters, *each.policies.values())
@@ -33,14 +35,6 @@ def _own_catalog(monkeypatch):
     for table, entries in zip(tables, before, strict=True):
         table.clear()
         table.update(entries)
-
-
-@pytest.fixture
-def cheap_defaults(monkeypatch):
-    """`expert` stands in for `master`, which is slower and whose play changes with its weights."""
-    for game in map(find_game, game_names()):
-        cheap = game.baselines._replace(strong=game.baselines.skilled)
-        monkeypatch.setitem(vars(game), "baselines", cheap)
 
 
 class Outcome(NamedTuple):

@@ -1,7 +1,6 @@
 """`load`: the result of a stored run."""
 
 import importlib
-import shlex
 from contextlib import closing
 
 from simulator.analysis.shared.result import Result
@@ -41,9 +40,7 @@ def load(folder: PathLike) -> Result:
     study = stored.study(getattr(importlib.import_module(f"simulator.{module}"), name))
     with closing(Progress()) as progress:
         result: Result = study.run(ReadingRunner(stored, Interpreter(), progress))
-    result._plugins = "".join(
-        f"--plugin {shlex.quote(file)} " for file in stored.manifest["plugins"]
-    )
+    result._plugins = stored.manifest["plugins"]
     if result.partial:
         notice(f"The run in {stored.folder} is unfinished: the results are partial.")
     return result

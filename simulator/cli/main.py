@@ -83,6 +83,9 @@ def main() -> NoReturn:
     # NumPy's BLAS would start a thread a core, which takes time and which nothing here uses.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Its own holds on to tens of MB.
+    # The steps of `learn` are too small to gain by more threads or by a graphics card.
+    os.environ.setdefault("PJRT_NPROC", "1")
+    os.environ.setdefault("JAX_PLATFORMS", "cpu")
     prepare_streams()
     status = run()
     if status:

@@ -1,12 +1,15 @@
 """Standard output and error that take any text, whether or not anyone still reads them."""
 
 import codecs
+import errno
 import io
 import os
+import stat
 import sys
 from typing import Any, TextIO
 
 _RESPELL = "upcard.respell"
+_READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL)  # The second is what Windows says.
 _IN_ASCII = {
     **dict(zip("♣♦♥♠", "CDHS", strict=True)),
     **dict(zip("▁▂▃▄▅▆▇█", "_.:-=+*#", strict=True)),
@@ -35,7 +38,9 @@ class _Pipe(io.FileIO):
     def write(self, content: Any, /) -> int:
         try:
             return super().write(content)
-        except BrokenPipeError:
+        except OSError as error:
+            if error.errno not in _READER_HAS_LEFT:
+                raise
             return len(content)
 
 
@@ -45,7 +50,15 @@ def _prepared(stream: TextIO | None) -> TextIO:
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     stream.reconfigure(errors=_RESPELL)
-    if stream.isatty() or stream.seekable():
+    if stream.isatty() or not _is_pipe(stream):
         return stream
     pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
     return io.TextIOWrapper(pipe, stream.encoding, _RESPELL, line_buffering=True)
+
+
+def _is_pipe(stream: TextIO) -> bool:
+    """Windows calls a pipe seekable."""
+    try:
+        return not stream.seekable() or stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
+    except io.UnsupportedOperation:  # It is in memory.
+        return False

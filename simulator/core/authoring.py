@@ -46,10 +46,11 @@ class Definitions:
 
         return register
 
-    def counter(self, decision: str, /) -> Callable[[F], F]:
+    def counter(self, decision: str, /, *, forced: bool = False) -> Callable[[F], F]:
         """Decorate `function(view, action)`, whose whole numbers are added up by seat and game.
 
         It is called whenever a policy has made this decision or, for "deal", once for each seat.
+        With `forced=True` it also sees the steps with no alternative, which nobody is asked.
         """
         from simulator.core.policies.counter import DEAL, add_counter
 
@@ -59,7 +60,7 @@ class Definitions:
         decision = match_name(decision, [DEAL, *game.decisions], "decision")
 
         def register(function: F) -> F:
-            add_counter(game, decision, function)
+            add_counter(game, decision, function, bool(forced) and decision != DEAL)
             return function
 
         return register

@@ -8,7 +8,7 @@ from typing import Any
 from simulator.core.engine.base_table import NO_ACTION, IllegalActionError
 from simulator.core.engine.policy_calls import Binding, Decider
 from simulator.core.jit.records import new
-from simulator.core.notation.errors import RunError
+from simulator.core.notation.errors import USERS_FAILURES, RunError
 from simulator.core.observations.observation import Mind
 from simulator.core.policies.catalog import catalog
 from simulator.core.policies.policy import Setting, Strategy
@@ -40,7 +40,7 @@ class Bot:
                 raise IllegalActionError(session.setup.game.action_text(session.table, answer))
         except BaseException as error:
             session.data[:] = before
-            if isinstance(error, bdb.BdbQuit) or not isinstance(error, Exception):
+            if isinstance(error, bdb.BdbQuit) or not isinstance(error, USERS_FAILURES):
                 raise
             raise self._explain(session, error) from None
 
@@ -52,7 +52,7 @@ class Bot:
             self._bound[decision] = binding, decider
         return self._bound[decision][1]
 
-    def _explain(self, session: Session, error: Exception) -> RunError:
+    def _explain(self, session: Session, error: BaseException) -> RunError:
         policy, game = self._choices[session.decision].policy, session.setup.game
         deed = policy.deed(error)
         if isinstance(error, IllegalActionError):

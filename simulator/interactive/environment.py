@@ -97,14 +97,17 @@ class Environment(AECEnv):  # type: ignore[misc]
         """Nothing is held."""
 
     def _allowed(self, action: Any) -> int:
-        allowed = np.flatnonzero(self._builder.mask).tolist()
-        try:
-            return int(allowed[allowed.index(operator.index(action))])
-        except (TypeError, ValueError):
+        """A model gives an array of one for a batch of one."""
+        given, allowed = np.asarray(action, object), np.flatnonzero(self._builder.mask).tolist()
+        if given.size != 1:
+            raise InputError(f"an action is one number, not an array of shape {given.shape}")
+        if not hasattr(number := given.item(), "__index__"):
+            kind = type(number).__name__
+            raise InputError(f"an action is a whole number, not the {kind} {quoted(number)}")
+        if operator.index(number) not in allowed:
             names = [f"{step} ({self.action_names[step]})" for step in allowed]
-            raise InputError(
-                f"the mask does not allow action {quoted(action)}; it allows {some_of(names)}"
-            ) from None
+            raise InputError(f"the mask does not allow action {number}; it allows {some_of(names)}")
+        return operator.index(number)
 
     def _begin(self) -> None:
         self.agents = self.possible_agents.copy()
@@ -119,10 +122,12 @@ class Environment(AECEnv):  # type: ignore[misc]
     def _go_on(self) -> None:
         self._builder.begin(self.game.decision, self.game.legal_actions())
         if result := self.game.result:
-            for agent, win, loss in zip(self.agents, result["wins"], result["losses"], strict=True):
-                self.rewards[agent] = win - loss
-                self.terminations[agent] = result["finished"]
-                self.truncations[agent] = not result["finished"]
+            places, has_winner = result["places"], any(result["wins"])
+            for seat, agent in enumerate(self.agents):
+                went_out = has_winner and places.count(places[seat]) == 1
+                self.rewards[agent] = result["wins"][seat] - result["losses"][seat]
+                self.terminations[agent] = result["finished"] or went_out
+                self.truncations[agent] = not self.terminations[agent]
             self._accumulate_rewards()
         else:
             self.agent_selection = self.possible_agents[self.game.seat]

@@ -5,6 +5,7 @@ import importlib.util
 import secrets
 from collections.abc import Iterable, Sequence
 from functools import partial
+from math import inf
 from typing import Any, NamedTuple
 
 from simulator.analysis.replay import GAME_NUMBERS, Heading, Replay
@@ -29,6 +30,9 @@ from simulator.runs.study import FRESH_SEEDS, SEEDS, flag_option, whole_option
 
 UNNAMED = "you"
 """In a replay, a seat for which no strategy has stepped."""
+
+MOST_SAVED = 200
+"""A saved game lists a step's legal actions only up to this many. Wild cards allow millions."""
 
 
 def new_game(
@@ -83,7 +87,7 @@ class GameInPlay:
     def __init__(self, session: Session, heading: Heading) -> None:
         self._session, self._heading, self._setup = session, heading, session.setup
         self._minds: dict[int, Mind] = {}
-        self._trace: Trace | None = None
+        self._traces: dict[float, Trace] = {}
 
     @property
     def name(self) -> str:
@@ -184,7 +188,7 @@ class GameInPlay:
         """An independent game, in which strategies remember all that they do in this one."""
         game = self._with(self._session.copy())
         game._minds = self._minds.copy()  # A step changes only a copy of a mind.
-        game._trace = self._trace
+        game._traces = self._traces.copy()
         return game
 
     __copy__ = copy
@@ -206,10 +210,14 @@ class GameInPlay:
 
     def replay(self) -> Replay:
         """The game so far, as `simulator.replay` gives one."""
+        return self._replay(inf)
+
+    def _replay(self, most_listed: float = MOST_SAVED) -> Replay:
         if any(isinstance(each, Redeal) for each in self._session.history):
             raise InputError("a game that was dealt afresh has no replay; see its history")
-        self._trace = trace_of(self._session, self._trace)
-        return replay_of(self._session, self._heading, self._trace)
+        trace = trace_of(self._session, self._traces.get(most_listed), most_listed)
+        self._traces[most_listed] = trace
+        return replay_of(self._session, self._heading, trace)
 
     def to_dict(self) -> dict[str, Any]:
         return self.replay().to_dict()

@@ -1,5 +1,6 @@
 """The replay and the result of a game that Python drove."""
 
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,12 +31,13 @@ class Trace(NamedTuple):
     legal: list[int]
 
 
-def trace_of(session: Session, earlier: Trace | None = None) -> Trace:
+def trace_of(session: Session, earlier: Trace | None = None, most_listed: float = inf) -> Trace:
+    """A step with more than `most_listed` legal actions lists none."""
     start, moves, noted, listed = earlier or (session.restarted(goes_on=False), 0, b"", [])
     notes, legal = [noted], listed.copy()
     for position, action in start.copy().each_step(session.history[moves:]):
         if action != NO_ACTION:
-            choices = _legal(position)
+            choices = _legal(position) if position.choices <= most_listed else []
             notes.append(_note(position, action, len(choices)))
             legal += choices
     return Trace(position, len(session.history), b"".join(notes), legal)

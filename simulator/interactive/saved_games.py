@@ -3,13 +3,16 @@
 import json
 import math
 import os
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from simulator.analysis.replay import Replay
+from simulator.core.network.player import WEIGHTS
 from simulator.core.notation.atomic_files import write_whole
 from simulator.core.notation.errors import InputError, about, quoted
+from simulator.core.notation.specs import as_setting
 from simulator.core.notation.text_files import read_text
 from simulator.core.policies.plugins import PathLike
 from simulator.interactive.game import GameInPlay
@@ -21,15 +24,59 @@ LARGEST_MIB = 64
 Saved = GameInPlay | Replay | Mapping[str, Any] | PathLike
 
 _CHECKED_BY_PLAY = ("action", "legal")
+_FILE = re.compile(rf'{WEIGHTS}=(?P<file>"[^"]*"|[^,]+)')
 
 
 def save_game(game: GameInPlay, path: PathLike, **extra: object) -> None:
     """Write a game, finished or not, for `load_game` and `review`."""
-    text = json.dumps({"version": VERSION, **game.to_dict(), **extra})
+    write_game(game, path, **extra)
+
+
+def write_game(game: GameInPlay, path: PathLike, **extra: object) -> bytes:
+    """Returns what the file now holds."""
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (it never raises)
+    data = {"version": VERSION, **game._replay().to_dict()}
+    if files := _files_named(game.labels, file):
+        data["files"] = files
+    content = f"{json.dumps(data | extra)}\n".encode()
+    if len(content) > LARGEST_MIB << 20:
+        raise InputError(
+            f"cannot save the game as {path}: it would be over the limit of {LARGEST_MIB} MiB"
+        )
     try:
-        write_whole(Path(os.path.expanduser(path)), f"{text}\n".encode())  # noqa: PTH111 (it never raises)
+        write_whole(file, content, durable=True)
     except OSError as error:
         raise InputError(f"cannot save the game as {path}: {error.strerror}") from None
+    return content
+
+
+def _files_named(labels: Iterable[str], saved: Path) -> dict[str, str]:
+    """The way from the saved game to each file that a label names from the current folder."""
+    typed = (setting["file"].strip('"') for label in labels for setting in _FILE.finditer(label))
+    home = os.path.dirname(os.path.realpath(saved))  # noqa: PTH120 (Path's own may raise)
+    return {each: _way(each, home) for each in typed if not os.path.isabs(each) and each[:1] != "~"}  # noqa: PTH117
+
+
+def _way(file: str, start: str) -> str:
+    try:
+        return Path(os.path.relpath(os.path.realpath(file), start)).as_posix()
+    except ValueError:  # They are on different drives.
+        return os.path.realpath(file)
+
+
+def _from_here(label: str, files: object, saved: PathLike) -> str:
+    """The label, with its files named from the current folder, if they are where they were."""
+    home = os.path.dirname(os.path.realpath(os.path.expanduser(saved)))  # noqa: PTH111, PTH120
+
+    def renamed(setting: re.Match[str]) -> str:
+        typed = setting["file"].strip('"')
+        way = files.get(typed, typed) if isinstance(files, Mapping) else typed
+        file = os.path.join(home, str(way))  # noqa: PTH118
+        if os.path.isabs(typed) or not os.path.exists(file):  # noqa: PTH110, PTH117
+            return setting[0]
+        return f"{WEIGHTS}={as_setting(_way(file, os.path.realpath(os.curdir)))}"
+
+    return _FILE.sub(renamed, label)
 
 
 def load_game(saved: Saved, *, jit: bool = True) -> GameInPlay:
@@ -42,7 +89,9 @@ def load_game(saved: Saved, *, jit: bool = True) -> GameInPlay:
         return _rebuilt(_versioned(saved), jit)
     data = read_saved(saved)
     with about(str(saved)):
-        return _rebuilt(data, jit)
+        game = _rebuilt(data, jit)
+    game.labels[:] = [_from_here(label, data.get("files"), saved) for label in game.labels]
+    return game
 
 
 def read_saved(path: PathLike) -> Mapping[str, Any]:
@@ -78,7 +127,7 @@ def _versioned(data: object) -> Mapping[str, Any]:
 
 def _rebuilt(data: Mapping[str, Any], jit: bool) -> GameInPlay:
     game = rebuild_game(data, jit=jit)
-    real = game.to_dict()
+    real = game._replay().to_dict()
     stated = list(_steps(data))
     for number, (step, truth) in enumerate(zip(stated, _steps(real), strict=False), start=1):
         with about(f"step {number} of the replay"):

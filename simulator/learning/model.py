@@ -1,10 +1,12 @@
 """The network in floating point, PPO's loss, and Adam. No other file imports JAX or Optax."""
 
-import os
 from functools import partial
 from typing import Any, Final, NamedTuple
 
+import jax
+import jax.numpy as jnp
 import numpy as np
+import optax
 
 from simulator.core.compiler.native import native
 from simulator.core.contract.game import Game
@@ -14,15 +16,6 @@ from simulator.core.network.layout import layout
 from simulator.core.network.weights import Tensors, shapes
 from simulator.learning.row_sums import Layers, spread_gradients, sum_inputs
 from simulator.learning.samples import COMPARED
-
-# Steps are too small to gain by more threads, which play the next games meanwhile. JAX would also
-# look for a graphics card, and say that it found none.
-os.environ.setdefault("PJRT_NPROC", "1")
-os.environ.setdefault("JAX_PLATFORMS", "cpu")
-
-import jax
-import jax.numpy as jnp
-import optax
 
 CLIP: Final = 0.5
 """PPO's ε: an action gains nothing by becoming more than this much likelier, as a share."""
@@ -113,13 +106,18 @@ def _follows(game: Game) -> Params:
     return {name: jnp.float32(each.follows)[:, None] for name, each in layout(game).items()}
 
 
+def _on_cpu(tensors: Tensors) -> Params:
+    """Our kernels read them where they lie. JAX then works there too, whatever else it may have."""
+    return {name: jnp.array(each, device=jax.devices("cpu")[0]) for name, each in tensors.items()}
+
+
 class Trainer:
     def __init__(self, game: Game, state: Tensors) -> None:
         """`state` is the weights as floats, and may have all else that `state` gave too."""
-        self._params = {name: jnp.array(state[name]) for name in shapes(game)}
+        self._params = _on_cpu({name: state[name] for name in shapes(game)})
         self._adam: Any = _ADAM.init(self._params)
         if f"mu/{Layers._fields[0]}" in state:
-            mu, nu = ({n: jnp.array(state[f"{m}/{n}"]) for n in self._params} for m in ("mu", "nu"))
+            mu, nu = (_on_cpu({n: state[f"{m}/{n}"] for n in self._params}) for m in ("mu", "nu"))
             self._adam = self._adam._replace(count=jnp.int32(1 << 20), mu=mu, nu=nu)
         self._follows = _follows(game)
         self._tables = Layers(*(_aligned(shapes(game)[name]) for name in Layers._fields))

@@ -1,6 +1,5 @@
 """What `learn` found: the new player, how it does on fresh deals, and how it got there."""
 
-import shlex
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from simulator.analysis.shared.result import Result, Source, as_options
 from simulator.analysis.statistics.intervals import Estimate, wilson
 from simulator.core.contract.game import Game
 from simulator.core.network.player import MASTER, WEIGHTS
+from simulator.core.notation.commands import command_line
 from simulator.core.notation.messages import counted
 from simulator.core.rules.keys import RuleSet
 from simulator.learning.training import Log, Schedule
@@ -160,7 +160,7 @@ class Learning(Result):
         header = ["Against", "Win rate", "Games", "Unfinished"]
         blocks.append(Table("On fresh deals", header, rows) if rows else "It is not measured yet.")
         notes = f"An equal player would win {self._fair_share():.0%}. Intervals are 95%."
-        return [*blocks, notes, Code(f"--seat {shlex.quote(self.spec)}")]
+        return [*blocks, notes, Code(command_line(["--seat", self.spec]))]
 
     def _source(self) -> Source:
         plan, schedule = self._plan, self._plan.schedule

@@ -21,7 +21,7 @@ from simulator.core.network.layers import Network, Sheet
 from simulator.core.network.layout import OPPONENT_KINDS, layout
 from simulator.core.network.scoring import bind_player
 from simulator.core.network.weights import Weights
-from simulator.core.notation.errors import RunError
+from simulator.core.notation.errors import USERS_FAILURES, RunError
 from simulator.core.notation.value_types import MOST_GAMES
 from simulator.core.policies.policy import Policy, Setting, Strategy
 from simulator.core.policies.seating import Seating
@@ -122,6 +122,7 @@ class Lessons:
 
     lessons: dict[int, Lesson]
     games_an_item = 1
+    matches = ()
 
     @property
     def game(self) -> Game:
@@ -191,7 +192,7 @@ class LessonPlayer:
                 play_lesson(table, tally, sheet, diary, self._samples, *rows)
         except (bdb.BdbQuit, KeyboardInterrupt):
             raise
-        except Exception as error:
+        except USERS_FAILURES as error:
             fault = seating.fault(error)
             raise RunError(
                 f"{fault.deed}\n  in training under {lesson.rules.label} rules, {fault.position}"

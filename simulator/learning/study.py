@@ -1,8 +1,11 @@
 """`learn`: how is this game best played, or this strategy best beaten?"""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, Unpack
+
+import numpy as np
 
 from simulator.analysis.shared.effort import deals_for
 from simulator.analysis.shared.metrics import WIN_RATE
@@ -11,7 +14,7 @@ from simulator.core.contract.game import Game, find_game
 from simulator.core.network.kit import network_kit
 from simulator.core.network.player import MASTER, WEIGHTS, WEIGHTS_FILE, weights_of
 from simulator.core.network.weights import Tensors, Weights, pack, unpack
-from simulator.core.notation.errors import InputError, about, normal_name, quoted
+from simulator.core.notation.errors import InputError, RunError, about, normal_name, quoted
 from simulator.core.notation.messages import notice
 from simulator.core.notation.value_types import parse_games
 from simulator.core.policies.plugins import PathLike
@@ -170,6 +173,8 @@ class LearnStudy:
         training = Training(curriculum, plan.schedule, state, log, runner)
 
         def save() -> None:
+            if not all(np.isfinite(each).all() for each in training.trainer.floats().values()):
+                raise RunError("training has diverged; start again with a lower --learning-rate")
             provenance = [*history, plan.provenance(log, writer.seed)]
             weights = Weights.rounded(self.game, training.trainer.floats(), provenance)
             checkpoint = {"log": asdict(log), "history": history}
@@ -183,14 +188,23 @@ class LearnStudy:
                 notice(stretch_line(plan, log))
 
         kept = stored.manifest.get("kept", {})
-        is_whole = kept.get("trials") and (stored.folder.path / WEIGHTS_FILE).is_file()
-        if is_whole and log.share_done(plan.schedule) >= 1:
+        is_done = kept.get("trials") and log.share_done(plan.schedule) >= 1
+        if is_done and self._has_its_weights(stored.folder, state):
             return
         training.run(save, on_stretch)
         runner.chunk_deals = None
         trials = [] if runner.interrupted else self._trials(runner, stored.folder, log)
         if not runner.interrupted:
             stored.manifest["kept"]["trials"] = [each._asdict() for each in trials]
+
+    def _has_its_weights(self, folder: Folder, state: Tensors) -> bool:
+        with suppress(InputError, OSError):
+            kept = Weights.from_bytes(self.game, (folder.path / WEIGHTS_FILE).read_bytes()).tensors
+            meant = Weights.rounded(self.game, state).tensors
+            if all(np.array_equal(kept[name], meant[name]) for name in meant):
+                return True
+        notice(f"The weights in {folder} are damaged or gone. Writing them from the checkpoint.")
+        return False
 
     def _resume(self, folder: Folder, manifest: Any, seed: int) -> tuple[Tensors, Log, list[Any]]:
         """The trainer's state, how far it had come, and the provenance of what it began with."""

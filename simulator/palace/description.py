@@ -1,6 +1,6 @@
 """Palace, as the rest of the program sees it."""
 
-from simulator.core.contract.game import Baselines, Column, Game
+from simulator.core.contract.game import Baselines, Column, Comebacks, Game
 from simulator.core.engine.standings import Standing
 from simulator.core.rules.keys import RuleSet
 from simulator.palace.engine.batch import play_batch
@@ -9,6 +9,7 @@ from simulator.palace.engine.rollout import ROLLOUTS
 from simulator.palace.engine.steps import STEPS
 from simulator.palace.engine.views import write_view_rules
 from simulator.palace.model.actions import action_text
+from simulator.palace.model.deal_keys import row_size
 from simulator.palace.model.rule_schema import SCHEMA
 from simulator.palace.model.rule_tables import write_rules
 from simulator.palace.positions.features import POSITIONS
@@ -30,6 +31,11 @@ def idle_decisions(rules: RuleSet) -> list[str]:
         "gift": rules["give_pile"],
     }
     return [decision for decision, is_on in brought_by.items() if not is_on]
+
+
+def half_way(rules: RuleSet) -> str:
+    has_table = row_size(rules, "face_up") or row_size(rules, "face_down")
+    return "when the first hand is played out" if has_table else ""
 
 
 GAME = Game(
@@ -69,6 +75,8 @@ GAME = Game(
     },
     seat_columns={},
     length="moves",
+    limit="max_moves",
+    comebacks=Comebacks(half_way),
     set_rules=set_rules,
     steps=STEPS,
     play_batch=play_batch,
@@ -78,6 +86,12 @@ GAME = Game(
     narrate=narrate,
     rollouts=ROLLOUTS,
     positions=POSITIONS,
+    forced_steps={
+        "play": "a pick-up, a flip or a pass with no alternative",
+        "name": "naming the only plain rank",
+        "victim": "giving to the only other player",
+        "gift": "taking a gift that cannot be answered",
+    },
     default_policies={"name": "low", "order": "higher", "victim": "neighbour", "gift": "answer"},
     idle_decisions=idle_decisions,
     ordinary_share=2 / 3,

@@ -1,6 +1,6 @@
 """500 Rummy, as the rest of the program sees it."""
 
-from simulator.core.contract.game import Baselines, Column, Game, Tally
+from simulator.core.contract.game import Baselines, Column, Comebacks, Game, Tally
 from simulator.core.rules.keys import RuleSet
 from simulator.rummy.engine.batch import play_batch
 from simulator.rummy.engine.records import (
@@ -26,6 +26,14 @@ def idle_decisions(rules: RuleSet) -> list[str]:
     return [decision for decision, is_on in brought_by.items() if not is_on]
 
 
+def half_way(rules: RuleSet) -> str:
+    if not (hands := rules["hands"]):
+        return "at half the target"
+    if hands % 2 == 0:
+        return "after half the hands"
+    return f"after {(hands + 1) // 2} hands of {hands}" if hands > 1 else ""
+
+
 GAME = Game(
     name="rummy",
     title="500 Rummy",
@@ -36,6 +44,11 @@ GAME = Game(
         "discard": "which card to discard",
         "call": "whether to call for a discard out of turn, where the rules have calls",
         "swap": "whether to put a natural in a melded wild's place, where the rules have swaps",
+    },
+    forced_steps={
+        "draw": "a draw with nothing to take",
+        "meld": "a stop with nothing to play",
+        "discard": "the only possible discard",
     },
     default_policies={"swap": "always"},
     idle_decisions=idle_decisions,
@@ -55,14 +68,22 @@ GAME = Game(
     game_columns={
         "hands": Column("Hands", "hands dealt", True),
         "turns": Column("Turns", "draws and calls, in all hands", True),
-        "went_out": Column("Hands that end by going out", "hands in which somebody went out"),
-        "stock_outs": Column("Hands that end with no stock", "hands that ended for want of stock"),
-        "capped": Column("Hands that are capped", "hands that reached max_turns"),
+        "went_out": Column(
+            "Hands that end by going out", "hands in which somebody went out", share_of="hands"
+        ),
+        "stock_outs": Column(
+            "Hands that end with no stock", "hands that ended for want of stock", share_of="hands"
+        ),
+        "capped": Column("Hands that are capped", "hands that reached max_turns", share_of="hands"),
         "decisions": Column("Real decisions", "decisions with more than one legal action"),
         "comeback": Column("Comebacks", "1 if the winner was behind at half-way"),
     },
     seat_columns={"score": Column("Score", "the final total, which partners share", True)},
     length="turns",
+    limit="max_hands",
+    comebacks=Comebacks(
+        half_way, {"half_way": Column("Half-way", "1 if half-way came before the last hand")}
+    ),
     set_rules=lambda table, rules, players: set_rules(table.seat_view, rules, players),
     steps=STEPS,
     play_batch=play_batch,

@@ -1,9 +1,8 @@
 """How many cores this process may use."""
 
-import os
-
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """As its affinity and a container's quota allow."""
+    from loky import cpu_count
+
+    return int(cpu_count())

@@ -93,7 +93,11 @@ def execute(
 
     For a study's matches, it may name `rules`, `players`, `seats`, or `against`: all but the first.
     """
-    with _opened(asked, unset, options) as (study, runner), runner.noting_ctrl_c():
+    with (
+        _opened(asked, unset, options) as (study, runner),
+        runner.checking_the_seed(),
+        runner.noting_ctrl_c(),
+    ):
         result = study.run(runner)
     if runner.interrupted:
         way_on = "" if options.get("out") is None else " The same command carries on from here."

@@ -69,7 +69,7 @@ class Brisk(Runner):
             yield reduce([dealer.play(dealer.match.games_of(chunk)) for dealer in dealers])
 
     def _dealer(self, match):
-        key = match.options()
+        key = tuple(match.options())
         dealer = self._dealers[key] = self._dealers.get(key) or MatchPlayer(match, self.seed)
         dealer.table.run.seed = self.seed
         return dealer

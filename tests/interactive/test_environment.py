@@ -2,6 +2,7 @@
 
 import copy
 import importlib.util
+import pickle
 import re
 
 import numpy as np
@@ -112,7 +113,7 @@ def test_a_game_that_reaches_its_limit_is_truncated():
 def test_an_action_outside_the_mask_is_refused_and_changes_nothing(action):
     env = simulator.env("palace")
     before = env.last()[0]
-    with pytest.raises(InputError, match=r"mask does not allow .* \(face up "):
+    with pytest.raises(InputError, match=r"mask does not allow .* \(face up |is a whole number"):
         env.step(action)
     assert all(np.array_equal(before[key], env.last()[0][key]) for key in before)
     assert not env.observe("player_1")["action_mask"].any()
@@ -122,3 +123,39 @@ def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"pip install '\.\[rl\]'"):
         simulator.env("palace")
+
+
+@pytest.mark.parametrize("name", ["palace", "rummy"])
+def test_a_pickled_copy_carries_on_from_the_same_position(name):
+    env = simulator.env(name)
+    env.reset(seed=1)
+    env.step_as("random")
+    twin = pickle.loads(pickle.dumps(env))
+    for each in (env, twin):
+        each.step_as("random")
+    assert (twin.last()[0]["observation"] == env.last()[0]["observation"]).all()
+
+
+def test_a_player_who_went_out_is_terminated_though_the_rest_are_truncated():
+    env, seen = simulator.env("palace", players=3, rules={"max_moves": 70}), set()
+    for seed in range(60):
+        env.reset(seed=seed)
+        while not env.game.over:
+            env.step_as("lowest")
+        for agent, seat in zip(env.agents, env.game.observe(0).seats, strict=True):
+            has_ended = env.game.result["finished"] or not seat.cards_left
+            assert (env.terminations[agent], env.truncations[agent]) == (has_ended, not has_ended)
+        seen.add(sum(env.terminations.values()))
+    assert seen == {0, 1, 3}
+
+
+def test_an_array_of_one_is_played_and_any_other_shape_or_type_is_blamed():
+    env = simulator.env("palace")
+    env.reset(seed=1)
+    legal = np.flatnonzero(env.last()[0]["action_mask"])
+    for action, blame in [(legal[:2], r"shape \(2,\)"), (float(legal[0]), "not the float")]:
+        with pytest.raises(simulator.InputError, match=blame):
+            env.step(action)
+    before = env.last()[0]["observation"]
+    env.step(legal[:1])
+    assert (env.last()[0]["observation"] != before).any()

@@ -2,6 +2,8 @@
 
 import importlib.util
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -143,3 +145,22 @@ def test_rummy_pays_partners_alike_and_charges_all_for_stalling():
     first, second, third, _ = earnings_after(RUMMY, short_rules(RUMMY, "persian"), 4)
     assert first == third == pytest.approx(-second) and abs(first) > 0.4
     assert sum(earnings_after(RUMMY, resolve_rules(RUMMY.schema, "standard:max_turns=3"), 2)) < 0
+
+
+def test_learning_again_mends_damaged_weights(tmp_path, capsys):
+    options = {"games": 60, "against": "lowest", "seed": 1, "out": tmp_path, "progress": False}
+    simulator.learn("palace", **options)
+    file = tmp_path / "weights.safetensors"
+    whole = file.read_bytes()
+    file.write_bytes(whole[:1000])
+    assert not simulator.learn("palace", **options).partial
+    assert file.read_bytes() == whole and "damaged" in capsys.readouterr().err
+
+
+def test_learning_leaves_the_callers_environment_alone(tmp_path):
+    code = (
+        "import os, sys, simulator; before = dict(os.environ);"
+        "simulator.learn('palace', games=20, against='lowest', out=sys.argv[1], seed=1);"
+        "assert dict(os.environ) == before, os.environ.items() - before.items()"
+    )
+    subprocess.run([sys.executable, "-c", code, tmp_path], check=True)

@@ -16,6 +16,9 @@ EXTREME = 0.08
 FULL_TABLE = 0.25
 """The chance that Rummy seats as many as it can, which leaves the least stock."""
 
+MASTERS_SHARE = 0.12
+"""Of the seats."""
+
 USUAL = {
     "palace": PALACE_USUAL,
     "rummy": RUMMY_USUAL,
@@ -93,6 +96,8 @@ def draw_card_values(rng, kind):
 
 def draw_seat(rng, game, randomness):
     """A strategy whose every decision is `random` with this chance, or else any built-in policy."""
+    if rng.random() < MASTERS_SHARE:
+        return f"master:recall={rng.choice([0.5, 1, 1])}"
     found = catalog(game.name)
     settings = {}
     for decision in game.decisions:

@@ -2,6 +2,7 @@
 
 import importlib
 import random
+import shlex
 import traceback
 from collections import Counter
 from functools import cached_property
@@ -75,7 +76,7 @@ class Trial:
 
     def failure(self, number, what):
         command = (
-            f"upcard replay {self.game} {self.match.options()} "
+            f"upcard replay {self.game} {shlex.join(self.match.options())} "
             f"--seed {self.run_seed} --game {number}"
         )
         return Verdict(number, f"{what}\nTo see the game: {command}")

@@ -1,7 +1,6 @@
 """A guide: the tips under their headings, and how a player who follows them does."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -14,8 +13,8 @@ from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
 from simulator.analysis.shared.result import Result, Source, as_options
 from simulator.analysis.shared.unfinished import how_charged
 from simulator.analysis.statistics.intervals import Estimate
+from simulator.core.notation.commands import command_line
 from simulator.core.notation.messages import counted
-from simulator.core.policies.plugins import plugin_options
 from simulator.core.policies.tip_book import Tip
 
 _COLUMNS = ("name", "title", "text", "example", "worth", "worth_low", "worth_high")
@@ -131,15 +130,15 @@ class Guide(Result):
         target = page_path(path)
         text = render(
             "guide.html",
-            title=f"How to play {self._plan.game.title}",
+            title=f"{'How to play' if self.tips else 'No tips for'} {self._plan.game.title}",
             heading=self._first_line(),
             verdict=self._verdict(),
             sections=self._sections,
             worth=self._worth,
             terms=self._terms,
-            remarks=self._remarks(),
-            spec=self.spec,
-            command=self._source().line(self.seed, plugin_options()),
+            remarks=self._remarks() if self.tips else "",
+            spec=self.spec if self.tips else "",
+            command=self._source().line(self.seed),
         )
         write_output(target, text.encode(errors="replace"))
 
@@ -151,6 +150,8 @@ class Guide(Result):
 
     def _blocks(self) -> Sequence[Block]:
         blocks: list[Block] = [self._first_line(), Verdict(self._verdict())]
+        if not self.tips:
+            return blocks
         for section in self._sections:
             blocks.append(Verdict(section.question))
             for tip in section.tips:
@@ -158,7 +159,7 @@ class Guide(Result):
                 head = f"{self.tips.index(tip) + 1}. {tip.title} (worth {self._worth(tip)})"
                 blocks.append(f"{head}\n{tip.text}{example}")
             blocks += filter(None, [section.habit])
-        seat = Code(shlex.join(["--seat", self.spec]))
+        seat = Code(command_line(["--seat", self.spec]))
         return [*blocks, Verdict("Words"), self._terms, self._remarks(), seat]
 
     def _first_line(self) -> str:
@@ -176,13 +177,19 @@ class Guide(Result):
             f"{self._figure(trial)} against {label}"
             for label, trial in zip(self._opponents, found.trials, strict=True)
         ]
-        start = "With these tips," if self.tips else "No tip was clearly worth anything. With none,"
+        in_your_place = f"In your place, {coach} gets {self._figure(found.coach)}."
+        if not self.tips:
+            return (
+                "No tip was clearly worth anything, so there is no advice. More --games, or weaker "
+                f"opponents, may show some. Play without tips gets {listed(trials)}. "
+                + in_your_place
+            )
         mean = f" That is {self._figure(found.tips)} on average." * (len(trials) > 1)
-        bare = f" Without them it is {self._figure(found.baseline)}." * bool(self.tips)
+        meeting = f" Against {coach} itself you get {self._figure(found.against_coach)}."
         return (
-            f"{start} your {metric.label.lower()} is {listed(trials)}.{mean}{bare} In your place,"
-            f" {coach} gets {self._figure(found.coach)}."
-            f" Against {coach} itself you get {self._figure(found.against_coach)}."
+            f"With these tips, your {metric.label.lower()} is {listed(trials)}.{mean} Without them "
+            f"it is {self._figure(found.baseline)}. {in_your_place}"
+            f"{'' if coach in self._opponents else meeting}"
         )
 
     def _remarks(self) -> str:

@@ -102,7 +102,7 @@ class GuideStudy(Plan):
         seen = samples[0].seen(0)
         examples = self._examples(runner, chosen, samples)
         sections = []
-        for decision in decisions:
+        for decision in decisions if chosen else ():  # The baseline's habits alone are no advice.
             tips = [
                 WrittenTip.of(tip, chosen[tip.name], seen, examples[tip.name], worths[tip.name])
                 for tip in self.tips_of(chosen)
@@ -111,7 +111,7 @@ class GuideStudy(Plan):
             habit = self.book.habit(seen, decision, len(tips))
             if tips or habit:
                 sections.append(Section(decision, self.book.questions[decision], tips, habit))
-        spec, terms = self.follower(chosen).label, self.book.terms(seen)
+        spec, terms = self.follower(chosen).label, self.book.terms(seen) if chosen else ""
         return Guide(self, spec, sections, terms, standings, len(candidates), runner.seed)
 
     def _usual_games(self, runner: Runner) -> int:
@@ -137,7 +137,11 @@ class GuideStudy(Plan):
         follower, games = self.follower(chosen), _COACH_EFFORT * self.games
         overall, own = referee.against_field([follower], self.games)
         means, _ = referee.against_field([self.coach, self.baseline], games)
-        meeting = referee.scores([self.match(follower, self.coach)], games)
+        met = [table.lineup[1].plays_like(self.coach) for table in self.tables]
+        if any(met):
+            meeting = own.means().each()[met.index(True)]
+        else:
+            (meeting,) = referee.scores([self.match(follower, self.coach)], games).means().each()
         (tips,), (coach, baseline) = overall.each(), means.each()
         # The two share no deals, so their errors are independent.
         lead = self.metric.better * (coach.value - tips.value)
@@ -145,7 +149,7 @@ class GuideStudy(Plan):
         sides = self.tables[0].sides
         *trials, tips, coach, baseline, against_coach = (
             each.within(*self.metric.bounds(sides))
-            for each in (*own.means().each(), tips, coach, baseline, *meeting.means().each())
+            for each in (*own.means().each(), tips, coach, baseline, meeting)
         )
         gap = Estimate(lead, lead - half, lead + half).within(*self.metric.difference_bounds(sides))
         unfinished = int(own.unfinished.sum())

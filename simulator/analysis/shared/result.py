@@ -1,7 +1,6 @@
 """What every command's result can do: print itself, draw itself, and write a page."""
 
 import os
-import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 from simulator.analysis.display.blocks import Block, Picture
 from simulator.analysis.display.hints import DataFrame
 from simulator.core.contract.game import Game
+from simulator.core.notation.commands import command_line
 from simulator.core.notation.errors import InputError
 from simulator.core.policies.plugins import plugin_options
 from simulator.core.rules.keys import RuleSet
@@ -44,19 +44,19 @@ class Source(NamedTuple):
     file: str = ""
     """It stands for the game and the rules."""
 
-    def line(self, seed: int, plugins: str) -> str:
+    def line(self, seed: int, plugins: Sequence[str] | None = None) -> str:
         specs = [self.game.schema.spec(rules) for rules in self.rules]
         if len(specs) == 1:
             specs = [] if specs == [STANDARD] else ["--rules", *specs]
         effort = as_options(games=self.games)
         subject = [self.file] if self.file else [self.game.name, *specs]
         words = ["upcard", self.command, *subject, *self.words, *effort]
-        return f"{shlex.join(words)} {plugins}--seed {seed}"
+        return command_line([*words, *plugin_options(plugins), "--seed", str(seed)])
 
 
 class Result(ABC):
-    _plugins: str | None = None
-    """The options that loaded a stored run's plug-ins."""
+    _plugins: Sequence[str] | None = None
+    """The files of a stored run's plug-ins."""
 
     def __init__(self, seed: int, partial: bool) -> None:
         self.seed = seed
@@ -106,8 +106,7 @@ class Result(ABC):
         if source:
             title = f"{source.game.title}: {_QUESTIONS.get(source.command, source.command)}"
             rules = {each.label: explained_rules(source.game, each)[1:] for each in source.rules}
-            plugins = plugin_options() if self._plugins is None else self._plugins
-            command = source.line(self.seed, plugins)
+            command = source.line(self.seed, self._plugins)
         text = page(title, self._blocks(), self._pictures(), rules, command)
         write_output(target, text.encode(errors="replace"))
 

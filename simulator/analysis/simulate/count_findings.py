@@ -62,6 +62,8 @@ class CountFindings(NamedTuple):
         data: dict[str, Any] = {}
         if self.counted.counts:
             data["counts"] = self.count_rows(json_fields)
+        if notes := self._blind_spots():
+            data["count_notes"] = notes
         if split := self.counted.split:
             data |= {"by_column": split.column, "by": self.split_rows(split, json_fields)}
         return data
@@ -69,6 +71,7 @@ class CountFindings(NamedTuple):
     def blocks(self) -> Iterator[Block]:
         if self.counted.counts:
             yield self._counts_table()
+            yield from self._blind_spots().values()
         if (split := self.counted.split) and split.seats:
             cells, labels = self._grouped(split)
             rows = [
@@ -117,6 +120,25 @@ class CountFindings(NamedTuple):
                 rows.append([name, label, mean, *spread[:3], sparkline(part, *ends)])
         header = ["Counter", "Strategy", "Mean", "5%", "Median", "95%", "Spread"]
         return Table("Counters, for one seat in one game", header, rows, labels=2)
+
+    def _blind_spots(self) -> dict[str, str]:
+        """By counter that never counted anything, what it was not shown."""
+        match, notes = self.found.match, {}
+        game, idle = match.game, match.game.idle_decisions(match.rules)
+        for each in match.counters if self.found.totals.games else ():
+            parts = self.counted.counts[each.name]
+            is_zero = not any(part.values[part.counts > 0].any() for part in parts)
+            if (
+                is_zero
+                and not each.forced
+                and each.decision in game.forced_steps.keys() - set(idle)
+            ):
+                notes[each.name] = (
+                    f"{each.name} is always 0, but it did not see forced steps, such as "
+                    f"{game.forced_steps[each.decision]}. To count those too, write "
+                    f'@{game.name}.counter("{each.decision}", forced=True).'
+                )
+        return notes
 
     def _entry(self, entry: int) -> dict[str, Any]:
         return {"entry": entry, "strategy": self.found.labels[entry]}

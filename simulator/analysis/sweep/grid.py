@@ -27,6 +27,7 @@ _RULE_PREFIX = "rules."
 
 STRATEGY, RULE, PLAYERS = TARGETS = ("strategy", "rule", "players")
 """What a key can change."""
+_WHAT_VARIES = "give a decision, DECISION.PARAMETER, recall, players or a rule key"
 
 
 class Axis(NamedTuple):
@@ -183,7 +184,7 @@ def _read_axis(game: Game, rules: RuleSet, first: Strategy, key: str, texts: lis
     if key.startswith(_RULE_PREFIX) or (key in rules and key not in game.decisions):
         return _rule_axis(game, key.removeprefix(_RULE_PREFIX), texts)
     if key not in strategy_keys(first) and key.partition(".")[0] not in game.decisions:
-        hint = suggestion(key, [*strategy_keys(first), PLAYERS, *rules])
+        hint = suggestion(key, [*strategy_keys(first), PLAYERS, *rules], _WHAT_VARIES)
         raise InputError(f"there is no key {quoted(key)} to vary; {hint}")
     try:
         changed = [change_strategy(game, first, [(key, text)]) for text in texts]

@@ -123,9 +123,9 @@ class Tournament(Result):
         """How often each row's entrant finished ahead of each column's."""
         rows, columns = Side("", self._numbered()), Side("Opponent", self._ranks())
         scale = Scale("Finishes ahead", percent=True)
-        return charts.heat_map(
-            ax, "Head to head", self._note(), rows, columns, self._cells, scale, 0.5
-        )
+        games = self._board.deals * self._board.schedule.games_a_pair
+        note = f"{counted(games, 'game')} for each pair"
+        return charts.heat_map(ax, "Head to head", note, rows, columns, self._cells, scale, 0.5)
 
     def _pictures(self) -> Sequence[Picture]:
         return [

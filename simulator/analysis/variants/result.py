@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,14 +21,14 @@ from simulator.analysis.display.blocks import (
 from simulator.analysis.display.figures import change_heading, figure
 from simulator.analysis.display.hints import Axes, DataFrame
 from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
-from simulator.analysis.shared.metrics import WIN_RATE
+from simulator.analysis.shared.metrics import COMEBACK, WIN_RATE
 from simulator.analysis.shared.outcome_tables import spreads
 from simulator.analysis.shared.outcomes import Outcomes, histogram_rows, quantiles
 from simulator.analysis.shared.result import Result, Source, as_options
-from simulator.analysis.statistics.intervals import Estimate, wilson
+from simulator.analysis.statistics.intervals import UNKNOWN, Estimate, wilson
 from simulator.analysis.statistics.moments import Means
-from simulator.analysis.variants.measures import Finding, Measure, Tables, table_measures
-from simulator.analysis.variants.skill import Measured, Seating
+from simulator.analysis.variants.measures import STALEMATES, Finding, Measure, Tables
+from simulator.analysis.variants.skill import Measured
 from simulator.core.notation.errors import match_name
 from simulator.core.notation.messages import counted
 from simulator.core.notation.value_types import as_text
@@ -55,7 +56,9 @@ class Variants(Result):
         variants: Sequence[Variant],
         matches: Sequence[Match],
         tables: Tables,
-        others: Sequence[Measured],
+        measured: Sequence[Measured],
+        unused: Sequence[bool],
+        skilled: str,
         seed: int,
         partial: bool,
     ) -> None:
@@ -66,37 +69,42 @@ class Variants(Result):
         self._outcomes = list(map(Outcomes, matches, tables.totals))
         self._spreads = tables.lengths
         self._games = tables.moments.deals
-        unfinished = [each.unfinished for each in tables.totals]
-        measures = table_measures(self._game)
-        first = Seating("sensible", "All sensible players", measures, self._games, unfinished)
-        self._seatings = [first, *(each for other in others for each in other.seatings)]
+        self._unused, self._skilled = unused, skilled
+        self._seatings = [each for part in measured for each in part.seatings]
         self._measures = {each.name: each for at in self._seatings for each in at.measures}
         self._measured_at = {each.name: at for at in self._seatings for each in at.measures}
-        parts = [tables.means(self._game, self._players), *(other.means for other in others)]
-        self._findings = self._find(Means.independent(parts))
+        self._told = {name: each for name, each in self._measures.items() if each.is_told}
+        self._findings = self._find(Means.independent([part.means for part in measured]))
 
     def _find(self, means: Means) -> dict[str, list[Finding]]:
         count = len(self._variants)
         from_first = np.eye(count)[1:] - np.eye(count)[0]
         changes = iter(means.combined(np.kron(np.eye(len(self._measures)), from_first)).together())
-        values = iter(means.each())
-        return {
-            name: [
-                Finding(
-                    self._bounded(measure, next(values), self._outcomes[index].match.sides),
-                    _possible(measure, next(changes)) if index else Estimate(0.0, 0.0, 0.0),
-                )
-                for index in range(count)
-            ]
-            for name, measure in self._measures.items()
-        }
+        values = iter(zip(means.each(), means.deals, strict=True))
+        found: dict[str, list[Finding]] = {name: [] for name in self._measures}
+        for measure, index in product(self._measures.values(), range(count)):
+            value = self._bounded(measure, *next(values), self._outcomes[index].match.sides)
+            change = _possible(measure, next(changes)) if index else Estimate(0.0, 0.0, 0.0)
+            is_unlike = index and measure.name.startswith(COMEBACK) and self._on_comebacks(index)
+            found[measure.name].append(Finding(value, UNKNOWN if is_unlike else change))
+        return found
 
-    def _bounded(self, measure: Measure, found: Estimate, sides: int) -> Estimate:
+    def _bounded(self, measure: Measure, found: Estimate, games: float, sides: int) -> Estimate:
         if measure.scale.change:
             return found.within(-1 / sides, 1 - 1 / sides)
-        if measure.scale.percent:
-            return wilson(round(np.nan_to_num(found.value) * self._games), self._games)
-        return found.within(0, np.inf)
+        if not measure.scale.percent:
+            return found.within(0, np.inf)
+        if measure.name.startswith((COMEBACK, STALEMATES)):
+            return wilson(round(np.nan_to_num(found.value) * games), int(games))
+        return found.within(0, 1)
+
+    def _on_comebacks(self, index: int) -> str:
+        """Why they cannot be compared with the first rule set's, if they cannot."""
+        rules = (self._variants[each].rules for each in (index, 0))
+        own, firsts = map(self._game.comebacks.half_way, rules)
+        if not (own and firsts):
+            return "Comebacks do not compare, as a game may have no half-way."
+        return "" if own == firsts else f"Comebacks do not compare: {own}, against {firsts}."
 
     def summary(self) -> "DataFrame":
         """One row for each rule set and measure, with its difference from the first rule set."""
@@ -188,7 +196,7 @@ class Variants(Result):
     def _pictures(self) -> Sequence[Picture]:
         each = (
             Picture(measure.scale.label, partial(self.plot, measure=name), self._names)
-            for name, measure in self._measures.items()
+            for name, measure in self._shown().items()
         )
         return [
             *each,
@@ -213,7 +221,7 @@ class Variants(Result):
     def _tables(self, title: str, field: str, indices: range) -> Iterator[Table]:
         for start in range(0, len(indices), _MOST_SIDE_BY_SIDE):
             shown, rows = indices[start : start + _MOST_SIDE_BY_SIDE], []
-            for name, measure in self._measures.items():
+            for name, measure in self._shown().items():
                 label, percent, signed = measure.scale
                 change = signed or field == "difference"
                 found = (getattr(self._findings[name][index], field) for index in shown)
@@ -221,6 +229,11 @@ class Variants(Result):
                 rows.append([change_heading(label, percent and change), *cells])
             header = ["Measure", *(self._names[index] for index in shown)]
             yield Table(title + ", continued" * bool(start), header, rows)
+
+    def _shown(self) -> dict[str, Measure]:
+        """Of the further tables of equals, only whatever is news."""
+        news = {each.name for at in range(1, len(self._names)) for each in self._changes(at)[0]}
+        return {name: each for name, each in self._told.items() if name in news or not _twin(each)}
 
     def _level(self, level: str) -> list[str]:
         """One label if it is the same under every rule set."""
@@ -239,8 +252,14 @@ class Variants(Result):
     def _remarks(self) -> Iterator[str]:
         for level in _LEVELS:
             yield f"{level.capitalize()} play is by {', then '.join(self._level(level))}."
+        if any(each.name == "skilled" for each in self._seatings):
+            yield f"Skilled play is by {self._skilled}."
         yield "A measure that names no players is that of a table of sensible ones."
         yield "Lengths and counts leave out unfinished games, which reached the rules' limit."
+        if len(limits := {each.rules[self._game.limit] for each in self._variants}) > 1:
+            played = {each.match.rules[self._game.limit] for each in self._outcomes}
+            if len(played) == 1:
+                yield f"All but stalemates are measured with {self._game.limit}={max(limits)}."
         yield "Intervals are 95%, and those of the differences are widened for their number."
 
     def _sentence(self, index: int) -> str:
@@ -252,28 +271,53 @@ class Variants(Result):
         opening = f"{name}, against {first}"
         if not self._games:
             return f"{opening}:\n{NO_GAMES}"
-        news, unmoved, unknown, caveats = [], [], [], []
-        own, firsts = (self._outcomes[each].match.sides for each in (index, 0))
-        if own != firsts:
-            caveats.append(
-                f"Skill and seat advantage do not compare: {own} sides, against {firsts}."
-            )
-        for measure, findings in zip(self._measures.values(), self._findings.values(), strict=True):
-            if caveats and measure.scale.change:
+        return f"{opening}:\n{' '.join(self._news(index))}"
+
+    def _changes(self, index: int) -> tuple[list[Measure], ...]:
+        """The measures that moved, that did not, that the limit may have moved, and the unknown."""
+        moved, unmoved, cut, unknown = groups = tuple[list[Measure], ...]([] for _ in range(4))
+        for name, measure in self._told.items():
+            change, twin = self._findings[name][index].difference, _twin(measure)
+            leeway = self._measured_at[name].leeways.get(name)
+            is_comeback = name.startswith(COMEBACK)
+            if (self._sides_differ(index) and (measure.scale.change or is_comeback)) or (
+                is_comeback and self._on_comebacks(index)
+            ):
                 continue
-            if findings[index].difference.sign:
-                news.append(measure.told(findings[0], findings[index]))
-            elif findings[index].difference.is_known:
-                unmoved.append(measure.noun)
+            if twin and change.sign in (0, self._findings[twin][index].difference.sign):
+                continue
+            if change.sign:
+                (cut if leeway and leeway.may_explain(change, index) else moved).append(measure)
             else:
-                unknown.append(measure.noun)
+                (unmoved if change.is_known else unknown).append(measure)
+        elsewhere = {each.twin for each in moved}
+        unmoved[:] = [each for each in unmoved if each.name not in elsewhere]
+        return groups
+
+    def _sides_differ(self, index: int) -> bool:
+        return self._outcomes[index].match.sides != self._outcomes[0].match.sides
+
+    def _news(self, index: int) -> Iterator[str]:
+        moved, *others = self._changes(index)
+        unmoved, cut, unknown = (listed([each.noun for each in group], "or") for group in others)
+        if self._unused[index]:
+            yield "Sensible players never use the change: their games are the very same."
+        for measure in moved:
+            yield measure.told(self._findings[measure.name][0], self._findings[measure.name][index])
+        if not (moved or cut or unknown):
+            yield "These games show no difference."
+        elif unmoved:
+            yield f"There is no clear change in {unmoved}."
+        if self._sides_differ(index):
+            own, firsts = (self._outcomes[each].match.sides for each in (index, 0))
+            sides = f"{own} sides, against {firsts}"
+            yield f"Skill, comebacks and seat advantage do not compare: {sides}."
+        elif reason := self._on_comebacks(index):
+            yield reason
+        if cut:
+            yield f"Too many games reach {self._game.limit} to judge {cut}; raise it with --set."
         if unknown:
-            caveats.append(f"There are too few finished games to judge {listed(unknown, 'or')}.")
-        if unmoved and (news or unknown):
-            news.append(f"There is no clear change in {listed(unmoved, 'or')}.")
-        elif not news and not unknown:
-            news.append("These games show no difference.")
-        return f"{opening}:\n{' '.join(news + caveats)}"
+            yield f"There are too few finished games to judge {unknown}."
 
     def _source(self) -> Source:
         words = as_options(
@@ -281,6 +325,11 @@ class Variants(Result):
         )
         rules = [variant.rules for variant in self._variants]
         return Source("variants", self._game, rules, words, self._games)
+
+
+def _twin(measure: Measure) -> str:
+    """The length among strong players is told in its own right."""
+    return "" if measure.name == "length_strong" else measure.twin
 
 
 def _possible(measure: Measure, change: Estimate) -> Estimate:

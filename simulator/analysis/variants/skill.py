@@ -1,6 +1,6 @@
 """The tables of `variants` beyond the first: what better play gains, and how long it lasts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,14 +10,17 @@ from simulator.analysis.display.blocks import Scale
 from simulator.analysis.display.figures import RATE_UNIT
 from simulator.analysis.shared.metrics import WIN_RATE, Metric
 from simulator.analysis.shared.paired import count_unfinished
+from simulator.analysis.shared.unfinished import still_playing
 from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
 from simulator.analysis.variants.measures import (
+    Leeway,
     Measure,
     Tables,
     edge,
     edge_unit,
     either,
-    strong_length,
+    has_winner,
+    table_measures,
 )
 from simulator.core.contract.game import Game
 from simulator.runs.matches.match import Batch
@@ -35,6 +38,9 @@ class Seating(NamedTuple):
     games: int
     unfinished: Sequence[int]
     """By rule set."""
+
+    leeways: Mapping[str, Leeway]
+    """By measure."""
 
 
 class Measured(NamedTuple):
@@ -73,38 +79,48 @@ class Gains(Summable):
 
     unfinished: Integers
 
+    left_open: Integers
+    """As `moments`: the games that stopped before the rate was settled for entry 0."""
+
     @classmethod
-    def of(cls, rates: Sequence[Metric], rule_sets: int, batches: Sequence[Batch]) -> "Gains":
-        """`batches` are by level of play, and then by rule set."""
-        edges = [
-            edge(batch, rate, np.flatnonzero(batch.seats["entry"] == 0))
-            for start in range(0, len(batches), rule_sets)
+    def of(cls, rates: Sequence[Metric], sides: Sequence[int], batches: Sequence[Batch]) -> "Gains":
+        """`sides` is by rule set. `batches` are by level of play, and then by rule set."""
+        cases = [
+            (batch, count, rate)
+            for start in range(0, len(batches), len(sides))
             for rate in rates
-            for batch in batches[start : start + rule_sets]
+            for batch, count in zip(batches[start:], sides, strict=False)
+        ]
+        edges = [edge(*case, np.flatnonzero(case[0].seats["entry"] == 0)) for case in cases]
+        left_open = [
+            np.count_nonzero(~has_winner(batch) if rate == WIN_RATE else still_playing(batch)[:, 0])
+            for batch, _, rate in cases
         ]
         deals = by_deal(np.array(edges), batches[0].seats.shape[1])
-        return cls(Moments.of(deals), count_unfinished(batches))
+        return cls(Moments.of(deals), count_unfinished(batches), np.array(left_open))
 
     def measured(self, levels: Sequence[str], rates: Sequence[Metric], players: int) -> Measured:
-        seatings = [
-            Seating(
-                f"skill_{level}",
-                f"One {level} among {LEVEL_BELOW[level]} players",
-                [_skill(level, rate) for rate in rates],
-                self.moments.deals * players,
-                unfinished.tolist(),
-            )
-            for level, unfinished in zip(
-                levels, self.unfinished.reshape(len(levels), -1), strict=True
-            )
-        ]
+        games, seatings = self.moments.deals * players, []
+        unfinished = self.unfinished.reshape(len(levels), -1).tolist()
+        open_shares = self.left_open.reshape(len(levels), len(rates), -1) / max(games, 1)
+        for level, stopped, shares in zip(levels, unfinished, open_shares, strict=True):
+            measures = [_skill(level, rate) for rate in rates]
+            leeways = {each.name: Leeway(own) for each, own in zip(measures, shares, strict=True)}
+            who = f"One {level} among {LEVEL_BELOW[level]} players"
+            seatings.append(Seating(f"skill_{level}", who, measures, games, stopped, leeways))
         return Measured(seatings, self.moments.means(edge_unit(players) * players, 1 / players))
 
 
-def among_strong(game: Game, tables: Tables, players: int) -> Measured:
-    """Of all that a table of equals gives, the length alone."""
+def among_equals(game: Game, tables: Tables, players: int, level: str) -> Measured:
+    """The measures of a table at which all play at this level."""
+    measures, leeways = table_measures(game), tables.leeways(game)
+    if level != "sensible":
+        measures = [
+            each.among(level, "length" if each.name == game.length else each.name)
+            for each in measures
+        ]
+        leeways = {each.name: leeways[each.twin] for each in measures if each.twin in leeways}
     unfinished = [each.unfinished for each in tables.totals]
-    seating = Seating(
-        "strong", "All strong players", [strong_length(game)], tables.moments.deals, unfinished
-    )
-    return Measured([seating], tables.means(game, players).chosen(range(len(unfinished))))
+    who = f"All {level} players"
+    seating = Seating(level, who, measures, tables.moments.deals, unfinished, leeways)
+    return Measured([seating], tables.means(game, players))

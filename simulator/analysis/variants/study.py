@@ -1,7 +1,7 @@
 """`variants`: what do these house rules do to the game?"""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar, Unpack
 
@@ -10,7 +10,7 @@ from simulator.analysis.shared.metrics import LOSS_RATE, WIN_RATE
 from simulator.analysis.shared.paired import challenge, common_table
 from simulator.analysis.variants.measures import TAIL, Tables, lengths_of
 from simulator.analysis.variants.result import Variant, Variants
-from simulator.analysis.variants.skill import LEVEL_BELOW, Gains, Measured, among_strong
+from simulator.analysis.variants.skill import LEVEL_BELOW, Gains, Measured, among_equals
 from simulator.core.contract.game import Game, find_game
 from simulator.core.network.player import weights_of
 from simulator.core.notation.errors import InputError
@@ -29,6 +29,7 @@ TABLES = 4
 _DEFAULT_SHARE = 0.2  # of the game's default effort, for each of a few rule sets of two players
 _FEW = 4
 _LEARNED_SHARE = 0.1  # of the games, at the tables where a learned player is the strong one
+_NEVER_ASKED_FOR = {"tables", "strong_share", "limit", "skilled"}
 _PILOT_SHARE, _LEAST_PILOT = 8, 2000
 
 Players = str | Sequence[str] | None
@@ -58,13 +59,17 @@ def variants(
     size = common_table(found, rule_sets, players, 1)
     given = {"random": random, "sensible": sensible, "strong": strong}
     levels = [_level(found, name, specs, len(rule_sets)) for name, specs in given.items()]
-    unset = not_given(**given, games=games, players=players) | {"tables", "strong_share"}
+    unset = not_given(**given, games=games, players=players) | _NEVER_ASKED_FOR
     if games is None:
         share = _DEFAULT_SHARE * min(1, _FEW / len(rule_sets)) * 2 / size
         games = round_effort(found.default_games * share)
     entries = tuple(map(Variant, rule_sets, *levels))
     strong_share = _LEARNED_SHARE if any(weights_of(each.strong) for each in entries) else 1.0
-    study = VariantsStudy(found, entries, size, parse_games(games), TABLES, strong_share)
+    limit = max(rules[found.limit] for rules in rule_sets)
+    skilled = parse_strategies(found, found.baselines.skilled)[0]
+    study = VariantsStudy(
+        found, entries, size, parse_games(games), TABLES, strong_share, limit, skilled
+    )
     plan = f"{study.games:,} at each of two tables, and {study.strong_games:,} at each of two more"
     announce(options, study.total_games, f"for each rule set, {plan} with strong players")
     return execute(study, unset, **options)
@@ -111,6 +116,12 @@ class VariantsStudy:
     strong_share: float = 1.0
     """Of `games`, at the tables that seat a strong player."""
 
+    limit: int = 0
+    """The limit on a game's length under every rule set, but for stalemates. 0 leaves their own."""
+
+    skilled: Strategy | None = None
+    """It gets a table of its own if sensible players never use some change."""
+
     @property
     def strong_games(self) -> int:
         return max(round(self.games * self.strong_share), 1)
@@ -131,24 +142,52 @@ class VariantsStudy:
         return self.tables > 3
 
     def run(self, runner: Runner) -> Variants:
-        game, size, variants = self.game, self.players, self.variants
-        among_equals = [Match(game, each.rules, (each.sensible,) * size) for each in variants]
+        game, size = self.game, self.players
+        sensible = self._equals("sensible")
         runner.expect(self.total_games)
         measure = partial(lengths_of, game.length)
-        pilot = runner.total(among_equals, range(self.pilot_games), measure)
+        pilot = runner.total(sensible, range(self.pilot_games), measure)
         starts = [int(each.quantile(1 - TAIL)) if each.counts.any() else 0 for each in pilot]
-        tables = runner.total(among_equals, range(self.games), partial(Tables.of, game, starts))
-        others = self._skills(runner, any(each.sides > 2 for each in among_equals))
+        tables = self._tables(runner, "sensible", range(self.games), starts)
+        measured = [among_equals(game, tables, size, "sensible"), *self._skills(runner, sensible)]
+        unused = [
+            is_alike and match.rules != sensible[0].rules
+            for match, is_alike in zip(sensible, tables.stand_as_first(), strict=True)
+        ]
         if self._has_strong_table:
-            all_strong = [Match(game, each.rules, (each.strong,) * size) for each in variants]
-            deals = fresh_deals(self.strong_games, stretch=3)
-            found = runner.total(all_strong, deals, partial(Tables.of, game, starts))
-            others.append(among_strong(game, found, size))
-        return Variants(variants, among_equals, tables, others, runner.seed, runner.interrupted)
+            found = self._tables(runner, "strong", fresh_deals(self.strong_games, 3), starts)
+            measured.append(among_equals(game, found, size, "strong"))
+        skilled = self.skilled
+        if any(unused) and skilled and not all(skilled.plays_like(v.strong) for v in self.variants):
+            runner.expect(runner.progress.games + self.games * len(sensible))
+            found = self._tables(runner, "skilled", fresh_deals(self.games, 4), starts)
+            measured.append(among_equals(game, found, size, "skilled"))
+        findings = tables, measured, unused, skilled.label if skilled else ""
+        return Variants(self.variants, sensible, *findings, runner.seed, runner.interrupted)
 
-    def _skills(self, runner: Runner, is_crowd: bool) -> list[Measured]:
+    def _rules(self, variant: Variant) -> RuleSet:
+        if self.limit in (0, variant.rules[self.game.limit]):
+            return variant.rules
+        return self.game.schema.change(variant.rules, (self.game.limit, self.limit))
+
+    def _equals(self, level: str) -> list[Match]:
+        players = (self.skilled if level == "skilled" else getattr(v, level) for v in self.variants)
+        lineups = ((each,) * self.players for each in players)
+        return list(map(partial(Match, self.game), map(self._rules, self.variants), lineups))
+
+    def _tables(self, runner: Runner, level: str, deals: range, starts: list[int]) -> Tables:
+        """A rule set with a lower limit is played to that too, to count its stalemates."""
+        matches, own_limits = self._equals(level), list(range(len(self.variants)))
+        for index, variant in enumerate(self.variants):
+            if variant.rules != matches[index].rules:
+                own_limits[index] = len(matches)
+                matches.append(replace(matches[index], rules=variant.rules))
+        return runner.total(matches, deals, partial(Tables.of, matches, starts, own_limits))
+
+    def _skills(self, runner: Runner, equals: Sequence[Match]) -> list[Measured]:
         """Between two sides, not coming last is the same as winning."""
-        rates = (WIN_RATE, LOSS_RATE) if is_crowd and self._has_strong_table else (WIN_RATE,)
+        sides = [each.sides for each in equals]
+        rates = (WIN_RATE, LOSS_RATE) if max(sides) > 2 and self._has_strong_table else (WIN_RATE,)
         plans = [(["sensible", "strong"], self.games)]
         if self.strong_share < 1:
             plans = [(["sensible"], self.games), (["strong"], self.strong_games)]
@@ -156,10 +195,10 @@ class VariantsStudy:
         for stretch, (levels, games) in enumerate(plans, 1):
             matches = [self._challenge(each, level) for level in levels for each in self.variants]
             deals = fresh_deals(deals_for(games, self.players), stretch)
-            gains = runner.total(matches, deals, partial(Gains.of, rates, len(self.variants)))
+            gains = runner.total(matches, deals, partial(Gains.of, rates, sides))
             found.append(gains.measured(levels, rates, self.players))
         return found
 
     def _challenge(self, variant: Variant, level: str) -> Match:
         better, worse = getattr(variant, level), getattr(variant, LEVEL_BELOW[level])
-        return challenge(self.game, variant.rules, better, [worse], self.players)
+        return challenge(self.game, self._rules(variant), better, [worse], self.players)

@@ -28,12 +28,13 @@ from simulator.core.notation.errors import InputError
 from simulator.core.notation.messages import notice_once
 from simulator.core.snapshot.bytecode import closure_of
 from simulator.core.snapshot.copier import Copier, Snapshot
-from simulator.core.snapshot.origins import is_upcards
+from simulator.core.snapshot.origins import Declared, is_upcards
 
 _CALLEE = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _ENGINE = {"_nrt": False, "error_model": "numpy"}
 _ENTRY = {"nogil": True, "no_cfunc_wrapper": True, **_ENGINE}
 _POLICY = {"boundscheck": True}
+_HELPER = {"nopython": True, **_CALLEE, **_POLICY}
 _NAME_DIGITS = 12
 
 _lock = threading.RLock()
@@ -199,6 +200,26 @@ _ALIASING = {
 }
 
 
+class _DeclaredDispatcher(CPUDispatcher):  # type: ignore[misc]
+    """It compiles its signatures at its first call, when all that it reaches has been copied."""
+
+    def __init__(self, function: FunctionType, declared: Declared) -> None:
+        options = dict(declared.options)
+        self._waiting = declared.signatures
+        super().__init__(function, options.pop("locals", {}), _HELPER | options, PolicyPipeline)
+
+    def take(self, twin: FunctionType) -> None:
+        self.py_func = self._compiler.py_func = twin
+
+    def get_call_template(self, *call: Any) -> Any:
+        if signatures := self._waiting:
+            self._waiting = ()
+            for signature in signatures:
+                self.compile(signature)
+            self.disable_compile()
+        return super().get_call_template(*call)
+
+
 class _Compiled(Copier):
     """Copies a function for Numba, with a compiled form in place of each that it calls."""
 
@@ -215,16 +236,21 @@ class _Compiled(Copier):
         # The name becomes a linker symbol, which two versions of one function must not share.
         twin.__qualname__ = f"{twin.__name__}_{self._suffix}"
         twin.__module__ = twin.__globals__["__name__"] = __name__
-        options = {"nopython": True, **_CALLEE, **_POLICY}
-        return CPUDispatcher(twin, targetoptions=options, pipeline_class=PolicyPipeline)
+        return CPUDispatcher(twin, targetoptions=dict(_HELPER), pipeline_class=PolicyPipeline)
 
     def namespace(self, holder: Any, names: dict[str, Any]) -> ModuleType:
         module = ModuleType("names")
         vars(module).update(names)
         return module
 
-    def elementwise(self, function: Any) -> Any:
-        return numba.vectorize(function.py_func)
+    def elementwise(self, function: Any, options: Declared | None) -> Any:
+        signatures, named = options or ((), ())
+        return numba.vectorize(list(signatures), **dict(named))(function.py_func)
+
+    def typed(self, original: Any, function: Any, options: Declared) -> Any:
+        twin = self._keep(original, _DeclaredDispatcher(function, options))
+        twin.take(self.value(function).py_func)
+        return twin
 
     def borrowed(self, value: Any) -> Any:
         kind = kind_of(value)

@@ -24,6 +24,7 @@ class Column(NamedTuple):
     label: str
     meaning: str
     distribution: bool = False  # whether summaries draw it, beside giving its mean
+    share_of: str = ""  # the column of which it counts a part, such as the hands
 
 
 class Tally(NamedTuple):
@@ -44,6 +45,16 @@ class Question(NamedTuple):
     seat: int
     decision: str
     position: str  # what that seat has before it, in words
+
+
+class Comebacks(NamedTuple):
+    """When the column `comeback` means that the winner came from behind."""
+
+    half_way: Callable[[RuleSet], str]
+    """The point at which the winner was behind, or nothing if these rules have no such point."""
+
+    reached: Mapping[str, Column] = {}
+    """A flag in a game's row, if not every game gets there. It is stored, not shown."""
 
 
 class Baselines(NamedTuple):
@@ -84,6 +95,11 @@ class Game:
     length: str
     """The game column that says how long a game was."""
 
+    limit: str
+    """The rule key at which a game is left unfinished."""
+
+    comebacks: Comebacks
+
     set_rules: Callable[[Any, RuleSet, int], None]
     """Given (table, rules, players), write the rules into the table."""
 
@@ -103,6 +119,9 @@ class Game:
 
     rollouts: RolloutKit
     positions: PositionKit
+
+    forced_steps: Mapping[str, str] = field(default_factory=dict)
+    """By decision, what the engine does without asking, as there is no alternative."""
 
     default_policies: Mapping[str, str] = field(default_factory=dict)
     """For each decision that only house rules bring, the policy of a strategy that names none."""

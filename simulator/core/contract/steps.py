@@ -14,6 +14,7 @@ from functools import cache
 from typing import Any
 
 from simulator.core.engine.base_table import NO_ACTION, NOBODY, ask_seat, refuse
+from simulator.core.engine.policy_calls import tell
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.records import Record
 
@@ -83,6 +84,31 @@ def action_chooser(steps: Steps) -> Callable[[Any], int]:
         return action
 
     return next_action
+
+
+@cache
+def stepped_batch(steps: Steps) -> Callable[..., int]:
+    """As a game's `play_batch`, but it shows each forced step to a hook, and is slower."""
+    start, to_move, forced, show = steps.start, steps.to_move, steps.forced, steps.show
+    next_action, apply, result = action_chooser(steps), steps.apply, steps.result
+
+    @kernel
+    def play_batch(table: Any, games: list[Any], seats: list[Any]) -> int:
+        run = table.run
+        for index in range(len(games)):
+            if run.stopping:
+                return index
+            start(table, run.first_game + index)
+            while to_move(table) != NOBODY:
+                run.action = forced(table)
+                if run.action != NO_ACTION:
+                    show(table)
+                    tell(run.before_forced, table.seat_view)
+                apply(table, next_action(table))
+            result(table, games[index], seats[index])
+        return len(games)
+
+    return play_batch
 
 
 @cache

@@ -43,6 +43,7 @@ class Run(Record):
     lineup: list[Player] = array(MAX_SEATS)
     after_deal: Decider  # hooks, for counting and recording: when a game's first cards are dealt,
     after_hand: Decider  # and when a hand has been scored, in a game that has hands
+    before_forced: Decider  # only `stepped_batch` calls this, with the step in `action`
 
     # The game in progress.
     game: int
@@ -51,7 +52,7 @@ class Run(Record):
     seating: Stream
     noted: int  # these two are counted for a replay: see `tracer`
     listed: int
-    action: int  # the one that was refused
+    action: int  # the one that was refused, or is forced
 
 
 HOOKS: Final = tuple(name for name, kind in Run.__annotations__.items() if kind is Decider)

@@ -1,9 +1,12 @@
 """Writes a file so that it appears whole or not at all."""
 
+import errno
 import os
 import secrets
 import shutil
 import stat
+import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,13 +14,26 @@ _NEW_FILE_MODE = 0o666
 """Before the umask."""
 
 
+_RETRY_SECONDS = 0.02
+
+
+class FileInUseError(PermissionError):
+    pass
+
+
 def write_whole(
-    path: Path, content: bytes, *, durable: bool = False, draft: Path | None = None
+    path: Path,
+    content: bytes,
+    *,
+    durable: bool = False,
+    draft: Path | None = None,
+    patience: float = 2.0,
 ) -> None:
     """A link is written through, and a file that is replaced keeps its permissions.
 
     If `durable`, the content outlasts a power cut too. It is first written to `draft`, a free name
     on the same disk, by default beside the file. A failure raises OSError and changes nothing.
+    Windows cannot replace an open file: after `patience` seconds, it raises FileInUseError.
     """
     try:
         old = path.stat()
@@ -37,11 +53,25 @@ def write_whole(
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(target)
+        _replace(draft, target, patience)
     except BaseException:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def _replace(draft: Path, target: Path, patience: float) -> None:
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            if sys.platform != "win32" or not os.access(target, os.W_OK):
+                raise
+            if time.monotonic() >= deadline:
+                raise FileInUseError(errno.EACCES, "another program has it open") from None
+        time.sleep(_RETRY_SECONDS)
 
 
 def _copy_permissions(source: Path, status: os.stat_result, draft: Path) -> None:

@@ -1,12 +1,19 @@
 """The errors that users are meant to read, and the wording that they share."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-MOST_OPTIONS_LISTED = 14
+MOST_OPTIONS_LISTED = 20
 LONGEST_QUOTE = 60
+_SLIP = 0.75  # how alike two spellings must be; random and hand are 0.6
+_SHORTEST_PART = 3
+
+
+USERS_FAILURES = (Exception, SystemExit)
+"""What users' code may raise. To exit in the middle of a game is to fail."""
 
 
 class UpcardError(Exception):
@@ -46,16 +53,31 @@ def normal_name(text: str) -> str:
     return "_".join(plain.replace("-", " ").split())
 
 
+def nearest(typed: str, options: Iterable[str]) -> str | None:
+    """The option that was mistyped, cut short or run on, if any. A mere likeness is none."""
+    by_name, word = (
+        {normal_name(each): each for each in options},
+        normal_name(typed)[:LONGEST_QUOTE],
+    )
+    near = difflib.get_close_matches(word, by_name, n=1, cutoff=_SLIP)
+    near = near or [name for name in by_name if sorted(name) == sorted(word)]
+    near = near or [name for name in by_name if _is_part(word, name) or _is_part(name, word)]
+    return by_name[near[0]] if len(near) == 1 else None
+
+
+def _is_part(part: str, whole: str) -> bool:
+    words = re.split(r"[_.]", whole)
+    return len(part) >= _SHORTEST_PART and (whole.startswith(part) or part in words)
+
+
 def suggestion(typed: str, options: Iterable[str], otherwise: str = "") -> str:
     """The nearest spelling if one is near, or else `otherwise`, or what there is to choose from."""
-    by_name = {normal_name(option): option for option in options}
-    many = len(by_name) > MOST_OPTIONS_LISTED and not otherwise
-    near = difflib.get_close_matches(normal_name(typed), by_name, n=1, cutoff=0 if many else 0.6)
-    if near:
-        return f"did you mean '{by_name[near[0]]}'?"
-    return otherwise or (
-        f"choose from {', '.join(by_name.values())}" if by_name else "there are none"
-    )
+    options = list(dict.fromkeys(options))
+    if near := nearest(typed, options):
+        return f"did you mean '{near}'?"
+    more = len(options) - MOST_OPTIONS_LISTED
+    listed = ", ".join(options[:MOST_OPTIONS_LISTED]) + (f" and {more} more" if more > 0 else "")
+    return otherwise or (f"choose from {listed}" if options else "there are none")
 
 
 def match_name(typed: str, options: Iterable[str], what: str, otherwise: str = "") -> str:

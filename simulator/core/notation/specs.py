@@ -1,8 +1,16 @@
 """The `NAME:KEY=VALUE,KEY=VALUE` notation that strategies and rule sets share."""
 
+import re
 from itertools import pairwise
 
 from simulator.core.notation.errors import InputError, quoted
+
+_SETTING = re.compile(r'(?:=\s*"[^"]*"|[^,])+')
+
+
+def as_setting(value: str) -> str:
+    """A value for a spec. One with a comma needs quotes."""
+    return f'"{value}"' if "," in value else value
 
 
 def split_setting(text: str) -> tuple[str, str]:
@@ -22,7 +30,7 @@ def split_spec(text: str) -> tuple[str, list[tuple[str, str]]]:
             )
         return text.strip(), []
     name = head.rpartition(":")[0]
-    parts = text[len(name) + 1 :].split(",")
+    parts = _SETTING.findall(text[len(name) + 1 :])
     for before, part in pairwise(parts):
         if "=" in before and "=" not in part and part.strip():
             joined = f"{before.strip()}+{part.strip()}"

@@ -9,13 +9,15 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from simulator.core.notation.errors import InputError, match_name, normal_name, quoted, suggestion
-from simulator.core.notation.ranks import JOKER, parse_rank, rank_value
+from simulator.core.notation.ranks import ACE, JACK, JOKER, RANKS, parse_rank, rank_name, rank_value
 
 _FLAGS = dict.fromkeys(["true", "yes", "on", "y", "1"], True)
 _FLAGS |= dict.fromkeys(["false", "no", "off", "n", "0"], False)
 _NOTHING = ("none", "off", "never", "no", "false")
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen".split()  # noqa: SIM905
 _BETWEEN_RANKS = re.compile(r"[+,&\s\[\]]+|\band\b", re.IGNORECASE)
+_SPAN = re.compile(r"\b(\w{1,9}) ?(?:-|–|\.\.| to ) ?(\w{1,9})\b")
+_AND_UP = re.compile(r"\b(\w{1,9}) ?\+(?! *[\w\"'“‘])")
 _MOST_DIGITS = 30
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+")
 _MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
@@ -56,6 +58,26 @@ def parse_games(written: object, name: str = "games") -> int:
             f"not {quoted(written)}"
         )
     return number
+
+
+def spelt_out(ranks: str, *, low_aces: bool = False) -> str:
+    """`7-9` as `7+8+9`. With `low_aces`, `A-5` starts at the ace."""
+
+    def each_rank(span: re.Match[str]) -> str:
+        low, high = map(parse_rank, span.groups())
+        if low_aces and low == ACE and high < JACK:
+            return "+".join(map(rank_name, [ACE, *range(RANKS.start, high + 1)]))
+        if low > high:
+            raise InputError(f"{quoted(span[0])} runs downwards; ranks go from 2 up to A and joker")
+        return "+".join(map(rank_name, range(low, high + 1)))
+
+    if open_end := _AND_UP.search(ranks):
+        rank = open_end[1]
+        raise InputError(
+            f"{quoted(open_end[0].strip())} does not say where it ends; for that rank and up, "
+            f"write {rank}-A, or {rank}-joker"
+        )
+    return _SPAN.sub(each_rank, ranks)
 
 
 def _nothing_among(text: str, words: Iterable[str]) -> str | None:
@@ -135,9 +157,13 @@ class Whole(ValueType):
 @dataclass(frozen=True)
 class OneOf(ValueType):
     words: tuple[str, ...]
+    hints: tuple[tuple[str, str], ...] = ()
+    """What to say of other words that people use."""
 
     def parse(self, value: object) -> str:
         text = _unquoted(value)
+        if hint := dict(self.hints).get(normal_name(text)):
+            raise InputError(f"unknown value {quoted(text)}; {hint}")
         return _nothing_among(text.casefold(), self.words) or match_name(text, self.words, "value")
 
     def packed(self, value: str) -> int:
@@ -172,12 +198,12 @@ class OneRank(ValueType):
 
 @dataclass(frozen=True)
 class Ranks(ValueType):
-    """Any number of ranks: `8`, `8+J`, `[8, "jack"]` or `none`."""
+    """Any number of ranks: `8`, `8+J`, `J-A`, `[8, "jack"]` or `none`."""
 
     def parse(self, value: object) -> tuple[int | str, ...]:
         if isinstance(value, tuple | list | set | frozenset):
-            value = "+".join(map(str, value)) or "none"
-        text = _unquoted(value)
+            value = "+".join(spelt_out(str(each)) for each in value) or "none"
+        text = spelt_out(_unquoted(value))
         words = [_unquoted(word) for word in _BETWEEN_RANKS.split(text) if word]
         if not words and "".join(text.split()) != "[]":
             raise InputError("the value is missing: give ranks such as 8+J, or none")

@@ -81,7 +81,7 @@ def _reworded(error: InputError) -> InputError:
     return InputError(text.removesuffix(OR_PLAIN_PYTHON))  # A counter is always compiled.
 
 
-def add_counter(game: Game, decision: str, function: Any) -> None:
+def add_counter(game: Game, decision: str, function: Any, forced: bool) -> None:
     """A user's counter takes the place of a built-in one of its name, whichever comes first."""
     if not inspect.isfunction(function) or not function.__name__.isidentifier():
         raise InputError("a counter must be a plain function with a name, and no other decorator")
@@ -90,7 +90,7 @@ def add_counter(game: Game, decision: str, function: Any) -> None:
         raise InputError(f"counter {name} must take two arguments: (view, action)")
     if normal_name(name) in _result_columns(game):
         raise InputError(f"the results already have a column called {name}; rename the counter")
-    counter = Counter(decision, name, function, {}, inspect.getdoc(function) or "")
+    counter = Counter(decision, name, function, {}, inspect.getdoc(function) or "", forced=forced)
     found = catalog(game.name)
     (found.built_in_counters if counter.built_in else found.counters)[normal_name(name)] = counter
 

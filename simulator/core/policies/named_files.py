@@ -33,7 +33,7 @@ _in_use: WeakValueDictionary[str, NamedFile] = WeakValueDictionary()
 def read_named_file(typed: str, within: str, way_out: str) -> NamedFile:
     """`typed` is the file, or a folder that has it under the name `within`."""
     try:
-        path = Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111 (this never raises)
+        path = Path(os.path.expanduser(typed.strip('"'))).absolute()  # noqa: PTH111 (this never raises)
         path = path / within if path.is_dir() else path
         if not path.is_file():
             raise InputError(f"there is no {within} there; {way_out}")

@@ -3,7 +3,6 @@
 import hashlib
 import linecache
 import os
-import shlex
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
@@ -44,9 +43,15 @@ def load_plugins(paths: PathLike | Iterable[PathLike]) -> None:
                 raise InputError(f"{owner} and {path} both define {what}; rename one")
 
 
-def plugin_options() -> str:
-    """The options that load the same plug-ins, each followed by a space."""
-    return "".join(f"--plugin {shlex.quote(typed)} " for typed in _loaded.values())
+def plugin_files() -> list[str]:
+    """As they were typed."""
+    return list(_loaded.values())
+
+
+def plugin_options(files: Iterable[str] | None = None) -> list[str]:
+    """The options that load these plug-ins: by default, all that are loaded."""
+    files = plugin_files() if files is None else files
+    return [word for file in files for word in ("--plugin", file)]
 
 
 def plugin_with_function(name: str) -> str | None:

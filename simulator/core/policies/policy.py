@@ -115,6 +115,9 @@ class Policy:
     snapshot: Snapshot | None = None
     """In a strategy, a user's policy is frozen: it has this, and `function` is the snapshot's."""
 
+    forced: bool = False
+    """A counter that sees forced steps too."""
+
     fault: str = ""
     """What could be seen to be wrong when it was frozen."""
 
@@ -159,7 +162,9 @@ class Policy:
         """Those that a worker may lack, whose code must travel with the policy."""
         return self.snapshot.foreign_modules if self.snapshot else frozenset()
 
-    def deed(self, error: Exception) -> str:
+    def deed(self, error: BaseException) -> str:
+        if isinstance(error, SystemExit):
+            return f"tried to exit, with status {error.code or 0!r}"
         return f"raised {type(error).__name__}: {error}"
 
     def line_at_fault(self, error: BaseException) -> str:

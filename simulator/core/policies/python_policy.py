@@ -24,7 +24,7 @@ class Params(Frozen, SimpleNamespace):
     pass
 
 
-def _misfed_helper(error: Exception) -> str:
+def _misfed_helper(error: BaseException) -> str:
     """What to say if the user's code gave a game's helper an observation, or cards from one."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     for caller, called in pairwise(frames):
@@ -72,7 +72,7 @@ class PythonPolicy(Policy):
         params = Params(**choice.values)
         return relay_to(self.function, params, observer, self.decision, setting.minds)
 
-    def deed(self, error: Exception) -> str:
+    def deed(self, error: BaseException) -> str:
         if isinstance(error, BadAnswerError):
             return f"gave a wrong answer: {error}"
         return _misfed_helper(error) or super().deed(error)

@@ -89,7 +89,7 @@ class Seating:
         seat, _, position = self._game.question(self._table)
         return f"as seat {seat}, {position}"
 
-    def fault(self, error: Exception) -> Fault:
+    def fault(self, error: BaseException) -> Fault:
         """What went wrong, from the table as the error left it."""
         policy, position, seating, _ = self.deciding()
         table = seating._table

@@ -110,7 +110,9 @@ def _find_policy(game: Game, decision: str, typed: str) -> Policy:
 
 def _with_policy(game: Game, strategy: Strategy, key: str, named: object, depth: int) -> Strategy:
     if key not in game.decisions:
-        hint = suggestion(key, [*game.decisions, *strategy_keys(strategy)])
+        keys = list(dict.fromkeys([*game.decisions, *strategy_keys(strategy)]))
+        plain = ", ".join(each for each in keys if "." not in each)
+        hint = suggestion(key, keys, f"choose from {plain}, or DECISION.PARAMETER")
         raise InputError(f"unknown key {quoted(key)} for {strategy.name}; {hint}")
     policy = named if isinstance(named, Policy) else _find_policy(game, key, str(named))
     policy, choice = policy.frozen(game), strategy.choices.get(key)

@@ -12,12 +12,11 @@ from itertools import groupby
 from simulator.core.notation.cards import WrittenCard, parse_cards
 from simulator.core.notation.errors import InputError, quoted
 from simulator.core.notation.ranks import parse_rank, rank_name
-from simulator.core.notation.value_types import Ranks, ValueType, Whole, as_text
+from simulator.core.notation.value_types import Ranks, ValueType, Whole, as_text, spelt_out
 
 NONE = "none"
 _BETWEEN_ENTRIES = re.compile(r"[/;]|,(?=[^,=:]*[=:])")
 _EQUALS = re.compile(r"[=:]|\s(?:on|is)\s", re.IGNORECASE)
-_SPAN = re.compile(r"(\w+) ?(?:-|–|\.\.| to ) ?(\w+)")
 _LONGEST = 2000
 
 
@@ -95,19 +94,14 @@ def _entries(value: object, kind: ValueType) -> Iterator[tuple[str, str]]:
 
 
 def _ranks(text: str) -> tuple[int, ...]:
-    def spelt_out(span: re.Match[str]) -> str:
-        low, high = map(parse_rank, span.groups())
-        if low > high:
-            raise InputError(f"{quoted(span[0])} runs downwards; ranks go from 2 up to A and joker")
-        return "+".join(map(rank_name, range(low, high + 1)))
-
-    return tuple(map(parse_rank, Ranks().parse(_SPAN.sub(spelt_out, text))))
+    return tuple(map(parse_rank, Ranks().parse(text)))
 
 
 def _cards(text: str) -> list[WrittenCard]:
     """`10s` is a card, as it is everywhere; the rank is `10` or `tens`."""
-    if _SPAN.search(text) or re.fullmatch(r"[a-z]{3,}s", text.casefold()):
-        return [WrittenCard(rank, None) for rank in _ranks(text)]
+    spelt = spelt_out(text, low_aces=True)
+    if spelt != text or re.fullmatch(r"[a-z]{3,}s", text.casefold()):
+        return [WrittenCard(rank, None) for rank in _ranks(spelt)]
     cards = parse_cards(text)
     if not cards or not all(card.rank for card in cards):
         raise InputError(f"{quoted(text)} is not a rank or a card")

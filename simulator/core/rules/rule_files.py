@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator.core.notation.errors import InputError, about, match_name, normal_name, quoted
-from simulator.core.notation.messages import notice
+from simulator.core.notation.messages import notice_once
 from simulator.core.notation.text_files import read_text
 from simulator.core.rules.keys import RuleSet
 from simulator.core.rules.schema import BASE, STANDARD, Schema
@@ -40,7 +40,7 @@ def read_rule_file(schema: Schema, path: Path) -> RuleSet:
         path, "rule", keys, parse, lambda typed, _: schema.key_name(typed, [BASE])
     )
     if not settings:
-        notice(f"Note: {path} sets no key, so these are the {STANDARD} rules.")
+        notice_once(f"Note: {path} sets no key, so these are the {STANDARD} rules.")
     base = settings.pop(BASE, schema.preset())
     return RuleSet(path.stem, {**base, **settings})
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from simulator.core.notation.errors import InputError, normal_name, quoted, suggestion
-from simulator.core.notation.messages import notice, notice_once
+from simulator.core.notation.messages import notice_once
 from simulator.core.notation.specs import split_spec
 from simulator.core.notation.value_types import as_text
 from simulator.core.rules.keys import RuleSet
@@ -23,12 +23,10 @@ def resolve_rules(
     resolved = schema.change(named, *changes)
     for key, text in named.named_changes.items():
         if resolved[key] != named[key]:
-            notice(f"Note: {key}={as_text(resolved[key])} takes the place of {key}={text}.")
+            notice_once(f"Note: {key}={as_text(resolved[key])} takes the place of {key}={text}.")
     if not isinstance(rules, RuleSet):
-        # Programs pass dicts, often by the thousand.
-        tell = notice_once if isinstance(rules, Mapping) else notice
         for note in _idle_keys(schema, resolved):
-            tell(note)
+            notice_once(note)
     return resolved
 
 

@@ -31,6 +31,8 @@ import numpy as np
 from simulator.core.notation.errors import InputError
 from simulator.core.snapshot.bytecode import MISSING, Use, meaning_of, uses
 from simulator.core.snapshot.origins import (
+    Declared,
+    declared,
     home_of,
     is_installed,
     is_library,
@@ -39,7 +41,7 @@ from simulator.core.snapshot.origins import (
     library_name,
     undecorated,
 )
-from simulator.core.snapshot.read_only import Elementwise, Namespace, refuse_change
+from simulator.core.snapshot.read_only import Elementwise, Namespace, Typed, refuse_change
 
 _SCALARS = (type(None), type(...), bool, int, float, complex, str, bytes, range)
 _CONTAINERS = (tuple, list, set, frozenset, dict, MappingProxyType)
@@ -95,8 +97,14 @@ class Copier:
         """What stands for a module, class or object of which only these attributes are read."""
         return Namespace(holder.__name__ if is_upcards(holder) else _module_of(holder), names)
 
-    def elementwise(self, function: Any) -> Any:
-        return Elementwise(function)
+    def elementwise(self, function: Any, options: Declared | None) -> Any:
+        return Elementwise(function, options)
+
+    def typed(self, original: Any, function: Any, options: Declared) -> Any:
+        """It is kept before its function is copied, which may call it."""
+        twin = self._keep(original, Typed(None, options))
+        twin.function = self.value(function)
+        return twin
 
     def value(self, value: Any) -> Any:
         kind = type(value)
@@ -127,11 +135,10 @@ class Copier:
             return self.borrowed(value)
         if _is_users_function(value):
             return self.function(value)
-        if type(value).__name__ == "DUFunc" or isinstance(value, Elementwise):
-            self._note("elementwise")
-            return self.elementwise(self.value(undecorated(value) or value.function))
+        if isinstance(value, Elementwise | Typed):
+            return self._decorated(value, value.function, value.declared)
         if inner := undecorated(value):
-            return self.value(inner)
+            return self._decorated(value, inner, declared(value))
         if type(value) is partial:
             function, given, named = self.value((value.func, value.args, value.keywords))
             return partial(function, *given, **named)
@@ -143,6 +150,18 @@ class Copier:
         if _is_plain_record(value) or _is_plain_enum(value):
             return self._keep(value, self._plain_class(value))
         return self._in_doubt(value)
+
+    def _decorated(self, value: Any, inner: Any, options: Declared | None) -> Any:
+        if options:
+            if dict(options.options).get("forceobj"):
+                raise InputError(
+                    f"{self._name} has forceobj=True, which does not compile; use python=True"
+                )
+            self._note("declared", options)
+        if type(value).__name__ == "DUFunc" or isinstance(value, Elementwise):
+            self._note("elementwise")
+            return self.elementwise(self.value(inner), options)
+        return self.typed(value, inner, options) if options else self.value(inner)
 
     def function(self, function: Any) -> Any:
         code = function.__code__

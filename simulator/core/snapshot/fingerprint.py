@@ -23,6 +23,7 @@ import numpy as np
 from simulator.core.snapshot.bytecode import MISSING, instructions, meaning_of, uses
 from simulator.core.snapshot.origins import (
     PACKAGE,
+    declared,
     home_of,
     is_installed,
     is_pure,
@@ -34,6 +35,10 @@ _SELF_CONTAINED = {"abc", "collections", "copy", "copyreg", "dataclasses", "deci
 _SELF_CONTAINED |= {"fractions", "re", "types", "typing", "pandas", "scipy", "sklearn", PACKAGE}
 """Beside those of `is_pure`: packages whose work depends only on what they are given."""
 
+_WRITERS = {"open", "io", "pathlib", "csv", "json", "logging", "sys"}
+"""A policy that only keeps a log by these is not played a second time, which would add to it."""
+
+_UNSEEDED = ("numpy.random", "pandas", "scipy", "sklearn")
 _READERS = ("read", "load", "fetch", "open")
 _CODE = (FunctionType, BuiltinFunctionType, type, ModuleType, np.ufunc)
 _NOT_ITS_MEANING = ("__dict__", "__weakref__", "__module__", "__doc__", "__firstlineno__")
@@ -51,9 +56,13 @@ class Fingerprint(NamedTuple):
     own_modules: frozenset[str]
     """Those of the user's from which it takes code."""
 
+    may_stray: bool
+    """Whether it reaches anything by which its games could fail to follow the seed."""
+
 
 def fingerprint(function: Any) -> Fingerprint:
     parts, doubts, modules = {}, _imports(function), {home_of(function)}
+    may_stray = _makes_sets(function)
     for name, value in [("its code", _code_of(function)), *dict(_outside(function)).items()]:
         hasher = _Hasher()
         try:
@@ -62,8 +71,10 @@ def fingerprint(function: Any) -> Fingerprint:
             hasher.doubts.append(f"{name} (of type {type(value).__name__})")
         parts[name] = hasher.hash.hexdigest()
         doubts, modules = doubts + hasher.doubts, modules | hasher.own_modules
+        may_stray |= hasher.may_stray
     digest = hashlib.sha256(repr(parts).encode()).hexdigest()[:_DIGITS]
-    return Fingerprint(digest, next(iter(doubts), ""), parts, frozenset(modules))
+    may_stray |= any(each.partition(".")[0] not in _WRITERS for each in doubts)
+    return Fingerprint(digest, next(iter(doubts), ""), parts, frozenset(modules), may_stray)
 
 
 def is_users(module: str) -> bool:
@@ -86,6 +97,11 @@ def _imports(function: FunctionType) -> list[str]:
     return [f"`import {step.argval}`" for step in steps if step.opname == "IMPORT_NAME"]
 
 
+def _makes_sets(function: FunctionType) -> bool:
+    """The order of a set of text differs from process to process."""
+    return any(step.opname == "BUILD_SET" for step in instructions(function.__code__))
+
+
 class _Hasher(pickle.Pickler):
     """Pickles into a hash: the user's code by what it says, and a library's by name and version."""
 
@@ -93,6 +109,7 @@ class _Hasher(pickle.Pickler):
         self.hash = hashlib.sha256()
         self.doubts: list[str] = []
         self.own_modules: set[str] = set()
+        self.may_stray = False
         super().__init__(SimpleNamespace(write=self.hash.update), pickle.DEFAULT_PROTOCOL)
 
     def persistent_id(self, value: Any) -> Any:
@@ -100,6 +117,7 @@ class _Hasher(pickle.Pickler):
         kind = type(value)
         if kind is str:
             return value.encode(errors="surrogatepass")  # Else it would matter which are shared.
+        self.may_stray |= kind in (set, frozenset) or value is set or value is frozenset
         if kind in (set, frozenset):
             return ["set", *sorted(value, key=repr)]
         if kind is np.ndarray and value.dtype.names:  # The padding between fields holds anything.
@@ -112,7 +130,9 @@ class _Hasher(pickle.Pickler):
         if isinstance(value, MethodType):
             return _holding(value.__func__, value.__self__)
         if inner := undecorated(value):
-            return _holding(inner)
+            self.may_stray |= hasattr(value, "cache_info")
+            options = declared(value)
+            return _holding(inner, repr(options)) if options else _holding(inner)
         if isinstance(value, MappingProxyType):
             return _holding(dict(value))
         if isinstance(value, staticmethod | classmethod):
@@ -130,6 +150,7 @@ class _Hasher(pickle.Pickler):
         self.own_modules.add(home_of(code))
         if isinstance(code, FunctionType):
             self.doubts += _imports(code)
+            self.may_stray |= _makes_sets(code)
             return _holding(*_code_of(code), *_outside(code))
         members = [
             (name, member)
@@ -142,6 +163,7 @@ class _Hasher(pickle.Pickler):
 
     def _borrowed(self, code: Any) -> Any:
         package, name = home_of(code).partition(".")[0].lstrip("_"), code.__name__
+        self.may_stray |= home_of(code).startswith(_UNSEEDED)
         is_closed = is_pure(f"{package}.{name}") or package in _SELF_CONTAINED
         is_whole = isinstance(code, ModuleType) and package != PACKAGE
         if is_whole or not is_closed or (package != PACKAGE and name.startswith(_READERS)):

@@ -4,8 +4,9 @@ import sys
 import sysconfig
 from functools import cache
 from operator import attrgetter
+from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,7 @@ _PURE_MODULES |= {"heapq", "bisect", "statistics"}
 _REACH_OUT = {"open", "input", "eval", "exec", "globals", "locals", "vars", "id", "hash"}
 _REACH_OUT |= {"getattr", "setattr", "delattr", "__import__"}
 _REACH_OUT |= {"load", "loadtxt", "genfromtxt", "fromfile", "fromregex", "memmap"}
+_TELLING_OPTIONS = ("error_model", "fastmath", "locals", "forceobj")
 _WRAPPED = {
     "CPUDispatcher": "py_func",
     "CFunc": "_pyfunc",
@@ -48,8 +50,17 @@ def is_library(module: str) -> bool:
     """NumPy, Numba or the standard library, and not a user's file that has such a name."""
     package = module.partition(".")[0]
     file = getattr(sys.modules.get(package), "__file__", None)
-    is_standard = file is None or str(file).startswith(sysconfig.get_path("stdlib"))
+    is_standard = file is None or any(
+        map(Path(str(file)).resolve().is_relative_to, _standard_folders())
+    )
     return package in _NUMERIC or (package in sys.stdlib_module_names and is_standard)
+
+
+def _standard_folders() -> list[Path]:
+    """Homebrew reaches them through links, and Windows keeps the compiled modules apart."""
+    homes = {"platbase": sys.base_exec_prefix}
+    folders = [sysconfig.get_path(name, vars=homes) for name in ("stdlib", "platstdlib")]
+    return [Path(str(each)).resolve() for each in (*folders, Path(sys.base_exec_prefix, "DLLs"))]
 
 
 def is_installed(module: str) -> bool:
@@ -83,3 +94,27 @@ def undecorated(value: Any) -> FunctionType | None:
     """
     path = _WRAPPED.get(type(value).__name__)
     return attrgetter(path)(value) if path and is_library(type(value).__module__) else None
+
+
+class Declared(NamedTuple):
+    """Those of a Numba decorator's options that can change what a function gives."""
+
+    signatures: tuple[Any, ...]
+    options: tuple[tuple[str, Any], ...]
+
+
+def declared(value: Any) -> Declared | None:
+    """For a value that `undecorated` opens. It is None if the function would do as well."""
+    kind, signatures = type(value).__name__, []
+    if kind == "CFunc":
+        signatures, options = [value._sig], value._compiler.targetoptions
+    elif kind == "DUFunc":
+        options = value._dispatcher.targetoptions
+        signatures = list(value._dispatcher.overloads) if value._frozen else []
+    elif kind == "CPUDispatcher":
+        options = value.targetoptions | {"locals": value.locals}
+        signatures = [] if value._can_compile else value.nopython_signatures
+    else:
+        return None
+    kept = tuple((name, options[name]) for name in _TELLING_OPTIONS if options.get(name))
+    return Declared(tuple(signatures), kept) if signatures or kept else None

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from simulator.core.jit.primitives import as_word
+from simulator.core.snapshot.origins import Declared
 
 NO_ASSIGNING = "a policy may not assign to that; keep numbers with set_note()"
 
@@ -50,11 +51,30 @@ class Namespace(_ReadOnly):
 class Elementwise:
     """A helper that was under `numba.vectorize`."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
+    def __init__(self, function: Callable[..., Any], declared: Declared | None) -> None:
+        self.function, self.declared = function, declared
 
     def __call__(self, *arguments: Any) -> Any:
-        return plain(np.vectorize(self.function)(*arguments)[()])
+        return plain(np.vectorize(Typed(self.function, self.declared))(*arguments)[()])
+
+
+class Typed:
+    """A helper whose decorator gave it signatures, or options that bear on its results."""
+
+    def __init__(self, function: Any, declared: Declared | None) -> None:
+        self.function, self.declared = function, declared
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        """As Python, only one signature's whole numbers are followed. The compiled form decides."""
+        if not self.declared or len(self.declared.signatures) != 1:
+            return self.function(*arguments, **named)
+        (signature,) = self.declared.signatures
+        given = map(_cast, signature.args, arguments)
+        return _cast(signature.return_type, self.function(*given, **named))
+
+
+def _cast(kind: Any, value: Any) -> Any:
+    return plain(np.array(value).astype(kind.name)[()]) if hasattr(kind, "signed") else value
 
 
 class Fields(_ReadOnly):

@@ -10,9 +10,9 @@ from simulator.core.notation.value_types import Whole
 from simulator.core.policies.plugins import PathLike, load_plugins
 from simulator.core.policies.strategy_specs import parse_strategies, parse_strategy
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.interactive import autosave
 from simulator.interactive.game import UNNAMED, GameInPlay, new_game
-from simulator.interactive.saved_games import load_game, save_game
-from simulator.interactive.terminal import keeping
+from simulator.interactive.saved_games import load_game
 from simulator.interactive.terminal.dialogue import Dialogue
 from simulator.interactive.terminal.sitting import Sitting
 from simulator.runs.matches.match import table_size
@@ -40,12 +40,13 @@ def play(
     again, give its file in place of the game's name, or as `save` once more.
     """
     load_plugins(plugins)
-    jit, path = flag_option("jit", jit), None if save is None else keeping.path_of(save)
-    source = keeping.path_of(game) if is_saved_game(game) else None
-    if path and keeping.holds_something(path):
-        if source and not (keeping.holds_something(source) and path.samefile(source)):
+    jit, path = flag_option("jit", jit), None if save is None else autosave.path_of(save)
+    source = autosave.path_of(game) if is_saved_game(game) else None
+    if path and autosave.holds_something(path):
+        if source and not (autosave.holds_something(source) and path.samefile(source)):
             raise InputError(f"there is already a file {path}; give another name to --save")
         source = path
+    file = autosave.SaveFile(source) if source else None
     if source:
         played = _saved_game(source, None if is_saved_game(game) else find_game(str(game)), jit)
         _check_same(played, source, players, rules, seed)
@@ -68,9 +69,12 @@ def play(
         "jit": jit,
     }
     sitting = Sitting.taken_up(played, seat, opponents)
-    if path:
-        save_game(sitting.game, path)  # A file that cannot be written is refused before play.
-    Dialogue(sitting, rule_set, path or source, coaching).run()
+    if path and path != source:
+        file = autosave.SaveFile(path, is_new=True)
+        file.save(sitting.game)  # A file that cannot be written is refused before play.
+    elif source and seat != usual:  # From another seat, it is another game.
+        file = autosave.SaveFile(autosave.free_name_like(source), is_new=True)
+    Dialogue(sitting, rule_set, file, coaching, is_new=not source).run()
     return sitting.game
 
 
@@ -80,7 +84,7 @@ def is_saved_game(typed: str | PathLike) -> bool:
         return True
     if normal_name(typed) in ("", *game_names()):
         return False
-    return any(mark in typed for mark in "./\\") or keeping.holds_something(Path(typed))
+    return any(mark in typed for mark in "./\\") or autosave.holds_something(Path(typed))
 
 
 def _saved_game(path: Path, wanted: Game | None, jit: bool) -> GameInPlay:
@@ -95,7 +99,7 @@ def _saved_game(path: Path, wanted: Game | None, jit: bool) -> GameInPlay:
     if game.over:
         raise InputError(
             f"the game in {path} is over; give another name to --save for a new one, or see: "
-            f"{keeping.next_command(game, path)}"
+            f"{autosave.next_command(game, path)}"
         )
     return game
 

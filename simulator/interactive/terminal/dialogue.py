@@ -4,7 +4,6 @@ import operator
 import re
 from contextlib import suppress
 from itertools import dropwhile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,10 +14,10 @@ from simulator.core.observations.observation import Observation
 from simulator.core.observations.observer import numbers_of
 from simulator.core.observations.screen_kit import Actions, Ahead, Option, Row, screen_kit
 from simulator.core.rules.keys import RuleSet
+from simulator.interactive import autosave
+from simulator.interactive.autosave import SaveFile
 from simulator.interactive.coach import hint, review
 from simulator.interactive.game import GameInPlay
-from simulator.interactive.saved_games import save_game
-from simulator.interactive.terminal import keeping
 from simulator.interactive.terminal.news import News, addressed
 from simulator.interactive.terminal.screen import Screen
 from simulator.interactive.terminal.sitting import Sitting
@@ -30,6 +29,10 @@ _PIPS = range(2, 11)
 _NUMBER = re.compile(r"([0-9]{1,9})[.)]?")
 _NEW_HAND = re.compile(r"Hand \d")
 _RESULT = re.compile(r"(You|Seat \d+) (wins?|loses?)\b")
+_AROUND_A_NAME = re.compile(
+    r"^(?:(?:save|please|it|(?:the|this) game|game$|now|as|to|in)(?: |$))+|,? please$",
+    re.IGNORECASE,
+)
 _YES, _NO = ("y", "yes"), ("n", "no")
 _LEAVING = (*_NO, "", "quit", "exit")
 _COMMANDS = {
@@ -46,14 +49,21 @@ _OTHER_WORDS = {"?": "help", "exit": "quit", "back": "table", "": "choices"}
 
 class Dialogue:
     def __init__(
-        self, sitting: Sitting, rules: RuleSet, path: Path | None, coaching: dict[str, Any]
+        self,
+        sitting: Sitting,
+        rules: RuleSet,
+        file: SaveFile | None,
+        coaching: dict[str, Any],
+        *,
+        is_new: bool,
     ) -> None:
         """`coaching` holds the keywords of `hint` and `review`."""
-        self._sitting, self._rules, self._path, self._coaching = sitting, rules, path, coaching
+        self._sitting, self._rules, self._file, self._coaching = sitting, rules, file, coaching
         self._about = sitting.game._setup.game
         self._kit, self._screen, self._news = screen_kit(self._about), Screen(), News(sitting.you)
         self._options: list[Option] = []
         self._saved: GameInPlay | None = None
+        self._is_only_looking = not is_new
         self._has_quit = False
 
     @property
@@ -62,30 +72,43 @@ class Dialogue:
 
     @property
     def _is_unsaved(self) -> bool:
-        return bool(self._sitting.earlier) and self._saved is not self._game
+        has_moved = bool(self._sitting.earlier) and not self._is_only_looking
+        return has_moved and self._saved is not self._game
 
     def run(self) -> None:
         """However it ends, the game is kept unless the person said not to."""
-        try:
-            self._welcome()
-            while not self._has_quit:
-                self._sitting.let_others_play()
-                self._keep_up()
-                self._tell(self._news.since(self._game))
-                self._finish() if self._game.over else self._decide()
-        except BaseException as error:
-            self._screen.say()
+        with autosave.ending_after_cleanup():
+            try:
+                self._welcome()
+                while not self._has_quit:
+                    self._sitting.let_others_play()
+                    self._keep_up()
+                    self._tell(self._news.since(self._game))
+                    self._finish() if self._game.over else self._decide()
+            except BaseException as error:
+                self._rescue()
+                if not isinstance(error, EOFError):
+                    raise
+            finally:
+                with suppress(OSError):  # The terminal may be gone.
+                    self._say_where_saved()
+
+    def _rescue(self) -> None:
+        """Each save comes before anything is said, which fails once the terminal is gone."""
+        with suppress(OSError):
             self._keep_up()
+        with suppress(OSError):
             if self._is_unsaved:
-                self._path = keeping.rescue_path(self._game)
+                self._file = SaveFile(autosave.rescue_path(self._game), is_new=True)
                 self._keep_up()
-            if not isinstance(error, EOFError):
-                raise
-        finally:
-            if self._path and self._saved is self._game:
-                way_on = "To review it" if self._game.over else "To take it up again"
-                self._screen.say(f"The game is saved. {way_on}:")
-                self._screen.command(keeping.next_command(self._game, self._path))
+            self._screen.say()
+
+    def _say_where_saved(self) -> None:
+        is_kept = self._saved is self._game or self._is_only_looking
+        if self._file and is_kept and autosave.holds_something(self._file.path):
+            way_on = "To review it" if self._game.over else "To take it up again"
+            self._screen.say(f"The game is saved. {way_on}:")
+            self._screen.command(autosave.next_command(self._game, self._file.path))
 
     def _welcome(self) -> None:
         game, say = self._game, self._screen.say
@@ -176,6 +199,7 @@ class Dialogue:
         if len(meant) > 1:
             self._offer(seen, meant, "Which? (back shows all the choices again)")
         else:
+            self._is_only_looking = False
             self._sitting.make(*first, int(meant[0]))
             self._screen.say()
 
@@ -227,33 +251,48 @@ class Dialogue:
             self._screen.row(Row(typed, meaning.split()), indent)
 
     def _save(self, typed: str) -> None:
-        path = keeping.path_of(typed.strip("'\"")) if typed else self._path
-        path = path or keeping.free_name(self._game)
-        if path != self._path and keeping.holds_something(path):
-            raise InputError(f"there is already a file {path}; give another name")
-        save_game(self._game, path)
-        self._path, self._saved = path, self._game
-        self._screen.say(f"Saved as {path}.")
+        file = self._file or SaveFile(autosave.free_name(self._game), is_new=True)
+        if (name := _file_name(typed)) and autosave.path_of(name) != file.path:
+            file = SaveFile(autosave.path_of(name), is_new=True)
+            if autosave.holds_something(file.path):
+                raise InputError(f"there is already a file {file.path}; give another name")
+        self._write(file)
+        self._is_only_looking = False
+        self._screen.say(f"Saved as {file.path}.")
+
+    def _write(self, file: SaveFile) -> None:
+        wanted = file.path
+        file.save(self._game)
+        self._file, self._saved = file, self._game
+        if file.path != wanted:
+            self._screen.say(
+                f"{wanted} was changed elsewhere, so this game is now saved as {file.path}.",
+                "yellow",
+            )
 
     def _keep_up(self) -> None:
         """Save any change. A full disk is reported, and does not end the game."""
-        if self._path and self._saved is not self._game:
+        if self._file and self._saved is not self._game and not self._is_only_looking:
             try:
-                save_game(self._game, self._path)
-                self._saved = self._game
+                self._write(self._file)
             except InputError as error:
                 self._refuse(error)
 
     def _quit(self) -> None:
         while self._is_unsaved:
-            name = self._path or keeping.free_name(self._game)
+            name = self._file.path if self._file else autosave.free_name(self._game)
             self._screen.say(f"Save the game as {name}? Type yes, no, or save and a name.", "bold")
-            word, _, rest = self._screen.ask().partition(" ")
-            if word.casefold() in (*_NO, "quit"):
+            line = self._screen.ask()
+            word, rest = _first_word(line)
+            if word in (*_NO, "quit"):
                 break
             try:
-                if word.casefold() in (*_YES, "", "save") or word.endswith(".json"):
-                    self._save(rest or word * word.endswith(".json"))
+                if word == "save" or (word in _YES and rest.casefold().startswith(("save", "as "))):
+                    self._save(rest)
+                elif word in (*_YES, ""):
+                    self._save(rest if rest.endswith(".json") else "")
+                elif line.endswith(".json"):
+                    self._save(line)
             except InputError as error:
                 self._refuse(error)
         self._has_quit = True
@@ -262,9 +301,9 @@ class Dialogue:
         while self._sitting.earlier and self._game.over:
             self._screen.say()
             self._screen.say("Review your play? Type yes or no, or undo or save.", "bold")
-            word, _, rest = self._screen.ask().partition(" ")
+            word, rest = _first_word(self._screen.ask())
             try:
-                match word.casefold():
+                match word:
                     case "undo":
                         self._undo()
                         return
@@ -281,3 +320,13 @@ class Dialogue:
             except InputError as error:
                 self._refuse(error)
         self._has_quit = True
+
+
+def _first_word(line: str) -> tuple[str, str]:
+    word, _, rest = line.partition(" ")
+    return word.casefold().rstrip(",.!"), rest
+
+
+def _file_name(typed: str) -> str:
+    """That of `it as mine.json please`. It is empty if the words name none."""
+    return _AROUND_A_NAME.sub("", typed).strip("'\" ")

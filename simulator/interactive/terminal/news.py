@@ -14,9 +14,9 @@ _IRREGULAR = {"is": "are", "has": "have", "passes": "pass", "copies": "copy", "d
 
 def addressed(text: str, you: int) -> str:
     """`Seat 0 plays 7, and is out` becomes `You play 7, and are out`."""
-    if subject := re.match(rf"([Ss])eat {you} ", text):
+    if subject := re.search(rf"(?:^|(?<=: ))([Ss])eat {you} ", text):
         rest = _VERB.sub(lambda verb: _IRREGULAR.get(verb[0], verb[0][:-1]), text[subject.end() :])
-        text = f"{'You' if subject[1] == 'S' else 'you'} {rest}"
+        text = f"{text[: subject.start()]}{'You' if subject[1] == 'S' else 'you'} {rest}"
     return re.sub(rf"\bseat {you}\b", "you", text)
 
 
@@ -27,7 +27,7 @@ class News:
 
     def since(self, game: GameInPlay) -> list[str]:
         """A line that has grown, as that of a turn under way does, is told again."""
-        lines = game.replay().text(self._you).splitlines()[_HEADING + game.players :]
+        lines = game._replay().text(self._you).splitlines()[_HEADING + game.players :]
         lines = [_HELD.sub("", _MOVE_NUMBER.sub("", line)) for line in lines]
         same = takewhile(lambda pair: pair[0] == pair[1], zip(lines, self._told, strict=False))
         fresh, self._told = lines[len(list(same)) :], lines

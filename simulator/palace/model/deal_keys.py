@@ -6,6 +6,7 @@ from simulator.core.jit.records import Record
 from simulator.core.notation.value_types import Flag, OneOf, Whole
 from simulator.core.rules.keys import RuleSet, key
 from simulator.palace.model.cards import MAX_CARDS, MAX_JOKERS, MAX_PACKS, PACK_SIZE
+from simulator.palace.model.rank_keys import listed, pack_ranks, ranks_in, wild_ranks
 
 MAX_HAND_SIZE: Final = 12
 MAX_TABLE_SIZE: Final = 6
@@ -18,6 +19,11 @@ _STARTS = {
     "first_seat": "The player on the dealer's left leads,",
     "table": "Whoever has the lowest face-up card leads,",
 }
+_OTHER_STARTS = (
+    *((word, "seats are drawn at random, so give first_seat") for word in ("random", "cut", "any")),
+    *((word, "give first_seat") for word in ("dealer", "left", "youngest", "oldest", "loser")),
+    ("lowest", "give hand for the lowest card in hand, or face_up or table"),
+)
 _ROW = Whole(0, MAX_TABLE_SIZE, ("auto",))
 
 
@@ -64,10 +70,37 @@ def _stock(rules: RuleSet) -> str:
     return "The stock is {stock} of the rest, and any others are set aside unseen."
 
 
+def has_stock(rules: RuleSet) -> bool:
+    return bool(rules["stock"] != 0)
+
+
+def _start_card(rules: RuleSet) -> str:
+    if not (rules["start_card"] and has_stock(rules)):
+        return ""
+    burns = ranks_in(rules, "burn") & pack_ranks(rules)
+    effect = f"does nothing else, but that {listed(burns)} burn" if burns else "does nothing else"
+    return (
+        f"The top of the stock is turned up to start the pile. It settles what may follow, and "
+        f"{effect}."
+    )
+
+
+def _start(rules: RuleSet) -> str:
+    is_by_hand = rules["start"] == "face_up" and not row_size(rules, "face_up")
+    return _STARTS["hand" if is_by_hand else rules["start"]]
+
+
 def _lead(rules: RuleSet) -> str:
-    if rules["start_card"]:
-        return "with the lowest rank that they can." if rules["lead_lowest"] else "on that card."
-    return "with their lowest rank in hand." if rules["lead_lowest"] else "with any card."
+    lowest, anything = "with their lowest rank in hand.", "with any card."
+    if _start_card(rules):
+        lowest, anything = "with the lowest rank that they can.", "on that card."
+    text, wilds = (
+        lowest if rules["lead_lowest"] else anything,
+        wild_ranks(rules) & pack_ranks(rules),
+    )
+    if wilds and (rules["lead_lowest"] or rules["start"] != "first_seat"):
+        text += f" For this, {listed(wilds)} count above all other cards."
+    return text
 
 
 # fmt: off
@@ -98,12 +131,11 @@ class DealKeys(Record):
         also_called=("exchange", "switch", "trade"))
     start_card: bool = key(False, Flag(),
         "After the swap, the top of the stock is turned up as the pile.", topic="deal",
-        says="The top of the stock is turned up to start the pile. It settles what may follow, "
-        "and does nothing else.",
+        says=_start_card,
         also_called=("upcard", "starter card", "first card", "turn up", "flip first"))
-    start: int = key("hand", OneOf(tuple(_STARTS)),
+    start: int = key("hand", OneOf(tuple(_STARTS), _OTHER_STARTS),
         "Who leads: the lowest card in hand, the lowest in hand or dealt face up, seat 0, or the "
-        "lowest face up after the swap.", topic="deal", says=_STARTS,
+        "lowest face up after the swap.", topic="deal", says=_start,
         also_called=("first player", "who starts", "goes first", "starter", "leader"))
     lead_lowest: bool = key(False, Flag(), "The first play must be of the starter's lowest rank.",
         topic="deal", says=_lead, also_called=("open with lowest", "lowest first"))

@@ -62,14 +62,17 @@ def _sentence(ranks: set[int], does: str) -> str:
 
 def ranks_key(
     standard: list[int], meaning: str, ranks: Chosen,
-    does: str | Callable[[RuleSet], str] = "", **more: Any,
+    does: str | Callable[[RuleSet], str] = "", told: Chosen | None = None, **more: Any,
 ) -> Any:  # fmt: skip
-    """A key that lists ranks. The engine gets those for which it holds, and they `do` something."""
+    """A key that lists ranks. The engine gets those for which it holds, and they `do` something.
+
+    `told` picks those of which that is said, where another key decides for some.
+    """
 
     def says(rules: RuleSet) -> str:
-        if not (does and ranks(rules)):
+        if not (does and (dealt := (told or ranks)(rules) & pack_ranks(rules))):
             return ""
-        return _sentence(ranks(rules), does(rules) if callable(does) else does)
+        return _sentence(dealt, does(rules) if callable(does) else does)
 
     more = {"topic": "cards", "says": says} | more
     return key(standard, Ranks(), meaning, packs=lambda rules, _: rank_set(ranks(rules)), **more)
@@ -77,6 +80,33 @@ def ranks_key(
 
 def _going_down(rules: RuleSet) -> set[int]:
     return _effect("lower")(rules) | _effect("choose_order")(rules)
+
+
+def _resets(rules: RuleSet) -> set[int]:
+    """As to what may follow, transparent comes before reset, and reset before lower."""
+    return _effect("reset")(rules) - _effect("transparent")(rules)
+
+
+def _lowers(rules: RuleSet) -> set[int]:
+    return _effect("lower")(rules) - _effect("transparent")(rules) - _effect("reset")(rules)
+
+
+def _lowering(rules: RuleSet) -> set[int]:
+    return (_lowers(rules) | _effect("choose_order")(rules)) & pack_ranks(rules)
+
+
+def _again_on_their_own(rules: RuleSet) -> set[int]:
+    resets = _effect("reset")(rules) if rules["reset_plays_again"] else set()
+    return (_effect("again")(rules) | resets) - (resets & _resets(rules))
+
+
+def _may_pass(rules: RuleSet) -> str:
+    earns_a_play = _effect("again")(rules) or (
+        rules["reset_plays_again"] and _effect("reset")(rules)
+    )
+    if rules["again_must"] or not earns_a_play:
+        return ""
+    return "You may pass instead of playing again, except after a burn."
 
 
 def _blocked(rules: RuleSet) -> set[int]:
@@ -105,7 +135,7 @@ def _only_on(rules: RuleSet) -> str:
     for rank in sorted(pack.intersection(table)):
         if rank in wilds or not is_plain_order or actual[rank] - closed != usual[rank] - closed:
             beneath = [*map(_word, sorted(actual[rank])), "an empty pile"]
-            beneath += ["a reset"] * bool(_effect("reset")(rules))
+            beneath += ["a reset"] * bool(_resets(rules))
             sentences.append(_sentence({rank}, f"go only on {_joined(beneath, 'or')}"))
     return " ".join(sentences)
 
@@ -114,7 +144,8 @@ def _only_on(rules: RuleSet) -> str:
 class RankKeys(Record):
     wild: RankSet = ranks_key([], "Further ranks that go on anything.", wild_ranks,
         says=lambda rules: _sentence(
-            wild_ranks(rules) - set(ranks_on(rules["only_on"])), "go on anything"),
+            wild_ranks(rules) & pack_ranks(rules) - set(ranks_on(rules["only_on"])),
+            "go on anything"),
         also_called=("wild cards", "wildcard", "magic", "magic cards", "power cards", "trumps"))
     in_rank: RankSet = ranks_key([], "Ranks that keep their effect but do not go on anything.",
         _effect("in_rank"), also_called=("not wild", "in order", "in sequence"))
@@ -127,7 +158,7 @@ class RankKeys(Record):
         also_called=("clear", "bomb", "blow up", "nuke", "kill", "flush", "explode", "wipe"))
     reset: RankSet = ranks_key([2], "Wild ranks that anything may follow.", _effect("reset"),
         lambda rules: "let anything follow" + ", and you play again" * rules["reset_plays_again"],
-        also_called=("restart", "start over", "deuces"))
+        _resets, also_called=("restart", "start over", "deuces"))
     reset_plays_again: bool = key(True, Flag(), "Whoever plays a reset plays again.",
         needs="reset", also_called=("two plays again", "again after two", "again after reset"))
     transparent: RankSet = ranks_key([],
@@ -144,15 +175,16 @@ class RankKeys(Record):
     lower: RankSet = ranks_key([],
         "Ranks that must be followed by the same rank or lower, or a wild.", _effect("lower"),
         lambda rules: "must be followed by "
-        + ("the same rank or lower" if rules["equal_allowed"] else "a lower rank"),
+        + ("the same rank or lower" if rules["equal_allowed"] else "a lower rank"), _lowers,
         also_called=("lower than", "go low", "under", "below", "less than"))
     choose_order: RankSet = ranks_key([],
         "Ranks whose player says whether the next play must be higher or lower.",
         _effect("choose_order"), "let you say whether the next play goes up or down from them",
         also_called=("higher or lower", "up or down", "high low", "hi lo", "over under"))
     lower_blocks: RankSet = ranks_key([], "Wild ranks that may not be played when play goes lower.",
-        _blocked, lambda rules: f"may not go on {listed(_going_down(rules), 'or')}"
+        _blocked, lambda rules: f"may not go on {listed(_lowering(rules), 'or')}"
         + " when play goes down" * bool(rules["choose_order"]),
+        lambda rules: _blocked(rules) if _lowering(rules) else set(),
         also_called=("blocked", "seven blocks", "no ten on seven"))
     skip: RankSet = ranks_key([], "Ranks that make the next player miss a turn.", _effect("skip"),
         lambda rules: "skip one player for each card" if rules["skip_stacks"]
@@ -164,11 +196,11 @@ class RankKeys(Record):
         _effect("reverse"), "each turn the direction of play round",
         also_called=("direction", "change direction", "switch direction", "turn around"))
     again: RankSet = ranks_key([], "Ranks whose player plays again, on their own card.",
-        _effect("again"), "make you play again, on your own card",
+        _effect("again"), "make you play again, on your own card", _again_on_their_own,
         also_called=("go again", "play again", "extra turn", "another go", "sticky"))
     again_must: bool = key(True, Flag(),
         "Whoever plays again after a reset or an `again` card must do so, and may not pass.",
-        topic="cards", says={False: "You may pass instead of playing again, except after a burn."},
+        topic="cards", says=_may_pass,
         also_called=("must play again", "optional again", "may pass", "pass"))
     give_pile: RankSet = ranks_key([],
         "Wild ranks that leave the game, and make another player take the pile or answer in kind.",

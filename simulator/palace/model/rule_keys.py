@@ -3,8 +3,8 @@
 from simulator.core.notation.value_types import Flag, FlagOr, OneOf, Whole
 from simulator.core.rules.keys import RuleSet, key
 from simulator.palace.model.cards import RankSet
-from simulator.palace.model.deal_keys import DealKeys, row_size
-from simulator.palace.model.rank_keys import RankKeys, listed, ranks_in, ranks_key
+from simulator.palace.model.deal_keys import DealKeys, has_stock, row_size
+from simulator.palace.model.rank_keys import RankKeys, listed, pack_ranks, ranks_in, ranks_key
 
 # The engine reads a choice of words as the word's place among them.
 NO_FOURS, ANY_FOUR, FOUR_IN_ONE_PLAY = range(3)
@@ -17,8 +17,8 @@ TOPICS = dict.fromkeys(["deal", "play", "cards", "fours", "pick-up", "table", "e
     "play": "Take turns clockwise. Play one or more cards of one rank,"
 }
 _EMPTY_PILE = "the top of the pile. Anything goes on an empty pile."
-_DRAW = "Then draw back up to {hand_size} while the stock lasts."
 _BLIND = "play the top of the stock blind, and pick it up with the pile if it fails."
+_CHANCES = {True: f"You may instead {_BLIND}", "stuck": f"If you cannot play, you may {_BLIND}"}
 
 
 def out_of_turn(rules: RuleSet) -> str:
@@ -35,6 +35,41 @@ _OUT_OF_TURN = {
     "match": "Anyone may add all their cards of the top rank out of turn, and play goes on from "
     "them.",
 }
+
+
+def _draw(rules: RuleSet) -> str:
+    if not has_stock(rules):
+        return ""
+    draw = "Then draw back up to {hand_size} while the stock lasts."
+    match = "If you draw the rank that you have just played, you may add it at once."
+    return f"{draw} {match}" if rules["drawn_match"] else draw
+
+
+def _chance(rules: RuleSet) -> str:
+    return _CHANCES.get(rules["chance_draw"], "") if has_stock(rules) else ""
+
+
+def _when_to_pick_up(rules: RuleSet) -> str:
+    if rules["voluntary_pickup"]:
+        return "If you cannot play, or prefer not to,"
+    if _chance(rules):
+        return "Unless you take that chance, you must play if you can. If you cannot,"
+    return "If you can play, you must. If you cannot,"
+
+
+def _with_face_up(rules: RuleSet) -> str:
+    if not (rules["hand_with_face_up"] and row_size(rules, "face_up")):
+        return ""
+    cards = "face-up cards" if rules["face_up_sets"] else "one face-up card"
+    text = f"{cards} of the same rank may go with the last of your hand."
+    return f"With no stock left, {text}" if has_stock(rules) else text.capitalize()
+
+
+def _no_finish(rules: RuleSet) -> str:
+    if not (ranks := ranks_in(rules, "no_finish_on") & pack_ranks(rules)):
+        return ""
+    flip = ": flipped last, such a card is picked up" if row_size(rules, "face_down") else ""
+    return f"Nobody may go out on {listed(ranks, 'or')}{flip}."
 
 
 def _fours(rules: RuleSet) -> str:
@@ -57,7 +92,8 @@ def _table(rules: RuleSet) -> str:
         steps.append("play your face-up cards" + " one at a time" * (not rules["face_up_sets"]))
     if row_size(rules, "face_down"):
         steps.append("flip your face-down cards one at a time, and pick up if one cannot be played")
-    return f"With the stock and your hand gone, {', then '.join(steps)}." if steps else ""
+    gone = "the stock and your hand" if has_stock(rules) else "your hand"
+    return f"With {gone} gone, {', then '.join(steps)}." if steps else ""
 
 
 def _failed_face_up(rules: RuleSet) -> str:
@@ -92,18 +128,16 @@ class Keys(RankKeys, DealKeys):
         also_called=("jump in", "cut in", "butt in", "snap", "interrupt", "completion", "slap"))
     drawn_match: bool = key(True, Flag(),
         "A drawn card of the rank just played may be added at once.",
-        topic="play", says={False: _DRAW, True: f"{_DRAW} If you draw the rank that you have just "
-        "played, you may add it at once."},
+        topic="play", says=_draw,
         also_called=("quick play", "quick draw", "play drawn card", "add drawn card"))
     voluntary_pickup: bool = key(False, Flag(),
         "A player may pick up the pile though able to play.", topic="pick-up",
-        says={False: "If you can play, you must. If you cannot,",
-            True: "If you cannot play, or prefer not to,"},
+        says=_when_to_pick_up,
         also_called=("pick up by choice", "optional pickup", "tactical pickup", "must play"))
     chance_draw: int = key(False, FlagOr("stuck"),
         "A player may play the top of the stock blind; or only one who has no legal play.",
         topic="play",
-        says={True: f"You may instead {_BLIND}", "stuck": f"If you cannot play, you may {_BLIND}"},
+        says=_chance,
         also_called=("chance", "take a chance", "gamble", "risk", "blind draw", "chansa"))
     face_up_to_hand: bool = key(False, Flag(),
         "With the stock and the hand gone, the face-up cards are taken into the hand.",
@@ -112,9 +146,7 @@ class Keys(RankKeys, DealKeys):
         also_called=("one at a time", "face up singly", "multiple face up", "face up pairs"))
     hand_with_face_up: bool = key(False, Flag(),
         "With no stock, a play that empties the hand may take face-up cards of its rank with it.",
-        topic="table", says=lambda rules: "With no stock left, face-up cards of the same rank may "
-        "go with the last of your hand." * (rules["hand_with_face_up"]
-        and row_size(rules, "face_up") > 0),
+        topic="table", says=_with_face_up,
         also_called=("combine", "play through", "hand and table", "mix hand and face up"))
     failed_face_up: int = key("stay", OneOf(("stay", "take_one", "take_rank")),
         "On a pick-up from the face-up cards, they all stay, or one goes with the pile, or any "
@@ -128,8 +160,7 @@ class Keys(RankKeys, DealKeys):
         also_called=("lead after pickup", "picker leads", "pickup ends turn"))
     no_finish_on: RankSet = ranks_key([], "Ranks on which nobody may go out.",
         lambda rules: ranks_in(rules, "no_finish_on"), topic="ending",
-        says=lambda rules: f"Nobody may go out on {listed(ranks_in(rules, 'no_finish_on'), 'or')}."
-        if rules["no_finish_on"] else "",
+        says=_no_finish,
         also_called=("last card", "cannot end on", "cannot win on", "no out on", "no special last"))
     max_moves: int = key(1000, Whole(1, 100_000), "Moves after which a game is left unfinished.",
         topic="ending", says="With no cards left you are out. The first player out wins, and the "

@@ -30,6 +30,10 @@ _ACTIONS = {
 }
 
 
+def _heads_of(decision: str, numbers: Array) -> Array:
+    return np.zeros_like(numbers) if decision == "swap" else numbers
+
+
 def _ranks_in(swaps: Array) -> Array:
     by_rank: Any = count
     return np.asarray(by_rank(swaps[:, None], np.array(RANKS)), np.int8)
@@ -55,7 +59,7 @@ ENCODING = Encoding(
         for action in numbers
     },
     parts=[f"face up {rank_name(rank)}" for rank in RANKS],
-    heads_of=lambda decision, numbers: numbers * (decision != "swap"),
+    heads_of=_heads_of,
     parts_of=_ranks_in,
     vector=_vector,
 )

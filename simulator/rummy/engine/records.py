@@ -32,6 +32,7 @@ class Table(BaseTable):
 
 class GameRow(BaseGameRow):
     comeback: Int8
+    half_way: Int8
     hands: Int16
     went_out: Int16
     stock_outs: Int16

@@ -153,6 +153,7 @@ def next_hand(table: Table) -> None:
 def result(table: Table, row: GameRow, seats: list[SeatRow]) -> None:
     counts, board = table.state.counts, table.seat_view._board
     row.finished, row.comeback = counts.finished, counts.came_back
+    row.half_way = counts.past_half_way
     row.hands, row.turns, row.decisions = board.hand_number + 1, counts.turns, counts.decisions
     row.went_out, row.stock_outs = counts.endings[WENT_OUT], counts.endings[STOCK_OUT]
     row.capped = counts.endings[CAPPED]

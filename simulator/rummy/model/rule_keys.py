@@ -83,23 +83,48 @@ def _joker_text(rules: RuleSet) -> str:
 
 def _wild_text(rules: RuleSet) -> str:
     words = {"none": "", "dealer": "The rank of the dealer's face-up card is wild. "}
-    use = "A wild stands for the card that you name, and a meld needs one natural card."
-    return words.get(rules["wild_rank"], "The rank {wild_rank} is wild. ") + use * has_wilds(rules)
+    if not has_wilds(rules):
+        return ""
+    own_set = "" if rules["wild_rank"] == "none" else ", unless it is a set of the wild rank"
+    use = f"A wild stands for the card that you name, and a meld needs one natural card{own_set}."
+    return words.get(rules["wild_rank"], "The rank {wild_rank} is wild. ") + use
 
 
 def _draw_text(rules: RuleSet) -> str:
     others = "with the whole pile" if rules["take_brings"] == "pile" else "with all those above it"
+    which = "a discard" if rules["take_depth"] else "any discard"
     if rules["discards"] == "scattered":
         others = "alone" if rules["throw_take"] == "single" else "with all those that cover it"
-    return f"In your turn, draw from the stock, or take any discard {others}."
+    elif rules["take_brings"] == "pile" and rules["top_discard"] == "free":
+        which = "the top discard alone, or a deeper one"
+    return f"In your turn, draw from the stock, or take {which} {others}."
 
 
 def _take_text(rules: RuleSet) -> str:
-    in_what = " in a new meld" * (rules["take_for"] == "new_meld")
-    unless = ", unless nothing lay on it" * (rules["top_discard"] == "free")
-    alone = " That play may use no other card that you took." * (rules["take_with"] == "hand")
-    rest = "Then play as much as you like, and discard one card."
-    return f"You must play that card at once{in_what}{unless}.{alone} {rest}"
+    sentences = ["You must play that card at once"]
+    if rules["take_for"] == "new_meld":
+        sentences[0] += " in a new meld"
+    if rules["top_discard"] == "free":
+        sentences[0] += ", unless nothing lay on it"
+        sentences += ["Such a card may not be discarded in the same turn, unless it is your last"]
+    if rules["take_with"] == "hand":
+        sentences += ["The card that you must play may go with no other card that you took"]
+    return ". ".join([*sentences, "Then play as much as you like, and discard one card."])
+
+
+def _ending_text(rules: RuleSet) -> str:
+    if rules["go_out"] == "any":
+        return "The hand ends when someone has no cards."
+    text = "The hand ends when someone discards their last card."
+    if rules["go_out"] == "keep":
+        return f"{text} No play may empty your hand."
+    then = (
+        "discard that card" if rules["lay_off"] == "none" else "lay the card off or else discard it"
+    )
+    return (
+        f"{text} If you play it instead you float: draw from the stock each turn, and {then}. "
+        "With no stock for that, the hand ends."
+    )
 
 
 def _depth_text(rules: RuleSet, what: str) -> str:
@@ -190,7 +215,8 @@ class PlayKeys(Record):
         also_called=("wild", "wilds", "wild_card", "wild_cards", "deuces_wild"))
     natural_for_wild: bool = key(
         False, Flag(), "The card that a melded wild names may be laid off.",
-        topic="wilds", says=lambda rules: (has_wilds(rules) and rules["natural_for_wild"])
+        topic="wilds", says=lambda rules: (has_wilds(rules) and rules["natural_for_wild"]
+        and rules["lay_off"] != "none")
         * "Whoever holds the card that a melded wild stands for may lay it off.",
         also_called=("cover_wild", "play_on_wild"))
     wild_swap: bool = key(
@@ -237,13 +263,13 @@ class PlayKeys(Record):
         "off", OneOf(("off", "rummy", "stop", "card")),
         "Out of turn: call a playable pile card, stop a discard, or just lay a discard off.",
         topic="turn", says={
-            "rummy": "After a discard, anyone else may call for a discard that can be played with "
+            "rummy": "After a discard, anyone else may call for a discard that they can play with "
             "no card from a hand. They take it as usual, play and discard, and play goes on from "
             "their left.",
-            "stop": 'Anyone else may call "stop" on a discard that can be laid off, lay it off, '
+            "stop": 'Anyone else may call "stop" on a discard that they could lay off, lay it off, '
             "and then discard or not. Play goes on from the first discarder's left.",
-            "card": "Anyone else who has melded may call a discard that can be laid off, and lay "
-            "it off. Play goes on from the discarder's left."},
+            "card": "Anyone else who has melded may call a discard that they could lay off, and "
+            "lay it off. Play goes on from the discarder's left."},
         also_called=("rummy", "call_rummy", "rummy_call", "calls", "stop"))
     call_depth: int = key(
         0, _DEPTH, "The deepest card that may be called under call=rummy, or 0 for no limit.",
@@ -253,13 +279,7 @@ class PlayKeys(Record):
     go_out: int = key(
         "any", OneOf(("any", "discard", "keep")),
         "You may play your last card and go out, or play it and float, or must keep it to discard.",
-        topic="ending", says={
-            "any": "The hand ends when someone has no cards.",
-            "discard": "The hand ends when someone discards their last card. If you play it "
-            "instead you float: draw from the stock each turn, and lay the card off or else "
-            "discard it.",
-            "keep": "The hand ends when someone discards their last card. No play may empty "
-            "your hand."},
+        topic="ending", says=_ending_text,
         also_called=("going_out", "floating", "float", "must_discard", "discard_to_go_out"))
     stock_out: int = key(
         "continue", OneOf(("continue", "end", "reshuffle", "turn_over")),

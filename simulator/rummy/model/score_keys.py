@@ -33,10 +33,31 @@ def _length_text(rules: RuleSet) -> str:
 
 def _own_values_text(rules: RuleSet) -> str:
     values = card_values(rules["values"])
-    entries = ", ".join(f"{card} counts {points}" for card, points in values.items())
+    by_points = {
+        points: [str(card) for card in values if values[card] == points]
+        for points in values.values()
+    }
+    entries = "; ".join(
+        f"{' '.join(cards)} {'count' if cards[1:] else 'counts'} {points}"
+        for points, cards in by_points.items()
+    )
     cases = ["a low ace"] * (rules["aces"] != "high" and any(card.rank == ACE for card in values))
     cases += ["of the wild rank"] * (rules["wild_rank"] != "none")
     return f"But {entries}{', unless it is ' * bool(cases)}{' or '.join(cases)}." * bool(values)
+
+
+def _wild_value_text(rules: RuleSet) -> str:
+    return {
+        "none": "",
+        "dealer": "The wild rank counts {wild_value}, or {wild_ace_value} for aces.",
+        "A": "But as they are wild, aces count {wild_ace_value}.",
+    }.get(rules["wild_rank"], "The wild rank counts {wild_value}.")
+
+
+def _pardon_text(rules: RuleSet) -> str:
+    if rules["stock_out_penalty"] or rules["leftovers"] != "subtract":
+        return ""
+    return "If the hand ends for want of stock, nothing comes off for cards in hand."
 
 
 # fmt: off
@@ -64,8 +85,7 @@ class ScoreKeys(Record):
         also_called=("joker_points",))
     wild_value: int = key(
         100, _VALUE, "What a card of the wild rank counts.",
-        topic="score", says=lambda rules: (rules["wild_rank"] != "none")
-        * "The wild rank counts {wild_value}, or {wild_ace_value} for aces.",
+        topic="score", says=_wild_value_text,
         also_called=("wild_points",))
     wild_ace_value: int = key(
         200, _VALUE, "What an ace counts when aces are wild.", also_called=("wild_ace_points",))
@@ -89,7 +109,7 @@ class ScoreKeys(Record):
     stock_out_penalty: bool = key(
         True, Flag(), "Cards in hand are subtracted when a hand ends for want of stock, too.",
         topic="score",
-        says={False: "If the hand ends for want of stock, nothing comes off for cards in hand."},
+        says=_pardon_text,
         also_called=("stalemate", "no_penalty"))
 
     target: int = key(

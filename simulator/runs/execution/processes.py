@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache, partial
@@ -16,8 +17,6 @@ from typing import Any
 
 from simulator.core.notation.errors import RunError, UpcardError
 from simulator.core.notation.messages import notice
-from simulator.core.policies.policy import Policy
-from simulator.core.snapshot.fingerprint import fingerprint
 from simulator.runs.cores import usable_cores
 from simulator.runs.execution.job_pickling import Label, pack, play_pickled
 from simulator.runs.execution.workers import Threads, start_thread
@@ -35,20 +34,17 @@ class Processes(Threads):
 
     chunk_seconds = 0.2
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, keeps_state: Callable[[], bool]) -> None:
         super().__init__(min(width, usable_cores()))
         self._most_threads = 1
-        self._helpers: dict[threading.Thread, _Helper] = {}
-        self._watched: dict[Policy, dict[str, str]] = {}
+        self._helpers: dict[threading.Thread, WorkerProcess] = {}
+        self._keeps_state = keeps_state
         self._seconds_alone = 0.0
         self._is_decided = self.width == 1
         self._is_closed = False
 
     def prepare(self, job: Job[Any]) -> Future[None]:
         self._packed = cache(partial(pack, job))
-        for policy in job.task.policies():
-            if policy.is_python and policy not in self._watched and self.width > 1:
-                self._watched[policy] = fingerprint(policy.function).parts
         return super().prepare(job)
 
     def _work(self, running: RunningJob[Any], items: range) -> Any:
@@ -71,8 +67,8 @@ class Processes(Threads):
         return played
 
     def _spread(self, packed: Any) -> None:
-        if change := self._change():
-            self._stay_alone(f"{change}, so its games depend on their order, and may not replay")
+        if self._keeps_state():
+            self.width = 1
             return
         try:
             packed()
@@ -83,7 +79,7 @@ class Processes(Threads):
 
     def _help(self, packed: Any) -> None:
         try:
-            helper = self._helpers[threading.current_thread()] = _Helper()
+            helper = self._helpers[threading.current_thread()] = WorkerProcess()
         except OSError as error:
             self._stay_alone(f"no other process could be started ({error})")
             return
@@ -100,38 +96,29 @@ class Processes(Threads):
 
     def _stay_alone(self, why: str) -> None:
         if self.width > 1 and not self._is_closed:
-            self.width, self._watched = 1, {}
+            self.width = 1
             notice(f"Note: playing on one core, because {why}.")
-
-    def _change(self) -> str:
-        for policy, before in self._watched.items():
-            now = fingerprint(policy.function).parts
-            for name in (name for name in before if now.get(name) != before[name]):
-                return (
-                    f"{policy.decision} policy {policy.name} changes {name} as it plays "
-                    "(seen.memory and seen.rng are safe)"
-                )
-        return ""
 
     def close(self) -> None:
         self._is_closed = True
         for helper in list(self._helpers.values()):
             helper.kill()
         super().close()
-        if self._helpers and (change := self._change()):
-            notice(f"Note: {change}. Each process had its own; --threads 1 keeps to one.")
 
 
-class _Helper:
+class WorkerProcess:
     """A process that plays chunks. Ctrl-C does not reach it, and it ends when its input does."""
 
-    def __init__(self) -> None:
+    def __init__(self, hash_seed: int | None = None, is_silent: bool = False) -> None:
+        hashing = {} if hash_seed is None else {"PYTHONHASHSEED": str(hash_seed)}
         self._process: Any = subprocess.Popen(
             [sys.executable, "-c", _START, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=_ONE_THREAD | dict(os.environ),
+            stderr=subprocess.DEVNULL if is_silent else None,
+            env=_ONE_THREAD | dict(os.environ) | hashing,
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # for Windows
         )
         self._token = ""
 

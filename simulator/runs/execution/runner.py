@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simulator.core.contract.positions import Columns
 from simulator.runs.execution.chunk_sizes import ChunkSizes
@@ -16,6 +16,9 @@ from simulator.runs.execution.workers import Threads, Workers
 from simulator.runs.matches.match import Batch, Match
 from simulator.runs.matches.sums import added
 from simulator.runs.tasks.jobs import Games, Job, Played, T, Task
+
+if TYPE_CHECKING:
+    from simulator.runs.execution.seed_check import SeedCheck
 
 Reducer = Callable[[Sequence[Batch]], T]
 """Boils down one chunk, a batch for each match, on the worker that played it."""
@@ -36,6 +39,7 @@ class Runner:
         self.seed = seed
         self.workers = workers
         self.progress = progress
+        self.seed_check: SeedCheck | None = None
 
         self.chunk_deals: int | None = None
         """By default, chunks are sized to take the time that suits the workers."""
@@ -119,21 +123,39 @@ class Runner:
         if self.interrupted or not items:
             return
         in_python = any(policy.is_python for policy in job.task.policies())
-        if in_python and type(self.workers) is Threads:
-            from simulator.runs.execution.processes import Processes
-
-            self.workers.successor = Processes(self.workers.width)
-            self.workers = self.workers.successor
+        if in_python:
+            self._ready_for_python()
         compiling = self.workers.prepare(job._replace(spare_items=self._spare_items(len(items))))
         while not self._is_done(compiling):
             if self.interrupted:
                 return
         compiling.result()
+        if self.seed_check:
+            self.seed_check.watch(job)
         self.progress.start()
         try:
             yield from self._chunks(items, max(1, job.task.games_an_item), in_python)
         finally:
             self.workers.abandon()
+
+    def _ready_for_python(self) -> None:
+        from simulator.runs.execution.processes import Processes
+        from simulator.runs.execution.seed_check import SeedCheck
+
+        self.seed_check = self.seed_check or SeedCheck()
+        if type(self.workers) is Threads:
+            self.workers.successor = Processes(self.workers.width, self.seed_check.keeps_state)
+            self.workers = self.workers.successor
+
+    @contextmanager
+    def checking_the_seed(self) -> Iterator[None]:
+        try:
+            yield
+            if self.seed_check and not self.interrupted:
+                self.seed_check.finish()
+        finally:
+            if self.seed_check:
+                self.seed_check.close()
 
     def _spare_items(self, items: int) -> float:
         share = _SHARE_ON_A_SPARE_CORE if self.workers.has_spare_core else _SHARE_FOR_COMPILING

@@ -32,6 +32,7 @@ LARGEST_COUNT: Final = 1_000_000
 
 _CAPACITY: Final = 1 << 21  # Only the part that is used takes memory.
 _AT_THE_DEAL: Final = MAX_DECISIONS
+_NO_DECISION: Final = -1
 
 # The sites of a hook's own calls. A decision's number is added to the first.
 _BEHIND_HOOK: Final = MAX_DECISIONS
@@ -45,6 +46,7 @@ class Counting(Record):
 
     policies: list[list[Decider]] = array(MAX_DECISIONS, MAX_SEATS)  # by decision and entry
     counters: list[Decider] = array(MOST_COUNTERS)  # in the order of the decisions, then the deal
+    forced_at: list[int] = array(MOST_COUNTERS)  # whose forced steps each sees, or _NO_DECISION
     width: int  # how many counters there are
     calling: int  # the counter that is being called, from 1; otherwise 0
     dealt_seat: int  # for whom, at the deal
@@ -98,6 +100,20 @@ def _deal_hook(steps: Steps, first: int, end: int) -> Hook:
 
 
 @cache
+def _forced_hook(steps: Steps) -> Hook:
+    decision = steps.decision
+
+    @kernel
+    def count_forced(view: BaseView, watch: Any) -> int:
+        for column in range(watch.width):
+            if watch.forced_at[column] == decision(watch.table):
+                _count(watch, column, column + 1, view, watch.table.run.action)
+        return 0
+
+    return count_forced
+
+
+@cache
 def _layout(game: Game, base: type) -> type:
     own = {"table": game.table, "onlooker": game.view}
     return type("Watch", (base,), {"__annotations__": own})
@@ -117,6 +133,10 @@ class CountingPlayer(MatchPlayer):
             self._hooks.append(counter.binding(game, decider, self.jit))
             self._hooks[-1].install(decider)
         counted = [moments.index(each.decision) for each in self._counters]
+        for column, counter in enumerate(self._counters):
+            watch.forced_at[column] = counted[column] if counter.forced else _NO_DECISION
+        if any(counter.forced for counter in self._counters):
+            self._hook(_forced_hook(game.steps)).install(self.table.run.before_forced)
         spans = {each: (counted.index(each), bisect(counted, each)) for each in counted}
         if span := spans.pop(_AT_THE_DEAL, None):
             self._hook(_deal_hook(game.steps, *span)).install(self.table.run.after_deal)
@@ -175,11 +195,11 @@ class CountingPlayer(MatchPlayer):
         kept = {name: by_name[name][:played].astype(np.int32) for name in batch.counts}
         return batch._replace(counts=kept)
 
-    def _fault(self, error: Exception) -> Fault:
+    def _fault(self, error: BaseException) -> Fault:
         if not self.watch.calling:
             return super()._fault(error)
         counter = self._counters[self.watch.calling - 1]
-        deed = f"counter {counter.name} raised {type(error).__name__}: {error}"
+        deed = f"counter {counter.name} {counter.deed(error)}"
         if counter.decision == DEAL:
             return Fault(counter, deed, f"at the deal of seat {self.watch.dealt_seat}")
         return Fault(counter, deed, self._seating.position())

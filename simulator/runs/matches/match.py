@@ -1,6 +1,5 @@
 """A line-up under some rules, and the rows of results that playing it gives."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -88,13 +87,13 @@ class Match:
         """Each policy that plays, once, with those of searchers' rollouts; then the counters."""
         return [*dict.fromkeys(_policies(self.lineup)), *self.counters]
 
-    def options(self) -> str:
+    def options(self) -> list[str]:
         """The command-line options that name this match."""
         rules = self.game.schema.spec(self.rules)
         words = [] if rules == STANDARD else ["--rules", rules]
         for strategy in self.lineup:
             words += ["--seat", strategy.label]
-        return shlex.join(words + ["--fixed-seats"] * self.fixed_seats + ["--rotate"] * self.rotate)
+        return words + ["--fixed-seats"] * self.fixed_seats + ["--rotate"] * self.rotate
 
 
 def tally_bins(game: Game, name: str) -> int:

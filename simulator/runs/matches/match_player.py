@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simulator.core.compiler.native import batch_player, native
-from simulator.core.contract.steps import tracer
+from simulator.core.contract.steps import stepped_batch, tracer
 from simulator.core.engine.base_table import IllegalActionError
 from simulator.core.engine.policy_calls import Site, Sites
 from simulator.core.jit.records import Rows, new, new_rows
-from simulator.core.notation.errors import RunError
+from simulator.core.notation.commands import command_line
+from simulator.core.notation.errors import USERS_FAILURES, RunError
 from simulator.core.policies.plugins import plugin_options
 from simulator.core.policies.policy import Setting
 from simulator.core.policies.seating import Fault, Seating
@@ -46,6 +47,8 @@ class MatchPlayer:
         with engine_compiling_aside(match.game) if jit else nullcontext():
             self._seating = Seating(self.table, match.lineup, setting)
         blank, kernel, hooked = match.blank_batch(), match.game.play_batch, self._install_hooks()
+        if any(counter.forced for counter in match.counters):
+            kernel = stepped_batch(match.game.steps)
         idle = match.game.idle_decisions(match.rules)
         asked = [index for index, name in enumerate(match.game.decisions) if name not in idle]
         sites = {**{each: Site(self._deciders(each)) for each in asked}, **hooked}
@@ -76,7 +79,7 @@ class MatchPlayer:
             return self._play(games)
         except bdb.BdbQuit:
             raise
-        except Exception as error:
+        except USERS_FAILURES as error:
             raise self._explain(error) from None
 
     def trace(self, number: int) -> Trace:
@@ -90,7 +93,7 @@ class MatchPlayer:
                 trace(self.table, number, notes, legal, batch.games[0], batch.seats[0])
             except bdb.BdbQuit:
                 raise
-            except Exception as error:
+            except USERS_FAILURES as error:
                 ending = self._explain(error)
             if run.noted <= len(notes) and run.listed <= len(legal):
                 return Trace(notes[: run.noted], legal[: run.listed].tolist(), ending)
@@ -107,15 +110,13 @@ class MatchPlayer:
             counts += self.table.tallies[name][: len(counts)]
         return batch._replace(games=batch.games[:played], seats=batch.seats[:played])
 
-    def _explain(self, error: Exception) -> RunError:
+    def _explain(self, error: BaseException) -> RunError:
         match, run = self.match, self.table.run
         fault = self._fault(error)
         if not isinstance(error, IllegalActionError) and not fault.policy.is_python:
             error = self._with_traceback(error)
-        command = (
-            f"upcard replay {match.game.name} {plugin_options()}{match.options()} "
-            f"--seed {self.seed} --game {run.game}"
-        )
+        words = ["upcard", "replay", match.game.name, *plugin_options(), *match.options()]
+        command = command_line([*words, "--seed", str(self.seed), "--game", str(run.game)])
         return RunError(
             f"{fault.deed}\n"
             f"  at {fault.policy.line_at_fault(error)}\n"
@@ -123,18 +124,18 @@ class MatchPlayer:
             f"  To see the game: {command}"
         )
 
-    def _fault(self, error: Exception) -> Fault:
+    def _fault(self, error: BaseException) -> Fault:
         return self._seating.fault(error)
 
     def _as_python(self) -> "MatchPlayer":
         return MatchPlayer(self.match, self.seed, jit=False)
 
-    def _with_traceback(self, error: Exception) -> Exception:
+    def _with_traceback(self, error: BaseException) -> BaseException:
         """Machine code leaves no traceback, so play the game again as Python to find the line."""
         if self.jit and not any(policy.strategy_params for policy in self.match.policies()):
             number = int(self.table.run.game)
             try:
                 self._as_python()._play(range(number, number + 1))
-            except Exception as traced:
+            except USERS_FAILURES as traced:
                 return traced
         return error

@@ -8,7 +8,7 @@ from typing import Any
 from simulator.core.contract.game import Game
 from simulator.core.notation.errors import InputError, RunError
 from simulator.core.notation.messages import notice
-from simulator.core.policies.plugins import PathLike
+from simulator.core.policies.plugins import PathLike, plugin_files
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.workers import Workers
 from simulator.runs.resuming.manifest_upgrade import brought_up_to_date
@@ -17,7 +17,7 @@ from simulator.runs.resuming.stored_policies import UnvouchedError, reviver
 from simulator.runs.resuming.writing import WritingRunner
 from simulator.runs.store.codec import stored_fields
 from simulator.runs.store.folder import Folder
-from simulator.runs.store.manifest import new_manifest, plugin_files, position_layout, read_manifest
+from simulator.runs.store.manifest import new_manifest, position_layout, read_manifest
 from simulator.runs.store.run import StoredRun
 from simulator.runs.store.stored_descriptions import describe_columns
 from simulator.runs.store.study_differences import Differences

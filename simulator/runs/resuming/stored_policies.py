@@ -67,6 +67,8 @@ def _namesake(stored: StoredRun, entry: Json) -> tuple[str, Policy | None]:
         raise UnvouchedError(
             f"counter {name} was for {decision}, and is now for {counter.decision}"
         )
+    if counter and counter.forced != entry.get("forced", False):
+        raise UnvouchedError(f"counter {name} did not have forced={counter.forced}")
     return f"counter {name}", counter and counter.frozen(game)
 
 

@@ -60,10 +60,10 @@ class WritingRunner(ReadingRunner):
             pins.append(json.loads(json.dumps(value, default=lambda each: np.array(each).tolist())))
         return super().pinned(value)
 
-    def save(self) -> None:
-        """Put all that has been played on disk."""
+    def save(self, *, waits: bool = True) -> None:
+        """Put all that has been played on disk. The chunks are safe even if the manifest lags."""
         self._write_gathered()
-        self.stored.save()
+        self.stored.save(waits=waits)
         self._saved = time.monotonic()
 
     def available(self, matches: Sequence[Match], deals: range) -> range:
@@ -112,7 +112,7 @@ class WritingRunner(ReadingRunner):
         now = time.monotonic()
         patience = min(max((now - self._opened) * _SHARE_AT_RISK, _LEAST_PATIENCE), _MOST_PATIENCE)
         if now - self._saved >= patience:
-            self.save()
+            self.save(waits=False)
 
     def _write_gathered(self) -> None:
         gathered, self._gathered = self._gathered, None

@@ -1,17 +1,21 @@
 """A run's folder: whose it is, who may write to it, and how a file gets there whole."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from simulator.core.notation.atomic_files import write_whole
+from simulator.core.notation.atomic_files import FileInUseError, write_whole
 from simulator.core.notation.errors import InputError, RunError, quoted
+from simulator.core.notation.messages import notice
 from simulator.core.policies.plugins import PathLike
 
 MANIFEST = "manifest.json"
 _LOCK = ".upcard-lock"
 _DRAFT = ".upcard-draft"
+_QUIET_SECONDS = 2.0
 _LITTER = {_LOCK, _DRAFT, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
 
 
@@ -66,12 +70,23 @@ class Folder:
         finally:
             lock.release()
 
-    def write(self, name: str, content: bytes, *, durable: bool = False) -> None:
-        """The file appears whole or not at all. If `durable`, that outlasts a power cut too."""
+    def write(
+        self, name: str, content: bytes, *, durable: bool = False, waits: bool = True
+    ) -> None:
+        """The file appears whole or not at all. If `durable`, that outlasts a power cut too.
+
+        Where a reader keeps it from being replaced, this `waits`, or else leaves it as it was.
+        """
         target = self.path / name
+        write = partial(write_whole, target, content, durable=durable, draft=self.path / _DRAFT)
         try:
             target.parent.mkdir(exist_ok=True)
-            write_whole(target, content, durable=durable, draft=self.path / _DRAFT)
+            try:
+                write(patience=_QUIET_SECONDS if waits else 0)
+            except FileInUseError:
+                if waits:
+                    notice(f"Waiting for another program to close {name} in {self}.")
+                    write(patience=math.inf)
         except OSError as error:
             raise RunError(
                 f"could not write to {self}: {error.strerror}. What is stored so far is safe; "

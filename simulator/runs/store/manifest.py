@@ -3,13 +3,12 @@
 import hashlib
 import json
 import platform
-import shlex
 from importlib.metadata import version
 
 from simulator.core.contract.game import Game
 from simulator.core.jit.records import dtype_of
 from simulator.core.notation.errors import InputError, suggestion
-from simulator.core.policies.plugins import plugin_options
+from simulator.core.policies.plugins import plugin_files
 from simulator.runs.store.codec import LISTS
 from simulator.runs.store.folder import MANIFEST, Folder
 from simulator.runs.store.stored_descriptions import Json, describe_columns
@@ -40,10 +39,6 @@ def new_manifest(kind: str, game: Game, seed: int) -> Json:
     }
 
 
-def plugin_files() -> list[str]:
-    return shlex.split(plugin_options())[1::2]
-
-
 def python_version() -> str:
     """Policies' hashes are of bytecode, which is the same only within such a version."""
     return ".".join(platform.python_version_tuple()[:2])
@@ -55,10 +50,10 @@ def position_layout(game: Game) -> str:
     return hashlib.sha256(str(dtype_of(layout).descr).encode()).hexdigest()
 
 
-def write_manifest(folder: Folder, manifest: Json) -> None:
+def write_manifest(folder: Folder, manifest: Json, *, waits: bool = True) -> None:
     entries = {**manifest, "checksum": _checksum(manifest)}.items()
     lines = ",\n".join(f' "{key}": {_in_lines(value)}' for key, value in entries)
-    folder.write(MANIFEST, f"{{\n{lines}\n}}\n".encode(), durable=True)
+    folder.write(MANIFEST, f"{{\n{lines}\n}}\n".encode(), durable=True, waits=waits)
 
 
 def _in_lines(value: Json) -> str:

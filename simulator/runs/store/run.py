@@ -44,8 +44,8 @@ class StoredRun:
         """A study whose results are not games or tables keeps them in the manifest, as `kept`."""
         return "kept" in self.manifest or any(part.has_results for part in self.parts)
 
-    def save(self) -> None:
-        write_manifest(self.folder, self.manifest)
+    def save(self, *, waits: bool = True) -> None:
+        write_manifest(self.folder, self.manifest, waits=waits)
 
     def study(self, layout: type) -> Any:
         try:

@@ -51,6 +51,7 @@ def describe_policy(policy: Policy) -> Json:
         "params": describe_params(policy),
         "strategy_params": dict(policy.strategy_params),
         **({"counter": True} if policy.is_counter else {}),
+        **({"forced": True} if policy.forced else {}),
     }
 
 
@@ -78,6 +79,7 @@ def stored_policy(data: Json) -> StoredPolicy:
         params,
         doc="",
         strategy_params=data["strategy_params"],
+        forced=data.get("forced", False),
     )
 
 
@@ -96,7 +98,7 @@ def describe_columns(game: Game) -> Json:
         }
 
     return {
-        "game": columns(game.game_row, game.game_columns),
+        "game": columns(game.game_row, {**game.game_columns, **game.comebacks.reached}),
         "seat": columns(game.seat_row, game.seat_columns),
         "tallies": {
             name: {
@@ -120,18 +122,20 @@ def stored_game(name: str, columns: Json) -> Game:
         table=_record(Record, {"tallies": counts}, {}),
         game_row=_row(BaseGameRow, columns["game"]),
         seat_row=_row(Standing, columns["seat"]),
-        game_columns=_meanings(columns["game"]),
-        seat_columns=_meanings(columns["seat"]),
+        game_columns=_meanings(columns["game"], game),
+        seat_columns=_meanings(columns["seat"], game),
         tallies={
             name: Tally(each["label"], each["low"], each["width"]) for name, each in tallies.items()
         },
     )
 
 
-def _meanings(columns: Json) -> dict[str, Column]:
+def _meanings(columns: Json, game: Game) -> dict[str, Column]:
+    shares = {name: each.share_of for name, each in game.game_columns.items()}
     return {
-        name: Column(each["label"], each["meaning"], each["distribution"])
+        name: Column(each["label"], each["meaning"], each["distribution"], shares.get(name, ""))
         for name, each in columns.items()
+        if name not in game.comebacks.reached
     }
 
 

@@ -39,6 +39,10 @@ class Task(Protocol[T_co]):
     def games_an_item(self) -> int:
         """Roughly, for the progress bar and for the size of a chunk."""
 
+    @property
+    def matches(self) -> tuple[Match, ...]:
+        """Those whose games it plays or imagines."""
+
     def policies(self) -> list[Policy]: ...
 
     def chunk_player(self, seed: int, jit: bool) -> ChunkPlayer[T_co]: ...
@@ -53,6 +57,10 @@ class MatchTask:
     @property
     def game(self) -> Game:
         return self.match.game
+
+    @property
+    def matches(self) -> tuple[Match, ...]:
+        return (self.match,)
 
     def policies(self) -> list[Policy]:
         return self.match.policies()

@@ -12,7 +12,7 @@ from simulator.core.compiler.native import native
 from simulator.core.contract.positions import Columns
 from simulator.core.contract.rollouts import RolloutMetric
 from simulator.core.jit.records import Rows, new, new_rows
-from simulator.core.notation.errors import RunError
+from simulator.core.notation.errors import USERS_FAILURES, RunError
 from simulator.core.policies.policy import Setting
 from simulator.core.policies.seating import Seating
 from simulator.core.search.choice_values import Entrant, Pair, Terms, usual_finder, weigher
@@ -131,7 +131,7 @@ class RolloutTable:
                 self._kernel(self.scratch, self.terms, self._spare, *arrays)
         except bdb.BdbQuit:
             raise
-        except Exception as error:
+        except USERS_FAILURES as error:
             if not len(arrays[0]):  # Nothing was played, so no policy is to blame.
                 raise
             fault = self._seating.fault(error)

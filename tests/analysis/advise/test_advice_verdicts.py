@@ -9,15 +9,13 @@ from pathlib import Path
 import pytest
 
 import simulator
-from simulator.core.contract.game import find_game
 from simulator.runs.execution.runner import Runner
-
-pytestmark = pytest.mark.usefixtures("cheap_defaults")
 
 INPUTS = Path(__file__).with_name("inputs")
 NEAR_TARGET = INPUTS / "near_target.toml"
 DEFAULT_OPPONENT = INPUTS / "default_opponent.toml"
 STALLER = INPUTS / "staller.py"
+SMALL_TAKE = "--hand '5h 6h 7h Kc Kd Qs Qd' --pile Kh --rules family"
 RUN = {"seed": 1, "threads": 1}
 SEVEN = "standard:hand_size=7"
 GO_OUT = "set 5C 5D 5H"
@@ -38,9 +36,7 @@ def test_going_out_is_not_advised_when_it_hands_them_the_game(upcard):
     assert (stop, go_out) == (pytest.approx(0.174, abs=4 * 0.006), 0)
 
 
-def test_a_game_that_master_loses_anyway_is_not_thrown_for_points(monkeypatch):
-    game = find_game("rummy")
-    monkeypatch.setitem(vars(game), "baselines", game.baselines._replace(strong="master"))
+def test_a_game_that_master_loses_anyway_is_not_thrown_for_points():
     found = rummy(NEAR_TARGET, games=2000)
     assert (found["best"], found["ties"], found["metric"]) == ("stop", [], "win_rate")
 
@@ -48,7 +44,7 @@ def test_a_game_that_master_loses_anyway_is_not_thrown_for_points(monkeypatch):
 @pytest.mark.parametrize(
     ("rules", "total", "theirs", "best"),
     [
-        ("target=500", 495, 430, GO_OUT),
+        ("target=500", 460, 470, GO_OUT),
         ("target=5000", 4930, 4995, "stop"),
         ("target=50", -20, 45, "stop"),
         ("hands=2", 0, 65, "stop"),
@@ -88,12 +84,12 @@ def test_a_metric_that_is_given_is_obeyed():
 
 
 def test_advice_says_when_an_ordinary_opponent_calls_for_another_choice(upcard):
-    line = f"advise rummy {DEFAULT_OPPONENT} --seed 1 --threads 1 --games 4k"
-    found, alone = (upcard(f"{line} --format json {seat}").json for seat in ("", "--seat expert"))
+    line = f"advise rummy {SMALL_TAKE} --seed 1 --threads 1 --games 4k"
+    found, alone = (upcard(f"{line} --format json {seat}").json for seat in ("", "--seat master"))
     other = found["against_ordinary"]
-    assert (found["best"], found["choices"]) == ("stock", alone["choices"])
-    assert (other["best"], other["ties"], other["differs"]) == ("take 4", [], True)
-    assert other["lineup"] == ["expert", "greedy:discard=safe"]
+    assert (found["best"], found["choices"]) == ("take 1", alone["choices"])
+    assert (other["best"], other["ties"], other["differs"]) == ("stock", [], True)
+    assert other["lineup"] == ["master", "greedy:discard=safe"]
     assert "depends on the opponent" in found["sentence"]
     assert "Against an ordinary opponent" in upcard(line).out
     assert alone["against_ordinary"] is None
@@ -114,12 +110,12 @@ def test_in_the_last_hand_partners_play_to_win_and_a_partner_stays_strong():
     keys = {"hand": "5h 6h 9c 9d Ks Qd 2c", "pile": "7h", "rules": "persian", "players": 4}
     found = rummy(keys, 100, total=100, their_total="150 / 100 / 150")
     assert found["metric"] == "win_rate"
-    assert found["against_ordinary"]["lineup"] == ["expert", "greedy:discard=safe"] * 2
+    assert found["against_ordinary"]["lineup"] == ["master", "greedy:discard=safe"] * 2
 
 
 def test_the_command_on_the_page_chooses_its_metric_in_the_same_way(upcard):
     advice = simulator.advise("rummy", NEAR_TARGET, games=100, **RUN)
-    words = shlex.split(advice._source().line(1, ""))[1:]
+    words = shlex.split(advice._source().line(1))[1:]
     assert upcard(f"{shlex.join(words)} --format json").json == advice.to_dict()
 
 

@@ -6,8 +6,6 @@ import pytest
 import simulator
 from simulator.cli.main import run
 
-pytestmark = pytest.mark.usefixtures("cheap_defaults")
-
 RUN = {"seed": 1, "threads": 1}
 HANDS_ONLY = {"face_up": "none", "face_down": 0, "their_face_up": "none", "their_face_down": 0}
 FILE = """\

@@ -63,7 +63,7 @@ def test_only_what_the_coach_does_is_a_candidate():
 
 def test_a_coach_like_the_baseline_teaches_nothing(upcard):
     out = upcard("guide palace --coach lowest --games 100 --seed 1 --report page.html").out
-    assert "No tip was clearly worth anything" in out and out.rstrip().endswith("--seat tips")
+    assert "No tip was clearly worth anything" in out and "--seat tips" not in out
     csv = upcard("guide palace --coach lowest --games 100 --seed 1 --format csv").out
     assert csv.startswith("name,title,text,example,worth,") and len(csv.splitlines()) == 1
 
@@ -138,3 +138,14 @@ def test_no_interval_holds_an_impossible_rate():
     found = simulator.guide("palace", coach="lowest", games=20, seed=1).to_dict()
     for part in (*found["trials"], found["baseline"], found["coach"], found["against_coach"]):
         assert 0 <= part["win_rate_ci"][0] < part["win_rate_ci"][1] <= 1
+
+
+def test_with_no_tips_there_is_no_advice_and_one_figure_against_the_coach(tmp_path):
+    found = simulator.guide("rummy", against="master", games=20, seed=1, progress=False)
+    data = found.to_dict()
+    assert (data["tips"], data["otherwise"]) == ([], {})
+    assert data["against_coach"]["win_rate"] == data["trials"][0]["win_rate"]
+    found.report(tmp_path / "page.html")
+    for text in (repr(found), (tmp_path / "page.html").read_text()):
+        assert "no advice" in " ".join(text.split())
+        assert "How to play" not in text and "discard" not in text

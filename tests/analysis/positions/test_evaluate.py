@@ -9,8 +9,6 @@ from simulator import InputError, RunError, palace
 from simulator.runs.execution.runner import Runner
 from tests.runs.helpers import forbid_play
 
-pytestmark = pytest.mark.usefixtures("cheap_defaults")
-
 PLAYER = "lowest:swap=high"
 RUN = {"seed": 1, "threads": 1}
 

@@ -12,8 +12,6 @@ from simulator.analysis.positions import collection
 from simulator.analysis.positions.study import EvaluateStudy
 from tests.runs.make_fixtures import RUNS
 
-pytestmark = pytest.mark.usefixtures("cheap_defaults")
-
 RUN = {"seed": 1, "threads": 1}
 FORMAT_1 = Path(__file__).parents[2] / "runs" / "format-1"
 LAST_CARD = {"face_up": "none", "face_down": 0, "their_face_up": "none", "their_face_down": 1}

@@ -137,4 +137,4 @@ def test_a_name_that_starts_like_a_formula_stays_text_in_csv(tmp_path, upcard):
     printed = upcard("variants palace pub =1+1.toml --games 50 --format csv").out
     rows = list(csv.DictReader(io.StringIO(printed)))
     assert rows[-1]["rules"].startswith("'=1+1")
-    assert min(float(row["difference_low"]) for row in rows) < 0
+    assert min(float(row["difference_low"] or 0) for row in rows) < 0

@@ -84,7 +84,9 @@ def test_an_unfinished_game_scores_no_more_than_for_a_candidate_that_finished_it
 def test_unfinished_games_are_counted_in_every_format(command):
     short = "standard:max_moves=60"
     if command == "variants":
-        found = simulator.variants("palace", [short, "pub"], strong=HIGH, games=50, **QUIET)
+        found = simulator.variants(
+            "palace", [short, "pub:max_moves=60"], strong=HIGH, games=50, **QUIET
+        )
     else:
         found = tune(rules=short) if command == "tune" else ask(command, rules=short, games=50)
     assert found.summary()["unfinished"].iloc[0] > 0

@@ -264,3 +264,41 @@ def test_a_specialised_engine_still_counts(monkeypatch):
     general = play(**options).games
     monkeypatch.setenv("UPCARD_SPECIALISE", "always")
     pd.testing.assert_frame_equal(play(**options).games, general)
+
+
+def test_a_counter_sees_forced_steps_only_if_it_asks_and_a_blind_zero_says_so():
+    def picks_up(view, action):
+        return action == palace.PICK_UP
+
+    palace.counter("play")(picks_up)
+
+    @palace.counter("play", forced=True)
+    def every_move(view, action):
+        return 1
+
+    options = {"games": 300, "seed": 1, "progress": False}
+    options["rules"] = {"drawn_match": False, "out_of_turn": "never", "face_down": 0}
+    run = simulator.simulate("palace", counts=["picks_up", "every_move"], **options)
+    by_game = run.games.groupby("game")
+    assert by_game["every_move"].sum().tolist() == by_game["moves"].first().tolist()
+    assert list(run.to_dict()["count_notes"]) == ["picks_up"]
+    assert 'counter("play", forced=True)' in " ".join(repr(run).split())
+
+    palace.counter("play", forced=True)(picks_up)
+    run = simulator.simulate("palace", counts="picks_up", **options)
+    by_game = run.games.groupby("game")
+    assert by_game["picks_up"].sum().tolist() == by_game["pickups"].first().tolist()
+    assert run.games["moves"].equals(simulator.simulate("palace", **options).games["moves"])
+    assert "count_notes" not in run.to_dict()
+
+
+def test_a_forced_counter_of_rummys_draws_counts_every_turn():
+    @simulator.rummy.counter("draw", forced=True)
+    def draws(view, action):
+        return 1
+
+    games = simulator.simulate(
+        "rummy", rules={"stock_out": "end"}, counts="draws", games=50, seed=1
+    ).games
+    by_game = games.groupby("game")
+    assert by_game["draws"].sum().tolist() == by_game["turns"].first().tolist()

@@ -74,3 +74,9 @@ def test_a_cycle_is_pointed_out_once_it_is_sure(deals, found):
     assert result.cycles == [names] * found
     assert ("rock beats scissors, which beats paper, which beats rock" in repr(result)) == found
     assert result.summary()["rating"].tolist() == pytest.approx([0, 0, 0])
+
+
+def test_the_head_to_head_picture_gives_the_games_behind_a_cell():
+    entrants = ["lowest", "lowest:swap=high", "random"]
+    found = simulator.tournament("palace", entrants, games=400, seed=1, progress=False)
+    assert "200 games for each pair" in [each.get_text() for each in found.plot_matrix().texts]

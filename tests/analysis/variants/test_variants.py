@@ -8,7 +8,7 @@ import simulator
 from simulator.analysis.shared.effort import fresh_deals
 from tests.analysis.helpers import HIGH, PAIRS, QUIET, by_entry, played, wins
 
-SHORT = "pub:max_moves=110"
+FIRST, SHORT = "standard:max_moves=110", "pub:max_moves=110"
 LEVELS = {"random": "random", "sensible": "lowest", "strong": HIGH}
 
 
@@ -17,8 +17,8 @@ def variants(rules, **options):
 
 
 def test_each_measure_is_what_the_docs_define():
-    table = variants(["standard", SHORT], players=3).summary().set_index(["rules", "measure"])
-    for rules in ("standard", SHORT):
+    table = variants([FIRST, SHORT], players=3).summary().set_index(["rules", "measure"])
+    for rules in (FIRST, SHORT):
         games, seats = played("palace", ["lowest"] * 3, range(3000), rules, rotate=False)[1:3]
         finished = games[games["finished"]]
         expected = {name: finished[name].mean() for name in ("moves", "decisions")}
@@ -29,21 +29,22 @@ def test_each_measure_is_what_the_docs_define():
         expected["seat_advantage"] = wins(seats)[:, 0].mean() - wins(seats).mean()
         for name, lineup in (("sensible", ["lowest", "random"]), ("strong", [HIGH, "lowest"])):
             rows = by_entry(played("palace", [*lineup, lineup[1]], fresh_deals(1000), rules))
-            expected[f"skill_{name}"] = wins(rows)[:, 0].mean() - wins(rows).mean()
-            expected[f"not_last_{name}"] = rows["lost"].mean() - rows["lost"][:, 0].mean()
+            expected[f"skill_{name}"] = ((rows["place"] == 1) / rows["tied"])[:, 0].mean() - 1 / 3
+            last = (rows["place"] + rows["tied"] == 4) / rows["tied"]
+            expected[f"not_last_{name}"] = 1 / 3 - last[:, 0].mean()
         strong = played("palace", [HIGH] * 3, fresh_deals(3000, 3), rules, rotate=False)[1]
         expected["length_strong"] = strong["moves"][strong["finished"]].mean()
         assert table.loc[rules, "value"][list(expected)].to_dict() == pytest.approx(expected)
-    change = table.loc[SHORT, "value"] - table.loc["standard", "value"]
+    change = table.loc[SHORT, "value"] - table.loc[FIRST, "value"]
     assert table.loc[SHORT, "difference"].to_dict() == pytest.approx(change.to_dict())
     assert table.loc[(SHORT, "stalemates"), "difference_low"] > 0
 
 
 def test_the_sentences_say_what_moved_and_which_way():
-    result = variants({"ours": "standard", "quick": {"max_moves": 60}, "again": "standard"})
+    result = variants({"ours": "standard", "quick": {"stock": 10}, "again": "standard"})
     _, quick, again = (each["sentence"] for each in result.to_dict()["variants"])
-    assert quick.startswith("quick (max_moves=60), against ours:\nGames are shorter: ")
-    assert "Stalemates are commoner" in quick
+    assert quick.startswith("quick (stock=10), against ours:\nGames are shorter: ")
+    assert "There are fewer pick-ups" in quick
     assert "seat advantage" in quick.rpartition("no clear change in")[2]
     assert again == "again (the same rules), against ours:\nThese games show no difference."
     assert repr(result).endswith(again)

@@ -25,10 +25,13 @@ QUIET = {"threads": 1, "progress": False}
 PALACE, RUMMY = GAMES
 
 
-@pytest.mark.parametrize(("game", "games", "least"), [("palace", 4000, 0.5), ("rummy", 300, 0.6)])
-def test_it_beats_the_expert(game, games, least):
+@pytest.mark.parametrize(
+    ("game", "games", "claimed"), [("palace", 20_000, 0.75), ("rummy", 3000, 0.99)]
+)
+def test_it_beats_the_expert_as_often_as_the_manual_says(game, games, claimed):
     found = simulator.simulate(game, ["master", "expert"], games=games, seed=1, **QUIET)
-    assert found.summary()["win_rate_low"].iloc[0] > least
+    error = (claimed * (1 - claimed) / games) ** 0.5
+    assert found.summary()["win_rate"].iloc[0] > claimed - 3 * error
 
 
 @each_game

@@ -8,8 +8,6 @@ from simulator.rummy.model.card_text import card_name, show
 from simulator.rummy.model.pile import card_at
 from simulator.rummy.view.table_queries import meld_cards
 
-pytestmark = pytest.mark.usefixtures("cheap_defaults")
-
 RUN = {"seed": 1, "threads": 1}
 SMALL = "standard:hand_size=2"
 TURNED = "standard:stock_out=turn_over"

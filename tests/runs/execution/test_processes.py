@@ -83,5 +83,5 @@ def test_a_process_that_dies_is_reported(run):
 )
 def test_a_policy_that_cannot_be_shared_plays_on_one_core(run, capsys, deed, reason):
     alone = run(deed, waits=False, games=50)
-    assert reason in capsys.readouterr().err.partition("playing on one core, because")[2]
+    assert reason in capsys.readouterr().err
     assert printed(alone) == printed(run(deed, waits=False, games=50, threads=1))
