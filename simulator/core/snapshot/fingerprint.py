@@ -127,6 +127,7 @@ class _Hasher(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if value is list:
             return NotImplemented
+        self.may_stray |= home_of(value).startswith(_UNSEEDED)
         if isinstance(value, MethodType):
             return _holding(value.__func__, value.__self__)
         if inner := undecorated(value):
@@ -163,7 +164,6 @@ class _Hasher(pickle.Pickler):
 
     def _borrowed(self, code: Any) -> Any:
         package, name = home_of(code).partition(".")[0].lstrip("_"), code.__name__
-        self.may_stray |= home_of(code).startswith(_UNSEEDED)
         is_closed = is_pure(f"{package}.{name}") or package in _SELF_CONTAINED
         is_whole = isinstance(code, ModuleType) and package != PACKAGE
         if is_whole or not is_closed or (package != PACKAGE and name.startswith(_READERS)):

@@ -37,7 +37,7 @@ def test_each_measure_is_what_the_docs_define():
         assert table.loc[rules, "value"][list(expected)].to_dict() == pytest.approx(expected)
     change = table.loc[SHORT, "value"] - table.loc[FIRST, "value"]
     assert table.loc[SHORT, "difference"].to_dict() == pytest.approx(change.to_dict())
-    assert table.loc[(SHORT, "stalemates"), "difference_low"] > 0
+    assert table.loc[(SHORT, "stalemates"), "value_low"] > 0
 
 
 def test_the_sentences_say_what_moved_and_which_way():
