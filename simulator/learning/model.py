@@ -1,12 +1,11 @@
 """The network in floating point, PPO's loss, and Adam. No other file imports JAX or Optax."""
 
+import os
 from functools import partial
 from typing import Any, Final, NamedTuple
+from unittest.mock import patch
 
-import jax
-import jax.numpy as jnp
 import numpy as np
-import optax
 
 from simulator.core.compiler.native import native
 from simulator.core.contract.game import Game
@@ -16,6 +15,13 @@ from simulator.core.network.layout import layout
 from simulator.core.network.weights import Tensors, shapes
 from simulator.learning.row_sums import Layers, spread_gradients, sum_inputs
 from simulator.learning.samples import COMPARED
+
+with patch.dict(os.environ):  # JAX sets variables as it starts, which are not ours to leave behind.
+    import jax
+    import jax.numpy as jnp
+    import optax
+
+    jax.devices()
 
 CLIP: Final = 0.5
 """PPO's ε: an action gains nothing by becoming more than this much likelier, as a share."""

@@ -1,6 +1,6 @@
 """Prints a digest of some games of every kind of player, to compare one machine with another.
 
-    python -m tests.games.everywhere
+python -m tests.games.everywhere
 """
 
 import hashlib

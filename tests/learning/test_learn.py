@@ -1,6 +1,7 @@
 """`learn`, as a user meets it."""
 
 import importlib.util
+import os
 import random
 import subprocess
 import sys
@@ -163,4 +164,9 @@ def test_learning_leaves_the_callers_environment_alone(tmp_path):
         "simulator.learn('palace', games=20, against='lowest', out=sys.argv[1], seed=1);"
         "assert dict(os.environ) == before, os.environ.items() - before.items()"
     )
-    subprocess.run([sys.executable, "-c", code, tmp_path], check=True)
+    before_jax = {
+        key: value
+        for key, value in os.environ.items()
+        if not key.startswith(("TF_", "TPU_", "JAX_", "PJRT_"))
+    }
+    subprocess.run([sys.executable, "-c", code, tmp_path], check=True, env=before_jax)
