@@ -23,6 +23,34 @@ def _with_a_plug_in_and_a_searcher(**more):
     return simulator.simulate("palace", seats, rules=rules, plugins="mine.py", **more)
 
 
+HELPED = """
+from simulator import rummy
+
+@rummy.policy("discard")
+def tidy(view, params):
+    for card in rummy.each(view.discardable):
+        if rummy.can_lay_off(view, card) or rummy.try_take(view, 0).points > rummy.note(view, 0):
+            return rummy.discard(card)
+    return rummy.legal_action(view, rummy.random_below(view, rummy.legal_count(view)))
+
+@rummy.policy("draw", python=True)
+def shy(seen, params):
+    return seen.legal_actions[-1] if rummy.size(seen.view.hand) > 5 else seen.legal_actions[0]
+
+@rummy.counter("meld")
+def sizes(view, action):
+    return rummy.play_size(action)
+"""
+
+
+def _with_policies_that_call_our_helpers(**more):
+    Path("helped.py").write_text(HELPED)
+    seats = ["greedy:discard=tidy", "greedy:draw=shy"]
+    return simulator.simulate(
+        "rummy", seats, rules={"hands": 1}, plugins="helped.py", counts="sizes", **more
+    )
+
+
 def _takes(games, **more):
     takes = simulator.sample_positions("rummy", "draw", 3, seats="greedy", seed=2, **QUIET)
     return takes.evaluate("greedy", games=games, baseline=["stock", "pass"], **more)
@@ -51,11 +79,15 @@ RUNS = {
     "compare-partners": lambda **more: simulator.compare(
         "rummy", "greedy", "random", rules={"partners": True}, metric="mean_score", **more
     ),
+    "simulate-recorded": lambda **more: simulator.simulate(
+        "rummy", rules={"hands": 1}, record=["draw", "hands"], **more
+    ),
     "evaluate": _takes,
     "evaluate-confirmed": _confirmed_plays,
     "learn": _learned,
     # Last, since a plug-in stays loaded.
     "simulate-plug-in": _with_a_plug_in_and_a_searcher,
+    "simulate-helped": _with_policies_that_call_our_helpers,
 }
 
 

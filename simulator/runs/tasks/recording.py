@@ -1,12 +1,13 @@
 """The task of recording a match's decisions and hands."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from simulator.core.compiler.native import native
+from simulator.core.contract.game import find_game
 from simulator.core.contract.positions import Columns, RowWriter
 from simulator.core.contract.recording import recording_kit
 from simulator.core.engine.policy_calls import Sites
@@ -73,7 +74,8 @@ class Recording(MatchTask):
 class _TapedPlayer(CountingPlayer):
     def __init__(self, task: Recording, seed: int, jit: bool) -> None:
         self._task = task
-        super().__init__(task.match, seed, jit=jit)
+        # An older run has a stand-in for the game, with its own columns, which cannot play.
+        super().__init__(replace(task.match, game=find_game(task.game.name)), seed, jit=jit)
 
     def _watch_fields(self) -> type:
         return tape_layout(self._task.features, self._task.hands)

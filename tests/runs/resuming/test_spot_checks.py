@@ -1,6 +1,7 @@
 """A stored run goes on only if it would play the same games."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from simulator.core.policies.catalog import catalog
 from simulator.runs.execution import progress
 from simulator.runs.matches.match_player import MatchPlayer
 from simulator.runs.resuming import spot_checks as vouching
+from simulator.runs.store.manifest import python_version
 from simulator.runs.tasks.rollouts import ChoiceWeigher
 from tests.runs.carrying_on import RELEASED, build_in, goes_on, is_refused, longer, replays
 from tests.runs.helpers import (
@@ -25,7 +27,8 @@ from tests.runs.helpers import (
 from tests.runs.make_fixtures import RUNS
 
 EVALUATIONS = ["evaluate", "evaluate-confirmed"]
-OF_GAMES = [name for name in RUNS if name not in (*EVALUATIONS, "simulate-plug-in", "learn")]
+PLUGGED = ["simulate-plug-in", "simulate-helped"]
+OF_GAMES = [name for name in RUNS if name not in (*EVALUATIONS, *PLUGGED, "learn")]
 
 
 @pytest.mark.parametrize("name", OF_GAMES)
@@ -190,3 +193,10 @@ def test_a_users_policy_and_a_built_in_of_its_name_are_told_apart(tmp_path, plug
     assert {each["hash"] for each in manifest_of(tmp_path / "built-in")["policies"]} == {""}
     policies["stingy"] = own
     is_refused(tmp_path / "built-in", simulate, "it needs the built-in play policy stingy")
+
+
+def test_a_users_policies_keep_the_hashes_that_the_second_release_gave_them(released):
+    folder = released("simulate-helped")
+    if manifest_of(folder)["python_version"] != python_version():
+        pytest.skip("a policy's hash is of bytecode")
+    goes_on(folder, partial(longer, folder.name), longer(folder.name, seed=1))
