@@ -1,13 +1,10 @@
 from . import palace as palace
 from . import rummy as rummy
-from .analysis.advise.study import advise as advise
 from .analysis.compare.study import compare as compare
 from .analysis.display.plotting import plot_intervals as plot_intervals
 from .analysis.display.style import plot_style as plot_style
 from .analysis.guide.study import guide as guide
 from .analysis.load import load as load
-from .analysis.positions.from_cards import positions as positions
-from .analysis.positions.from_games import sample_positions as sample_positions
 from .analysis.replay import replay as replay
 from .analysis.shared.row_means import mean_by as mean_by
 from .analysis.simulate.study import simulate as simulate
@@ -15,6 +12,11 @@ from .analysis.sweep.study import sweep as sweep
 from .analysis.tournament.study import tournament as tournament
 from .analysis.tune.study import tune as tune
 from .analysis.variants.study import variants as variants
+from .coach.advise import advise as advise
+from .coach.hint import hint as hint
+from .coach.review import review as review
+from .coach.sources import positions as positions
+from .coach.sources import sample_positions as sample_positions
 from .core.notation.errors import InputError as InputError
 from .core.notation.errors import RunError as RunError
 from .core.notation.errors import UpcardError as UpcardError
@@ -22,14 +24,12 @@ from .core.policies.policy import Param as Param
 from .core.policies.policy import Params as Params
 from .core.policies.tip_book import Tip as Tip
 from .core.policies.tip_book import TipBook as TipBook
-from .interactive.coach import hint as hint
-from .interactive.coach import review as review
 from .interactive.game import env as env
 from .interactive.game import new_game as new_game
 from .interactive.rebuilding import rebuild_game as rebuild_game
 from .interactive.saved_games import load_game as load_game
 from .interactive.saved_games import save_game as save_game
-from .interactive.terminal.command import play as play
 from .learning.study import learn as learn
+from .terminal.command import play as play
 
 __version__: str

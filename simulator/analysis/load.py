@@ -20,7 +20,7 @@ STUDIES = {
     "sweep": "analysis.sweep.study.SweepStudy",
     "variants": "analysis.variants.study.VariantsStudy",
     "tune": "analysis.tune.study.TuneStudy",
-    "evaluate": "analysis.positions.study.EvaluateStudy",
+    "evaluate": "coach.evaluate.EvaluateStudy",
     "learn": "learning.study.LearnStudy",
 }
 """By the kind that a manifest names, which never changes: where its study is today."""

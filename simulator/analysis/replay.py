@@ -1,13 +1,21 @@
 """`replay`: what happened in game N?"""
 
-from collections.abc import Iterable, Sequence
+import bdb
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from simulator.core.compiler.native import native
+from simulator.core.contract.events import Finished, Passage, Unfinished
 from simulator.core.contract.game import Game, find_game, game_names
-from simulator.core.jit.records import Rows
-from simulator.core.notation.errors import InputError, RunError, normal_name
-from simulator.core.notation.messages import ordinal
+from simulator.core.contract.steps import Trace, tracer
+from simulator.core.engine.base_table import NOBODY
+from simulator.core.jit.records import Rows, new, new_rows
+from simulator.core.notation.errors import USERS_FAILURES, InputError, normal_name
 from simulator.core.notation.value_types import Whole
+from simulator.core.observations.narrator import seen_by, transcript_line
 from simulator.core.policies.plugins import PathLike, load_plugins
 from simulator.core.rules.keys import RuleSet
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
@@ -90,34 +98,66 @@ class Heading(NamedTuple):
 
 
 def record_game(player: MatchPlayer, number: int) -> "Replay":
-    match = player.match
-    notes, legal, ending = player.trace(number)
-    entries = player.table.run.entry_at[: match.players].tolist()
+    match, table = player.match, player.table
+    tracing, fault = Tracing(match.game, table, player.jit), {}
+    try:
+        tracing.play(number)
+    except bdb.BdbQuit:
+        raise
+    except USERS_FAILURES as error:
+        fault = {"fault": str(player.explain(error))}
+    entries = table.run.entry_at[: match.players].tolist()
     heading = Heading(player.seed, number, [match.lineup[each].label for each in entries], entries)
-    played = match.game.record(player.table, notes, legal)
-    if isinstance(ending, RunError):
-        played["fault"] = str(ending)
-    else:
-        played["result"] = result_data(match.game, ending.games[0], ending.seats[0])
-    return assemble_replay(match.game, match.rules, heading, played)
+    return tracing.replay(match.rules, heading, **fault)
 
 
-def assemble_replay(
-    game: Game, rules: RuleSet, heading: Heading, played: dict[str, Any]
-) -> "Replay":
-    data = {
-        "game": game.name,
-        "rules": rules.to_dict(),
-        "seed": heading.seed,
-        "number": heading.number,
-        "players": len(heading.seats),
-        "seats": list(heading.seats),
-        "entries": list(heading.entries),
-    }
-    return Replay(game, rules.label, data | played)
+class Tracing:
+    """Plays one game with a note at each step."""
+
+    def __init__(self, game: Game, table: Any, jit: bool, most_listed: int = sys.maxsize) -> None:
+        self._game, self._table, self._jit, self._trace = game, table, jit, new(Trace)
+        self._trace.most_listed = most_listed
+        self._notes, self._legal = new_rows(game.steps.note, 512), np.zeros(4096, np.int64)
+
+    def play(self, deal: int, script: Sequence[int] | None = None) -> None:
+        """The script has each action that was chosen. Without one, the table's policies choose."""
+        trace, trace_game = self._trace, native(tracer(self._game.steps), jit=self._jit)
+        trace.asks_policies, actions = script is None, np.array(script or [], np.int64)
+        while True:
+            try:
+                trace_game(self._table, deal, trace, actions, self._notes, self._legal)
+            except USERS_FAILURES:
+                if self._fits():
+                    raise
+            if self._fits():
+                return
+            self._notes = new_rows(self._game.steps.note, trace.notes)
+            self._legal = np.zeros(trace.legal, np.int64)
+
+    def _fits(self) -> bool:
+        return self._trace.notes <= len(self._notes) and self._trace.legal <= len(self._legal)
+
+    def replay(self, rules: RuleSet, heading: Heading, **more: object) -> "Replay":
+        game, table, notes = self._game, self._table, self._notes[: self._trace.notes]
+        data = {
+            "game": game.name,
+            "rules": rules.to_dict(),
+            "seed": heading.seed,
+            "number": heading.number,
+            "players": len(heading.seats),
+            "seats": list(heading.seats),
+            "entries": list(heading.entries),
+            **game.facets.replays.record(table, notes, self._legal[: self._trace.legal].tolist()),
+            **more,
+        }
+        if game.steps.to_move(table) == NOBODY:
+            data["result"] = result_of(game, table, self._jit)
+        return Replay(game, rules, data, notes)
 
 
-def result_data(game: Game, game_row: Any, seat_rows: Rows) -> dict[str, Any]:
+def result_of(game: Game, table: Any, jit: bool) -> dict[str, Any]:
+    game_row, seat_rows = new_rows(game.game_row, 1)[0], new_rows(game.seat_row, table.run.players)
+    native(game.steps.result, jit=jit)(table, game_row, seat_rows)
     standings = Standings.of(seat_rows)
     return {
         **{name: game_row[name].item() for name in ("finished", *game.game_columns)},
@@ -131,10 +171,8 @@ def result_data(game: Game, game_row: Any, seat_rows: Rows) -> dict[str, Any]:
 class Replay:
     """One game, move by move."""
 
-    def __init__(self, game: Game, rules_label: str, data: dict[str, Any]) -> None:
-        self._game = game
-        self._rules_label = rules_label
-        self._data = data
+    def __init__(self, game: Game, rules: RuleSet, data: dict[str, Any], notes: Rows) -> None:
+        self._game, self._rules, self._data, self._notes = game, rules, data, notes
 
     def to_dict(self) -> dict[str, Any]:
         """The deal and every action, with the legal alternatives: enough to judge the game."""
@@ -146,25 +184,32 @@ class Replay:
         if view is not None and view not in range(data["players"]):
             raise InputError(f"view must be a seat from 0 to {data['players'] - 1}, not {view!r}")
         lines = [
-            f"{self._game.title}, {self._rules_label} rules: game {data['number']} of seed "
+            f"{self._game.title}, {self._rules.label} rules: game {data['number']} of seed "
             f"{data['seed']}{'' if view is None else f', as seat {view} saw it'}",
             *(f"Seat {seat}: {label}" for seat, label in enumerate(data["seats"])),
             "",
-            *self._game.narrate(data, view),
+            *(transcript_line(self._game, passage) for passage in self._story(view)),
         ]
-        return "\n".join([*lines, "", *self._ending()] if "result" in data else lines)
+        return "\n".join(lines)
 
-    def _ending(self) -> list[str]:
-        result = self._data["result"]
-        lines = [] if result["finished"] else ["The game is unfinished."]
+    def _story(self, viewer: int | None) -> list[Passage]:
+        table = new(self._game.table)
+        self._game.set_rules(table, self._rules, self._data["players"])
+        story = self._game.facets.replays.story(table, self._notes, self._data)
+        return seen_by([*story, *self._ending()], viewer)
+
+    def _ending(self) -> Iterator[Passage]:
+        if not (result := self._data.get("result")):
+            return
+        yield Passage()
+        if not result["finished"]:
+            yield Passage([Unfinished(NOBODY)])
         places = result["places"]
         for seat in sorted(range(len(places)), key=places.__getitem__):
-            place = ordinal(1 + sum(other < places[seat] for other in places))
-            place = f"{'equal ' * (places.count(places[seat]) > 1)}{place}"
-            verb = "wins" if result["wins"][seat] else "loses" if result["losses"][seat] else ""
-            figures = "".join(f", {name} {result[name][seat]}" for name in self._game.seat_columns)
-            lines.append(f"Seat {seat} {verb or f'is {place}'}{figures}.")
-        return lines
+            place = 1 + sum(other < places[seat] for other in places)
+            outcome = places.count(places[seat]) > 1, result["wins"][seat], result["losses"][seat]
+            figures = {name: result[name][seat] for name in self._game.seat_columns}
+            yield Passage([Finished(seat, place, *outcome, figures)])
 
     def __repr__(self) -> str:
         return self.text()

@@ -45,7 +45,7 @@ def _command_for(typed: str) -> click.Command:
     game = find_game(typed)
     keys = [
         click.option(f"--{key.replace('_', '-')}", metavar="…", help=meaning)
-        for key, meaning in game.positions.keys.items()
+        for key, meaning in game.facets.positions.keys.items()
     ]
 
     @click.command(
@@ -73,7 +73,7 @@ def _command_for(typed: str) -> click.Command:
     def command(
         position: str | None, rules: str | None, changes: tuple[str, ...], **given: Any
     ) -> Any:
-        from simulator.analysis.positions.from_cards import read_position
+        from simulator.coach.sources import read_position
 
         stated = read_position(game, position)
         rule_set = options.rule_set(game.name, rules or stated.get("rules"), changes)

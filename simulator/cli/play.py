@@ -38,7 +38,7 @@ def play(game: str, rules: str | None, changes: tuple[str, ...], **rest: Any) ->
     upcard play rummy --seat greedy --save game.json
     upcard play game.json
     """
-    from simulator.interactive.terminal.command import is_saved_game
+    from simulator.terminal.command import is_saved_game
 
     if rules is not None or changes:
         if is_saved_game(game):

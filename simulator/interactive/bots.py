@@ -12,6 +12,7 @@ from simulator.core.notation.errors import USERS_FAILURES, RunError
 from simulator.core.observations.observation import Mind
 from simulator.core.policies.catalog import catalog
 from simulator.core.policies.policy import Setting, Strategy
+from simulator.core.policies.seating import position_at
 from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.interactive.session import Session, Setup
 from simulator.runs.matches.match import Match
@@ -37,7 +38,9 @@ class Bot:
         try:
             answer = int(session.setup.stepper.consult(session.rows, decider))
             if session.advance(answer) == NO_ACTION:
-                raise IllegalActionError(session.setup.game.action_text(session.table, answer))
+                raise IllegalActionError(
+                    session.setup.game.decision_at(session.decision).spell(answer)
+                )
         except BaseException as error:
             session.data[:] = before
             if isinstance(error, bdb.BdbQuit) or not isinstance(error, USERS_FAILURES):
@@ -60,7 +63,7 @@ class Bot:
         return RunError(
             f"{policy.decision} policy {policy.name} {deed}\n"
             f"  at {policy.line_at_fault(error)}\n"
-            f"  as seat {session.seat}, {game.question(session.table).position}\n"
+            f"  {position_at(game, session.setup.rules, session.table)}\n"
             "  The game is as it was before this step."
         )
 

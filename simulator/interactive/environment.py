@@ -10,7 +10,7 @@ from pettingzoo import AECEnv
 
 from simulator.core.contract.game import find_game
 from simulator.core.notation.errors import InputError, match_name, quoted
-from simulator.core.observations.encoding import ActionBuilder, encoding_of
+from simulator.core.observations.encoding import ActionBuilder
 from simulator.core.observations.printing import some_of
 
 _BOUND = 100.0
@@ -31,8 +31,8 @@ class Environment(AECEnv):  # type: ignore[misc]
             "is_parallelizable": False,
         }
         found = find_game(self.game.name)
-        self._decisions, self._encoding = tuple(found.decisions), encoding_of(found)
-        self._builder = ActionBuilder(self._encoding)
+        self._decisions, self._encoding = tuple(found.decisions), found.facets.encoding
+        self._builder = ActionBuilder(found)
         self.action_names = self._builder.names
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.players)]
         self._begin()

@@ -3,36 +3,32 @@
 import copy
 import importlib.util
 import secrets
+import sys
 from collections.abc import Iterable, Sequence
 from functools import partial
-from math import inf
 from typing import Any, NamedTuple
 
-from simulator.analysis.replay import GAME_NUMBERS, Heading, Replay
+from simulator.analysis.replay import GAME_NUMBERS, Heading, Replay, result_of
 from simulator.core.contract.game import find_game
+from simulator.core.contract.values import Action
+from simulator.core.contract.words import Line
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import Whole
 from simulator.core.observations.answers import action_number, refusal
 from simulator.core.observations.observation import Mind, Observation
-from simulator.core.observations.observer import action_of
-from simulator.core.observations.printing import Line, as_html, as_text
-from simulator.core.observations.prompts import MOST_LISTED
-from simulator.core.observations.values import Action
+from simulator.core.observations.observer import MOST_LISTED
+from simulator.core.observations.printing import as_html, as_text
 from simulator.core.policies.plugins import PathLike, load_plugins
 from simulator.core.rules.keys import RuleSet
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.interactive.bots import bot_for
-from simulator.interactive.retelling import Trace, replay_of, result_of, trace_of
-from simulator.interactive.session import Move, Redeal, Session, setup_of
+from simulator.interactive.session import Move, Session, setup_of
 from simulator.runs.matches.match import table_size
 from simulator.runs.study import FRESH_SEEDS, SEEDS, flag_option, whole_option
 
 UNNAMED = "you"
 """In a replay, a seat for which no strategy has stepped."""
-
-MOST_SAVED = 200
-"""A saved game lists a step's legal actions only up to this many. Wild cards allow millions."""
 
 
 def new_game(
@@ -75,7 +71,7 @@ def env(
     return Environment(partial(new_game, game, players=players, rules=rule_set), render_mode)
 
 
-class Decision(NamedTuple):
+class PastDecision(NamedTuple):
     seat: int
     decision: str
     action: Action
@@ -87,7 +83,6 @@ class GameInPlay:
     def __init__(self, session: Session, heading: Heading) -> None:
         self._session, self._heading, self._setup = session, heading, session.setup
         self._minds: dict[int, Mind] = {}
-        self._traces: dict[float, Trace] = {}
 
     @property
     def name(self) -> str:
@@ -126,14 +121,16 @@ class GameInPlay:
     @property
     def result(self) -> dict[str, Any] | None:
         """Once the game is over, as in a replay: `finished`, `places`, `wins` and so on."""
-        return result_of(self._session) if self.over else None
+        return (
+            result_of(self._setup.game, self._session.table, self._setup.jit) if self.over else None
+        )
 
     @property
-    def history(self) -> list[Decision]:
+    def history(self) -> list[PastDecision]:
         """Each decision so far."""
         moves = [each for each in self._session.history if isinstance(each, Move)]
         names = self._setup.observer.decisions
-        return [Decision(each.seat, names[each.decision], self._action(each)) for each in moves]
+        return [PastDecision(each.seat, names[each.decision], self._action(each)) for each in moves]
 
     def legal_actions(self) -> Sequence[Action]:
         session, observer = self._session, self._setup.observer
@@ -161,7 +158,7 @@ class GameInPlay:
         else:
             number = action_number(self.observe(), action)
         if session.advance(number) == NO_ACTION:
-            raise InputError(refusal(self.observe(), action))
+            raise refusal(self.observe(), action)
 
     def step(self, spec: str) -> Action:
         """Have a strategy act. The seat keeps its notes, its random stream and its memory."""
@@ -188,7 +185,6 @@ class GameInPlay:
         """An independent game, in which strategies remember all that they do in this one."""
         game = self._with(self._session.copy())
         game._minds = self._minds.copy()  # A step changes only a copy of a mind.
-        game._traces = self._traces.copy()
         return game
 
     __copy__ = copy
@@ -210,14 +206,10 @@ class GameInPlay:
 
     def replay(self) -> Replay:
         """The game so far, as `simulator.replay` gives one."""
-        return self._replay(inf)
+        return self._session.replay(self._heading, sys.maxsize)
 
-    def _replay(self, most_listed: float = MOST_SAVED) -> Replay:
-        if any(isinstance(each, Redeal) for each in self._session.history):
-            raise InputError("a game that was dealt afresh has no replay; see its history")
-        trace = trace_of(self._session, self._traces.get(most_listed), most_listed)
-        self._traces[most_listed] = trace
-        return replay_of(self._session, self._heading, trace)
+    def _replay(self) -> Replay:
+        return self._session.replay(self._heading)
 
     def to_dict(self) -> dict[str, Any]:
         return self.replay().to_dict()
@@ -226,8 +218,7 @@ class GameInPlay:
         return GameInPlay(session, self._heading._replace(seats=self.labels.copy()))
 
     def _action(self, move: Any) -> Action:
-        decision = self._setup.observer.decisions[move.decision]
-        return action_of(self._setup.game, decision, move.action)
+        return self._setup.game.decision_at(move.decision).action(move.action)
 
     def _seat(self, seat: object) -> int:
         if type(seat) is int and 0 <= seat < self.players:

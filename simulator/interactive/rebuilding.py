@@ -11,7 +11,6 @@ from simulator.core.notation.errors import InputError, about, quoted
 from simulator.core.observations.answers import action_number, refusal
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.interactive.game import GameInPlay, new_game
-from simulator.interactive.retelling import replay_of
 from simulator.interactive.session import Session
 
 _NEEDED = {"game": str, "rules": Mapping, "seed": int, "number": int, "players": int}
@@ -58,7 +57,7 @@ def _with_the_cards(dealt: Session, heading: Heading, cards: object) -> Session:
     setup = dealt.setup
     for deal in (heading.number, heading.number // setup.players):
         session = Session.dealt(setup, setup.origin(heading.seed, deal))
-        if next(each_value(replay_of(session, heading).to_dict(), "deal")) == cards:
+        if next(each_value(session.replay(heading).to_dict(), "deal")) == cards:
             return session
     raise InputError(
         f"the replay's deal is not that of game {heading.number} of seed {heading.seed} under its "
@@ -79,5 +78,5 @@ def _take(session: Session, step: object) -> int:
     seen, is_forced = session.observe(session.seat), session.only != NO_ACTION
     action = session.advance(action_number(seen, step["action"]), goes_on=False)
     if action == NO_ACTION:
-        raise InputError(refusal(seen, step["action"]))
+        raise refusal(seen, step["action"])
     return NO_ACTION if is_forced else action

@@ -1,18 +1,21 @@
 """The memory of one game that Python drives, with all that has been done to it."""
 
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from simulator.analysis.replay import Heading, Replay, Tracing
 from simulator.core.contract.game import Game
-from simulator.core.engine.base_table import NO_ACTION, NOBODY
+from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.jit.records import dtype_of
-from simulator.core.observations.observer import Observer
-from simulator.core.observations.prompts import read_prompt
+from simulator.core.notation.errors import InputError
+from simulator.core.observations.observer import Observer, read_prompt
 from simulator.core.rules.keys import RuleSet
 from simulator.interactive.stepper import session_layout, stepper
+
+MOST_SAVED = 200
+"""A saved game lists a step's legal actions only up to this many. Wild cards allow millions."""
 
 
 class Setup:
@@ -145,15 +148,9 @@ class Session:
         session.privates[:] = self.privates
         return session
 
-    def each_step(self, moves: Iterable[Move | Redeal]) -> Iterator[tuple["Session", int]]:
-        """Take these moves and any forced steps. Gives each position with the action taken in it,
-        which is NO_ACTION in the last."""
-        left = iter(moves)
-        while True:
-            action = self.only
-            if action == NO_ACTION:
-                action = next(left, Move(NOBODY, 0, NO_ACTION))[-1]
-            yield self, action
-            if action == NO_ACTION:
-                return
-            self.advance(action, goes_on=False)
+    def replay(self, heading: Heading, most_listed: int = MOST_SAVED) -> Replay:
+        if any(isinstance(each, Redeal) for each in self.history):
+            raise InputError("a game that was dealt afresh has no replay; see its history")
+        tracing = Tracing(self.setup.game, self.restarted().table, self.setup.jit, most_listed)
+        tracing.play(self.origin.deal, [each[-1] for each in self.history])
+        return tracing.replay(self.setup.rules, heading)

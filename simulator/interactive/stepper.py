@@ -11,8 +11,7 @@ from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.engine.random_streams import OWN_CHOICES, deal_key, start_stream
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.primitives import clear_record
-from simulator.core.observations.kit import observation_kit
-from simulator.core.observations.prompts import prompt_layout, prompt_writer
+from simulator.core.observations.observer import prompt_layout, prompt_writer
 
 _NO_GAME = -1  # so that a redeal is never a game of any run
 
@@ -42,7 +41,7 @@ def session_layout(game: Game) -> Any:
 
 @cache
 def stepper(game: Game, jit: bool) -> Stepper:
-    steps, write_choices, deal_again = game.steps, prompt_writer(game), observation_kit(game).redeal
+    steps, write_choices, deal_again = game.steps, prompt_writer(game), game.redeal
     start, to_move, decision, forced = steps.start, steps.to_move, steps.decision, steps.forced
     show, observe, check, apply = steps.show, steps.observe, steps.check, steps.apply
 

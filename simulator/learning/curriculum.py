@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from simulator.core.contract.game import Game
-from simulator.core.network.kit import network_kit
 from simulator.core.network.weights import Weights
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.ranks import JOKER, RANKS, rank_value
@@ -67,7 +66,7 @@ class Curriculum:
     def _kind(self, chance: random.Random) -> int:
         if not self.self_play:
             return FIRST_OPPONENT + chance.randrange(len(self.opponents))
-        if chance.random() < network_kit(self.game).self_play:
+        if chance.random() < self.game.facets.network.self_play:
             return PAST_SELF if chance.random() < _SHARE_OF_PAST else ITSELF
         if chance.random() < _SHARE_OF_FIRST:
             return FIRST_OPPONENT
@@ -92,7 +91,7 @@ def varied_table(game: Game, chance: random.Random) -> tuple[RuleSet, int]:
 def _values(game: Game, key: Key) -> Sequence[object]:
     """Those worth training on."""
     kind, ranks = key.kind, [rank_value(rank) for rank in RANKS if rank != JOKER]
-    if key.name in (variations := network_kit(game).variations):
+    if key.name in (variations := game.facets.network.variations):
         return variations[key.name]
     if isinstance(kind, Flag):
         return False, True

@@ -5,12 +5,12 @@ from typing import Annotated, Final
 
 import numpy as np
 
+from simulator.core.contract.network import InputList, LongInputList
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.engine.random_streams import Stream, uniform
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.primitives import copy_record
 from simulator.core.jit.records import Record, array
-from simulator.core.network.inputs import InputList, LongInputList
 from simulator.core.network.layers import MOST_ACTIONS, SCORE_UNIT, VALUE_UNIT, Sheet
 
 Float32 = Annotated[float, np.float32]

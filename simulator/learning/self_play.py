@@ -9,14 +9,13 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from simulator.core.compiler.native import native
+from simulator.core.contract.features import Columns
 from simulator.core.contract.game import Game
-from simulator.core.contract.positions import Columns
 from simulator.core.contract.steps import action_chooser
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.engine.random_streams import deal_key, start_stream
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.records import Record, new, new_rows
-from simulator.core.network.kit import network_kit
 from simulator.core.network.layers import Network, Sheet
 from simulator.core.network.layout import OPPONENT_KINDS, layout
 from simulator.core.network.scoring import bind_player
@@ -60,7 +59,7 @@ class Tally(Record):
 
 @cache
 def _lesson_kernel(game: Game) -> Callable[..., None]:
-    steps, kit = game.steps, network_kit(game)
+    steps, kit = game.steps, game.facets.network
     start, to_move, forced, check = steps.start, steps.to_move, steps.forced, steps.check
     apply, result, next_action = steps.apply, steps.result, action_chooser(steps)
     see_secrets, is_settled = kit.see_secrets, kit.is_settled

@@ -11,7 +11,6 @@ from simulator.analysis.shared.effort import deals_for
 from simulator.analysis.shared.metrics import WIN_RATE
 from simulator.analysis.shared.paired import challenge, play_paired
 from simulator.core.contract.game import Game, find_game
-from simulator.core.network.kit import network_kit
 from simulator.core.network.player import MASTER, WEIGHTS, WEIGHTS_FILE, weights_of
 from simulator.core.network.weights import Tensors, Weights, pack, unpack
 from simulator.core.notation.errors import InputError, RunError, about, normal_name, quoted
@@ -78,7 +77,7 @@ def learn(
         rules=rule_set,
         players=table_size(found, rule_set, players, 1),
         start=first,
-        against=tuple(parse_strategies(found, against or network_kit(found).opponents)),
+        against=tuple(parse_strategies(found, against or found.facets.network.opponents)),
         self_play=not against,
         varied=_number(VARIED, "varied", varied),
         games=0 if games is None else parse_games(games),

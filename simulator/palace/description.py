@@ -1,21 +1,31 @@
 """Palace, as the rest of the program sees it."""
 
-from simulator.core.contract.game import Baselines, Column, Comebacks, Game
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from simulator.core.contract.game import Baselines, Column, Comebacks, Encoding, Game, Replays
+from simulator.core.contract.network import NetworkKit
+from simulator.core.contract.positions import PositionKit
+from simulator.core.contract.rollouts import Consequences
+from simulator.core.contract.words import Text, TypedMoves
 from simulator.core.engine.standings import Standing
 from simulator.core.rules.keys import RuleSet
+from simulator.palace.decisions import DECISIONS
 from simulator.palace.engine.batch import play_batch
 from simulator.palace.engine.records import GameRow, Table
+from simulator.palace.engine.redeal import redeal
 from simulator.palace.engine.rollout import ROLLOUTS
 from simulator.palace.engine.steps import STEPS
 from simulator.palace.engine.views import write_view_rules
-from simulator.palace.model.actions import action_text
 from simulator.palace.model.deal_keys import row_size
 from simulator.palace.model.rule_schema import SCHEMA
 from simulator.palace.model.rule_tables import write_rules
-from simulator.palace.positions.features import POSITIONS
-from simulator.palace.replay.replay_json import record
-from simulator.palace.replay.transcript import narrate, question
+from simulator.palace.positions.reader import POSITIONS
 from simulator.palace.view.record import View
+
+if TYPE_CHECKING:
+    from simulator.palace.observation import PalaceObservation
 
 
 def set_rules(table: Table, rules: RuleSet, players: int) -> None:
@@ -23,34 +33,65 @@ def set_rules(table: Table, rules: RuleSet, players: int) -> None:
     write_view_rules(table.seat_view, table.rules)
 
 
-def idle_decisions(rules: RuleSet) -> list[str]:
-    brought_by = {
-        "name": rules["any_rank"],
-        "order": rules["choose_order"],
-        "victim": rules["give_pile"] and rules["give_to"] == "chosen",
-        "gift": rules["give_pile"],
-    }
-    return [decision for decision, is_on in brought_by.items() if not is_on]
-
-
 def half_way(rules: RuleSet) -> str:
     has_table = row_size(rules, "face_up") or row_size(rules, "face_down")
     return "when the first hand is played out" if has_table else ""
+
+
+class Facets:
+    @cached_property
+    def observation(self) -> Callable[..., "PalaceObservation"]:
+        from simulator.palace.observation import PalaceObservation
+
+        return PalaceObservation
+
+    @cached_property
+    def text(self) -> Text["PalaceObservation"]:
+        from simulator.palace import text
+
+        return text
+
+    @cached_property
+    def typed_moves(self) -> TypedMoves["PalaceObservation"]:
+        from simulator.palace import typed_moves
+
+        return typed_moves
+
+    @cached_property
+    def replays(self) -> Replays:
+        from simulator.palace import events, replay
+
+        return Replays(replay.record, events.story)
+
+    @cached_property
+    def positions(self) -> PositionKit:
+
+        return POSITIONS
+
+    @cached_property
+    def consequences(self) -> Consequences:
+        from simulator.palace.consequences import CONSEQUENCES
+
+        return CONSEQUENCES
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        from simulator.palace.encoding import ENCODING
+
+        return ENCODING
+
+    @cached_property
+    def network(self) -> NetworkKit:
+        from simulator.palace.network_inputs.kit import KIT
+
+        return KIT
 
 
 GAME = Game(
     name="palace",
     title="Palace",
     schema=SCHEMA,
-    decisions={
-        "swap": "which cards lie face up",
-        "play": "what to play in a turn, or whether to pick up, take a chance or pass",
-        "offer": "whether to add a drawn match, or cards out of turn",
-        "name": "which rank an `any_rank` card stands for",
-        "order": "whether play goes higher or lower from a `choose_order` card",
-        "victim": "who is given the pile, where the giver chooses",
-        "gift": "whether to answer a gift of the pile, and with which rank",
-    },
+    decisions=DECISIONS,
     baselines=Baselines(
         random="random",
         sensible="lowest:swap=high",
@@ -80,19 +121,8 @@ GAME = Game(
     set_rules=set_rules,
     steps=STEPS,
     play_batch=play_batch,
-    question=question,
-    action_text=lambda table, action: action_text(table.state.phase, action),
-    record=record,
-    narrate=narrate,
+    redeal=redeal,
     rollouts=ROLLOUTS,
-    positions=POSITIONS,
-    forced_steps={
-        "play": "a pick-up, a flip or a pass with no alternative",
-        "name": "naming the only plain rank",
-        "victim": "giving to the only other player",
-        "gift": "taking a gift that cannot be answered",
-    },
-    default_policies={"name": "low", "order": "higher", "victim": "neighbour", "gift": "answer"},
-    idle_decisions=idle_decisions,
+    facets=Facets(),
     ordinary_share=2 / 3,
 )

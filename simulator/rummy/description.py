@@ -1,7 +1,24 @@
 """500 Rummy, as the rest of the program sees it."""
 
-from simulator.core.contract.game import Baselines, Column, Comebacks, Game, Tally
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from simulator.core.contract.game import (
+    Baselines,
+    Column,
+    Comebacks,
+    Encoding,
+    Game,
+    Replays,
+    Tally,
+)
+from simulator.core.contract.network import NetworkKit
+from simulator.core.contract.positions import PositionKit
+from simulator.core.contract.rollouts import Consequences
+from simulator.core.contract.words import Text, TypedMoves
 from simulator.core.rules.keys import RuleSet
+from simulator.rummy.decisions import DECISIONS
 from simulator.rummy.engine.batch import play_batch
 from simulator.rummy.engine.records import (
     HAND_SCORE_STEP,
@@ -10,20 +27,17 @@ from simulator.rummy.engine.records import (
     SeatRow,
     Table,
 )
+from simulator.rummy.engine.redeal import redeal
 from simulator.rummy.engine.rollout import ROLLOUTS
 from simulator.rummy.engine.steps import STEPS
 from simulator.rummy.engine.views import set_rules
-from simulator.rummy.model.card_text import action_text, with_symbols
+from simulator.rummy.features import HAND
 from simulator.rummy.model.presets import SCHEMA
 from simulator.rummy.positions.kit import POSITIONS
-from simulator.rummy.replay.replay_json import record
-from simulator.rummy.replay.transcript import narrate, question
 from simulator.rummy.view.record import View
 
-
-def idle_decisions(rules: RuleSet) -> list[str]:
-    brought_by = {"call": rules["call"] != "off", "swap": rules["wild_swap"]}
-    return [decision for decision, is_on in brought_by.items() if not is_on]
+if TYPE_CHECKING:
+    from simulator.rummy.observation import RummyObservation
 
 
 def half_way(rules: RuleSet) -> str:
@@ -34,24 +48,60 @@ def half_way(rules: RuleSet) -> str:
     return f"after {(hands + 1) // 2} hands of {hands}" if hands > 1 else ""
 
 
+class Facets:
+    @cached_property
+    def observation(self) -> Callable[..., "RummyObservation"]:
+        from simulator.rummy.observation import RummyObservation
+
+        return RummyObservation
+
+    @cached_property
+    def text(self) -> Text["RummyObservation"]:
+        from simulator.rummy import text
+
+        return text
+
+    @cached_property
+    def typed_moves(self) -> TypedMoves["RummyObservation"]:
+        from simulator.rummy import typed_moves
+
+        return typed_moves
+
+    @cached_property
+    def replays(self) -> Replays:
+        from simulator.rummy import events, replay
+
+        return Replays(replay.record, events.story)
+
+    @cached_property
+    def positions(self) -> PositionKit:
+
+        return POSITIONS
+
+    @cached_property
+    def consequences(self) -> Consequences:
+        from simulator.rummy.consequences import CONSEQUENCES
+
+        return CONSEQUENCES
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        from simulator.rummy.encoding import ENCODING
+
+        return ENCODING
+
+    @cached_property
+    def network(self) -> NetworkKit:
+        from simulator.rummy.network_inputs.kit import KIT
+
+        return KIT
+
+
 GAME = Game(
     name="rummy",
     title="500 Rummy",
     schema=SCHEMA,
-    decisions={
-        "draw": "whether to draw from the stock, or how deep to take from the pile",
-        "meld": "which play to make next, or whether to stop",
-        "discard": "which card to discard",
-        "call": "whether to call for a discard out of turn, where the rules have calls",
-        "swap": "whether to put a natural in a melded wild's place, where the rules have swaps",
-    },
-    forced_steps={
-        "draw": "a draw with nothing to take",
-        "meld": "a stop with nothing to play",
-        "discard": "the only possible discard",
-    },
-    default_policies={"swap": "always"},
-    idle_decisions=idle_decisions,
+    decisions=DECISIONS,
     baselines=Baselines(
         random="random",
         sensible="greedy",
@@ -87,12 +137,10 @@ GAME = Game(
     set_rules=lambda table, rules, players: set_rules(table.seat_view, rules, players),
     steps=STEPS,
     play_batch=play_batch,
-    question=question,
-    action_text=lambda _table, action: with_symbols(action_text(action)),
-    record=record,
-    narrate=narrate,
+    redeal=redeal,
     rollouts=ROLLOUTS,
-    positions=POSITIONS,
+    facets=Facets(),
+    hands=HAND,
     tallies={
         "hand_scores": Tally("Score in a hand", LOWEST_HAND_SCORE, HAND_SCORE_STEP),
         "takes": Tally("Cards in a take", 1),

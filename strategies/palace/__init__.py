@@ -70,3 +70,8 @@ RESERVED = {
     "swap": ("expert", "high", "keep_wilds", "none", "pairs", "random", "search"),
 }
 """The names that users cannot take. It never grows: theirs take the place of any later built-in."""
+
+
+def define_counters() -> None:
+    """Most runs count nothing, so they wait until they are asked for."""
+    from . import counters  # noqa: F401

@@ -45,6 +45,6 @@ def test_a_fault_is_told_and_its_command_shows_the_game(game, decision, policy, 
         table = {"rules": rules, "players": usual_size(game, resolve_rules(game.schema, rules))}
         with pytest.raises(RunError, match=f"{decision} policy {policy.__name__} {deed}") as caught:
             simulator.simulate(game.name, seat, **table, games=1000, seed=1, threads=1)
-        assert re.search(r"in game \d+, as seat \d, ", str(caught.value))
+        assert re.search(r"in game \d+, as seat \d saw it:\n +Seat 0", str(caught.value))
         status, out, err = upcard(str(caught.value).rpartition("To see the game: upcard ")[2])
         assert (status, deed in err, "Seat 0 is dealt" in out) == (1, True, True)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from simulator.analysis.replay import record_game
 from simulator.core.contract.steps import action_chooser
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.jit.primitives import copy_record
@@ -28,7 +29,9 @@ def test_the_steps_give_the_results_of_the_batch(game, name):
         player = MatchPlayer(match_of(game, rules, seats, usual_size(game, rules)), seed=5)
         batch = player.play(range(8))
         for number in range(8):
-            stepped = player.trace(number).ending
+            record_game(player, number)
+            stepped = player.match.blank_batch(range(1))
+            game.steps.result(player.table, stepped.games[0], stepped.seats[0])
             assert stepped.games.tolist() == batch.games[number : number + 1].tolist()
             assert stepped.seats.tolist() == batch.seats[number : number + 1].tolist()
 

@@ -9,11 +9,12 @@ import pytest
 
 import simulator
 from simulator import InputError
-from simulator.analysis.review.coaching import Coach, Moment
-from simulator.analysis.review.judgements import total
-from simulator.analysis.review.study import ReviewStudy
 from simulator.analysis.statistics.intervals import Estimate
-from simulator.interactive.coach import MOST_TRIED
+from simulator.coach.evaluator import MOST_TRIED, Evaluator, Question
+from simulator.coach.judgements import RealDecision, total
+from simulator.coach.objective import Objective
+from simulator.coach.review import ReviewStudy
+from simulator.core.observations.observer import Observer
 from simulator.runs.study import execute
 from tests.interactive.cases import each_rule_set, play_out, short, until
 
@@ -106,8 +107,10 @@ def test_equal_choices_are_seldom_called_mistakes_and_cost_nothing_on_average():
     stated = {"hand": "9c 9d", "decision": "discard", "pile": "9s"}
     position = simulator.positions("rummy", stated, rules="standard:hand_size=1,max_turns=6")
     view, choices = position._packed.unpack()[0].seat_view, position._listed[1].tolist()
-    moments = [Moment(at, at, 0, "discard", view, [], 2, choices, choices[0]) for at in range(10)]
-    study = ReviewStudy(position._match("random"), "mean_lead", moments, 100)
+    match = position._match("random")
+    seen = Observer(match.game, match.rules, True).of_view(view, "discard")
+    made = [RealDecision(Question.of(seen, at), at, choices[0]) for at in range(10)]
+    study = ReviewStudy(Objective(match, "mean_lead"), made, 100)
     reviews = [execute(study, seed=seed, threads=1).judgements for seed in range(40)]
     assert sum(any(each.is_mistake for each in review) for review in reviews) <= 2
     costs = [each.part for review in reviews for each in review]
@@ -191,14 +194,14 @@ def test_a_game_with_no_decision_yet_has_an_empty_review(tmp_path):
 
 
 def test_ctrl_c_keeps_the_seats_that_are_done(monkeypatch):
-    picks = Coach.picks
+    usual = Evaluator.usual
 
-    def interrupting(self, moments, games):
-        if moments[0].seat:
+    def interrupting(self, questions):
+        if questions[0].seen.seat:
             signal.raise_signal(signal.SIGINT)
-        return picks(self, moments, games)
+        return usual(self, questions)
 
-    monkeypatch.setattr(Coach, "picks", interrupting)
+    monkeypatch.setattr(Evaluator, "usual", interrupting)
     game = play_out(simulator.new_game("palace", seed=3), "lowest")
     review = simulator.review(game, games=20, **RUN)
     assert {row["seat"] for row in review.to_dict()["decisions"]} == {0}
@@ -229,3 +232,30 @@ def test_a_review_is_printed_in_the_words_of_play_and_kept_as_replays_spell_it()
     printed = repr(review)
     assert "‘pick up’" in printed and "pick_up" not in printed and "Your turn: " in printed
     assert "pick_up" in [each["action"] for each in review.mistakes]
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "metric"),
+    [("palace", 2, "win_rate"), ("palace", 3, "mean_place"), ("rummy", 2, "outlook")],
+)
+def test_advice_and_reviews_value_a_position_by_one_metric(name, players, metric):
+    stated = {
+        "palace": {"hand": "3 7 K"},
+        "rummy": {"hand": "5h 6h 9c", "pile": "7h", "rules": "standard:hand_size=3"},
+    }[name]
+    advice = simulator.advise(name, stated, players=players, seats="random", games=20, seed=1)
+    review = simulator.review(simulator.new_game(name, players=players, seed=1), **RUN)
+    assert advice.to_dict()["metric"] == review.metric == metric
+
+
+@pytest.mark.parametrize(
+    "hand", ["4h 5h 6h 7h 8h joker joker", "3h 4h 5h 6h 7h 8h joker joker 2c 2d"]
+)
+def test_among_very_many_plays_the_shortlist_has_one_that_wins(hand):
+    """Only going out wins, and the coach, who plays at random, would seldom find the way."""
+    size = len(hand.split())
+    rules = f"standard:hands=1,jokers=4,wild_rank=2,hand_size={size - 1},max_turns=1"
+    stated = {"hand": hand, "decision": "meld", "pile": "Kc", "rules": rules}
+    advice = simulator.advise("rummy", stated, seats="random", metric="mean_lead", games=40, seed=1)
+    assert len(advice.summary()) <= MOST_TRIED + 1 and "short trial" in advice.assumptions[-1]
+    assert len(advice.best.split()) == 1 + size

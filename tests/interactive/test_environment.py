@@ -12,7 +12,7 @@ from pettingzoo.test import api_test, seed_test
 import simulator
 from simulator import InputError
 from simulator.core.contract.game import find_game
-from simulator.core.observations.encoding import ActionBuilder, encoding_of
+from simulator.core.observations.encoding import ActionBuilder
 from tests.games.cases import each_game, each_preset
 from tests.interactive.cases import each_rule_set, random_play, short, until
 
@@ -48,7 +48,7 @@ def check_masks(builder, played):
 
 @each_rule_set
 def test_the_masks_lead_to_every_legal_action_and_to_no_dead_end(game, rules):
-    builder = ActionBuilder(encoding_of(game))
+    builder = ActionBuilder(game)
     for played in random_play(game, rules):
         if 0 < len(played.legal_actions()) < 100:
             check_masks(builder, played)
@@ -58,7 +58,7 @@ def test_the_masks_lead_to_each_of_a_thousand_plays():
     played = until(
         "rummy", lambda seen: 1000 < len(seen.legal_actions) < 2000, "random", rules=WILD
     )
-    check_masks(ActionBuilder(encoding_of(find_game("rummy"))), played)
+    check_masks(ActionBuilder(find_game("rummy")), played)
 
 
 def test_random_masked_play_reaches_every_kind_of_rummy_play():

@@ -157,8 +157,8 @@ def at_a_play(seen):
 @pytest.mark.parametrize(
     ("name", "wanted", "action", "message"),
     [
-        ("palace", bool, "swap 2", "has .* to choose from|names the 3 cards"),
-        ("palace", bool, "flip", "seat 0 is asked which cards lie face up"),
+        ("palace", bool, "swap 2", "have .* to choose from|names the 3 cards"),
+        ("palace", bool, "flip", "name the cards to lie face up"),
         ("palace", bool, None, "None is not an action"),
         ("palace", bool, 2**70, "is not an action"),
         ("palace", bool, 1, "the number 1 is not an action"),
@@ -169,14 +169,19 @@ def at_a_play(seen):
             "cannot be played with . to follow",
         ),
         ("palace", at_a_play, lambda seen: seen.hand[0], "the card . is not an action"),
-        ("palace", at_a_play, "play banana", "banana is not a rank"),
+        ("palace", at_a_play, "play banana", "'banana' is not a card"),
         ("palace", at_a_play, "pick up", "only a player who cannot play picks up"),
         ("rummy", lambda seen: seen.decision == "draw", "stok", "did you mean 'stock'"),
-        ("rummy", lambda seen: seen.decision == "draw", "take 90", "the pile has"),
-        ("rummy", lambda seen: seen.must_play, "stop", "must be played first"),
-        ("rummy", lambda seen: seen.must_play, "lay_off 2C on 30", "a meld's number"),
-        ("rummy", lambda seen: seen.must_play, lambda seen: f"run {seen.chosen}", "make no run"),
-        ("rummy", lambda seen: seen.decision == "discard", "discard joker", "lacks joker"),
+        ("rummy", lambda seen: seen.decision == "draw", "take 90", "the pile is not that deep"),
+        ("rummy", lambda seen: seen.must_play, "stop", "you must play .* first"),
+        ("rummy", lambda seen: seen.must_play, "lay_off 2C on 30", "there is no meld 30"),
+        (
+            "rummy",
+            lambda seen: seen.must_play,
+            lambda seen: f"run {seen.chosen}",
+            "make no set, run",
+        ),
+        ("rummy", lambda seen: seen.decision == "discard", "discard joker", "you hold no joker"),
     ],
 )
 def test_an_illegal_action_says_why_and_changes_nothing(name, wanted, action, message):

@@ -7,7 +7,6 @@ import pytest
 
 import simulator
 from simulator import InputError
-from simulator.core.observations.encoding import encoding_of
 from tests.games.cases import each_game
 from tests.interactive.cases import each_rule_set, play_out, random_play, until
 
@@ -18,7 +17,7 @@ def hands(played):
 
 @each_rule_set
 def test_nothing_that_a_seat_sees_changes_when_the_hidden_cards_are_dealt_afresh(game, rules):
-    changed, vector = 0, encoding_of(game).vector
+    changed, vector = 0, game.facets.encoding.vector
     for step, played in enumerate(random_play(game, rules)):
         for seat in range(played.players):
             afresh = played.redeal(seat, step)

@@ -11,7 +11,6 @@ import pytest
 
 import simulator
 from simulator.core.contract.steps import action_chooser
-from simulator.core.network.kit import network_kit
 from simulator.core.network.weights import Weights
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.learning import training
@@ -130,7 +129,7 @@ def test_varied_tables_reach_every_size_and_most_keys(game):
 
 def earnings_after(game, rules, players):
     player = MatchPlayer(match_of(game, rules, [game.baselines.sensible], players), 1, jit=False)
-    steps, kit, table = game.steps, network_kit(game), player.table
+    steps, kit, table = game.steps, game.facets.network, player.table
     steps.start(table, 0)
     while not kit.is_settled(table):
         steps.apply(table, action_chooser(steps)(table))

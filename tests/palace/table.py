@@ -8,6 +8,7 @@ from simulator.core.jit.records import new
 from simulator.core.notation.ranks import parse_rank
 from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.core.rules.rule_sets import resolve_rules
+from simulator.palace.decisions import decision_in
 from simulator.palace.description import GAME
 from simulator.palace.engine.deal import open_game
 from simulator.palace.engine.pile import add_to_pile, close_streaks
@@ -16,12 +17,10 @@ from simulator.palace.engine.seen_cards import reset_memory
 from simulator.palace.engine.steps import STEPS
 from simulator.palace.engine.turns import begin_turn
 from simulator.palace.model import cards as bunches
-from simulator.palace.model.actions import action_text
-from simulator.palace.model.state import COMPLETE, MATCH, OVER, PHASE_OF, PLAY
+from simulator.palace.model.state import COMPLETE, MATCH, OVER, PLAY
 from simulator.palace.view.table_queries import known
 
-_PHASES = {phase: name for name, phase in PHASE_OF.items()}
-_PHASES |= {MATCH: "match", COMPLETE: "complete", OVER: "over"}
+_PHASES = {MATCH: "match", COMPLETE: "complete", OVER: "over"}
 
 
 def ranks(text):
@@ -105,12 +104,12 @@ class Position:
     def taken_as(self, answer):
         """The action that a policy's answer stands for, or None if the engine refuses it."""
         action = STEPS.check(self.table, answer)
-        return None if action == NO_ACTION else action_text(self.state.phase, action)
+        return None if action == NO_ACTION else decision_in(self.state.phase).spell(action)
 
     def _actions(self):
         view = self.view
         actions = [STEPS.legal_action(view, index) for index in range(STEPS.legal_count(view))]
-        return {action_text(self.state.phase, action): action for action in actions}
+        return {decision_in(self.state.phase).spell(action): action for action in actions}
 
     @property
     def legal(self):
@@ -130,7 +129,7 @@ class Position:
     @property
     def waiting_for(self):
         """Such as `(1, "play")`."""
-        return self.state.asked, _PHASES[self.state.phase]
+        return self.state.asked, _PHASES.get(self.state.phase) or decision_in(self.state.phase).name
 
     @property
     def turn(self):

@@ -8,7 +8,7 @@ import simulator
 from benchmarks import ladder
 from simulator.core.contract.game import find_game
 from simulator.core.policies.strategy_specs import parse_strategy
-from simulator.palace.model.actions import action_text
+from simulator.palace.decisions import decision_in
 from tests.palace.table import dealt, position
 
 STOCK = "3 3 3 4 4 4"
@@ -17,7 +17,7 @@ STOCK = "3 3 3 4 4 4"
 def expert(game, decision="play", **changes):
     choice = parse_strategy(find_game("palace"), "expert").choices[decision]
     action = choice.policy.function(game.view, SimpleNamespace(**{**choice.values, **changes}))
-    return action_text(game.state.phase, int(action))
+    return decision_in(game.state.phase).spell(int(action))
 
 
 def known(game):

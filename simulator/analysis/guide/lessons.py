@@ -13,7 +13,7 @@ from simulator.core.compiler.native import native
 from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.records import Rows, new, new_rows
-from simulator.core.observations.observer import Observer, action_of
+from simulator.core.observations.observer import Observer
 from simulator.core.policies.policy import Setting, Strategy
 from simulator.core.policies.tip_book import Tip
 from simulator.runs.execution.runner import Runner
@@ -44,13 +44,13 @@ class Sample:
 
     def __init__(self, plan: Plan, runner: Runner, strategy: Strategy, decision: str) -> None:
         self._plan, self.decision = plan, decision
-        self._observer = Observer(plan.game, plan.tables[0].rules, plan.jit)
-        kept = [new_rows(plan.game.positions.position, 0)]
+        self._observer = Observer(plan.game, plan.tables[0].rules, jit=False)
+        kept = [new_rows(plan.game.facets.positions.position, 0)]
         for rows in self._gather(runner, strategy):
             kept.append(rows)
             if sum(map(len, kept)) >= _MOST_POSITIONS:
                 break
-        self._positions = new_rows(plan.game.positions.position, sum(map(len, kept)))
+        self._positions = new_rows(plan.game.facets.positions.position, sum(map(len, kept)))
         self._positions = np.concatenate(kept, out=self._positions)[:_MOST_POSITIONS]
 
     def _gather(self, runner: Runner, strategy: Strategy) -> Iterator[Rows]:
@@ -79,8 +79,7 @@ class Sample:
         return answers
 
     def seen(self, index: int) -> Any:
-        view = bytearray(self._positions[index]["seat_view"].tobytes())
-        return self._observer.kit.observation(self._observer, view, self.decision, ())
+        return self._observer.of_view(self._positions[index]["seat_view"], self.decision)
 
     def candidates(self) -> Iterator[Candidate]:
         """The tips that somewhere turn the baseline's choice into the coach's.
@@ -116,4 +115,4 @@ class Sample:
         return min(texts, key=len, default="")
 
     def _action(self, number: int) -> Any:
-        return action_of(self._plan.game, self.decision, int(number))
+        return self._plan.game.decisions[self.decision].action(number)

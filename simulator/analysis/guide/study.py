@@ -11,17 +11,16 @@ from simulator.analysis.guide.lessons import Sample
 from simulator.analysis.guide.picking import PICKING_EFFORT, Picker, Referee
 from simulator.analysis.guide.plan import MOST_TIPS, Chosen, Plan, without
 from simulator.analysis.guide.result import Guide, Section, Standings, WrittenTip
-from simulator.analysis.positions.collection import refuse_storing
 from simulator.analysis.shared.effort import round_effort
 from simulator.analysis.shared.metrics import find_metric
 from simulator.analysis.shared.paired import challenge, play_paired
 from simulator.analysis.statistics.intervals import Estimate
+from simulator.coach.positions import refuse_storing
 from simulator.core.contract.game import find_game
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import parse_games
 from simulator.core.policies.catalog import catalog
 from simulator.core.policies.strategy_specs import parse_strategies, parse_strategy, strategy_keys
-from simulator.core.policies.tip_book import TipBook
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.runs.execution.runner import Runner
 from simulator.runs.study import RunOptions, begin, execute
@@ -53,7 +52,9 @@ def guide(
     refuse_storing(options, "guide")
     found = find_game(game)
     rule_set, levels = resolve_rules(found.schema, rules), found.baselines
-    book: TipBook = vars(catalog(found.name).built_ins)["TIP_BOOK"]
+    built_ins = catalog(found.name).built_ins
+    assert built_ins
+    book = built_ins.TIP_BOOK
     baseline = parse_strategy(found, book.strategy)
     keys = strategy_keys(baseline)
     if any(tip.name not in keys for tip in book.tips):

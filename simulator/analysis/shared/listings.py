@@ -69,9 +69,9 @@ def strategy_choices(game: Game) -> list[Block]:
         policies = " ".join(f"{decision}={each.policy.name}" for decision, each in choices.items())
         rows.append([name, f"{_unwrapped(recipe.doc)}\n  {policies}"])
     blocks: list[Block] = [_text_table("Strategies", ["Name", "What it does"], rows)]
-    for decision, meaning in game.decisions.items():
+    for decision, asked in game.decisions.items():
         rows = [[name, _described(policy)] for name, policy in found.policies[decision].items()]
-        blocks.append(_text_table(f"{decision}: {meaning}", ["Policy", "What it does"], rows))
+        blocks.append(_text_table(f"{decision}: {asked.meaning}", ["Policy", "What it does"], rows))
     counters = known_counters(game).values()
     rows = [[each.name, each.decision, _unwrapped(each.doc)] for each in counters]
     blocks.append(_text_table("Counters, for --count and --by", ["Name", "At", "What"], rows))

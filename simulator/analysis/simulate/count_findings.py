@@ -128,14 +128,12 @@ class CountFindings(NamedTuple):
         for each in match.counters if self.found.totals.games else ():
             parts = self.counted.counts[each.name]
             is_zero = not any(part.values[part.counts > 0].any() for part in parts)
-            if (
-                is_zero
-                and not each.forced
-                and each.decision in game.forced_steps.keys() - set(idle)
-            ):
+            is_asked = each.decision in game.decisions and each.decision not in idle
+            step = game.decisions[each.decision].forced_step if is_asked else ""
+            if is_zero and step and not each.forced:
                 notes[each.name] = (
                     f"{each.name} is always 0, but it did not see forced steps, such as "
-                    f"{game.forced_steps[each.decision]}. To count those too, write "
+                    f"{step}. To count those too, write "
                     f'@{game.name}.counter("{each.decision}", forced=True).'
                 )
         return notes

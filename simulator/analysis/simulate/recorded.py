@@ -8,20 +8,15 @@ import numpy as np
 
 from simulator.analysis.display.hints import DataFrame
 from simulator.analysis.shared.formats import categorical
+from simulator.core.contract.features import Columns
 from simulator.core.contract.game import Game
-from simulator.core.contract.positions import Columns
-from simulator.core.contract.recording import recording_kit
 from simulator.core.jit.records import Rows
 from simulator.core.notation.errors import InputError, match_name
 from simulator.runs.execution.runner import Reducer, Runner
 from simulator.runs.matches.match import Batch, Match
 from simulator.runs.matches.tape import DECISIONS, HANDS
 from simulator.runs.tasks.jobs import T
-from simulator.runs.tasks.recording import (
-    RecordedTable,
-    Recording,
-    action_texts,
-)
+from simulator.runs.tasks.recording import RecordedTable, Recording
 
 MOST_BYTES = 2 * 10**9
 """Of recorded rows in memory."""
@@ -33,7 +28,7 @@ _SURELY_OVER = 1.2
 
 def parse_record(game: Game, names: Sequence[str], alternatives: bool) -> tuple[str, ...]:
     """At most one decision, and then the hands if they are wanted."""
-    known = [*game.decisions, *[HANDS] * bool(recording_kit(game).hands)]
+    known = [*game.decisions, HANDS] if game.hands else [*game.decisions]
     chosen = {match_name(name, known, "thing to record") for name in names}
     decisions = sorted(chosen - {HANDS})
     if len(decisions) > 1:
@@ -136,7 +131,7 @@ class Recorded:
         columns: dict[str, Any] = {name: rows[name] for name in self._task.columns(table)}
         if table == DECISIONS:
             which, actions = pd.factorize(columns["action"])
-            columns["action"] = categorical(action_texts(self._task, actions), which)
+            columns["action"] = categorical(list(map(self._task.spell, actions.tolist())), which)
         return columns
 
     def _read(self, table: str) -> dict[str, Any]:

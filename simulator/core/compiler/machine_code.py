@@ -180,7 +180,7 @@ def _whole_actions(result: Any) -> Any:
     typed = result.type_annotation
     for cast in (cast for block in typed.blocks.values() for cast in block.find_exprs("cast")):
         if isinstance(typed.typemap[cast.value.name], numba.types.Float):
-            raise TypingError("it returns a fraction, which is not an action", cast.loc)
+            raise TypingError("it returns a fraction, and not a whole number", cast.loc)
     return result
 
 

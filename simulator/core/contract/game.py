@@ -1,14 +1,21 @@
-"""All that `runs`, `analysis` and `cli` know about a game."""
+"""All that the rest of the program knows about a game."""
 
 import importlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
+from numpy.typing import NDArray
+
+from simulator.core.contract.decision import Decision
+from simulator.core.contract.events import Passage
+from simulator.core.contract.features import RowWriter
+from simulator.core.contract.network import NetworkKit
 from simulator.core.contract.positions import PositionKit
-from simulator.core.contract.rollouts import RolloutKit
+from simulator.core.contract.rollouts import Consequences, RolloutKit
 from simulator.core.contract.steps import Steps
+from simulator.core.contract.words import Actions, Text, TypedMoves
 from simulator.core.engine.base_table import BaseGameRow, BaseTable
 from simulator.core.engine.base_view import MAX_SEATS, BaseView
 from simulator.core.engine.standings import Standing
@@ -39,14 +46,6 @@ class Tally(NamedTuple):
     width: int = 1
 
 
-class Question(NamedTuple):
-    """The decision at which a table stands."""
-
-    seat: int
-    decision: str
-    position: str  # what that seat has before it, in words
-
-
 class Comebacks(NamedTuple):
     """When the column `comeback` means that the winner came from behind."""
 
@@ -71,13 +70,67 @@ class Baselines(NamedTuple):
     strong: str
 
 
+class Encoding(NamedTuple):
+    """A game in numbers, for learning libraries: observations as vectors, and a fixed set of steps.
+
+    An action is a *head*, such as `discard 7H` or `run in hearts`, and for some heads a few
+    *parts*, such as the cards. A step picks one of these. Each of `Decision.actions` is a head.
+    """
+
+    more_heads: Mapping[tuple[str, int], str]
+    """By decision and number, the name of each."""
+    parts: Sequence[str]
+    heads_of: Callable[[str, Actions], Actions]
+    """Given (decision, actions), the number of each one's head."""
+    parts_of: Callable[[Actions], NDArray[Any]]
+    """For actions that share a head, a row each: how many of each part it has."""
+    vector: Callable[[Any], Iterable[float]]
+    """Given an observation. Its length depends on the number of players alone."""
+
+
+class Replays(NamedTuple):
+    record: Callable[[Any, Rows, list[int]], dict[str, Any]]
+    """Given a table, and the notes and legal actions of its game, that game as data for JSON."""
+    story: Callable[[Any, Rows, Mapping[str, Any]], Iterable[Passage]]
+    """Given the table, the notes and that data, its events."""
+
+
+class Facets(Protocol):
+    """The parts of a game that most runs do without. Each is imported when it is asked for."""
+
+    @property
+    def observation(self) -> Callable[..., Any]:
+        """The game's own kind of `Observation`."""
+
+    @property
+    def text(self) -> Text[Any]: ...
+
+    @property
+    def typed_moves(self) -> TypedMoves[Any]: ...
+
+    @property
+    def replays(self) -> Replays: ...
+
+    @property
+    def positions(self) -> PositionKit: ...
+
+    @property
+    def consequences(self) -> Consequences: ...
+
+    @property
+    def encoding(self) -> Encoding: ...
+
+    @property
+    def network(self) -> NetworkKit: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     name: str
     title: str
     schema: Schema
-    decisions: Mapping[str, str]
-    """What each decision settles, in the order of `Player.deciders`."""
+    decisions: Mapping[str, Decision[Any]]
+    """By name, in the order of `Steps.decision`."""
 
     baselines: Baselines
     default_lineup: tuple[str, ...]
@@ -103,38 +156,33 @@ class Game:
     set_rules: Callable[[Any, RuleSet, int], None]
     """Given (table, rules, players), write the rules into the table."""
 
-    steps: Steps
+    steps: Steps[Any, Any]
     play_batch: Callable[..., int]
     """The kernel (table, game rows, seat rows). It returns how many games it played."""
 
-    question: Callable[[Any], Question]
-    action_text: Callable[[Any, int], str]
-    """Given (table, action), an action in words, even an illegal one."""
+    redeal: Callable[[Any, Any, int], int]
+    """The kernel (table, a copy of it to work on, seat): deal afresh what the seat cannot know.
 
-    record: Callable[[Any, Rows, list[int]], dict[str, Any]]
-    """Given a table, and the notes and legal actions of its game, that game as data for JSON."""
-
-    narrate: Callable[[Mapping[str, Any], int | None], list[str]]
-    """Given (replay, viewer), a game as a player would tell it. No viewer sees every card."""
-
+    It draws on `run.key`, which is new. The same seat is left to decide. If its new cards leave it
+    no choice the kernel returns the one action, and otherwise NO_ACTION.
+    """
     rollouts: RolloutKit
-    positions: PositionKit
-
-    forced_steps: Mapping[str, str] = field(default_factory=dict)
-    """By decision, what the engine does without asking, as there is no alternative."""
-
-    default_policies: Mapping[str, str] = field(default_factory=dict)
-    """For each decision that only house rules bring, the policy of a strategy that names none."""
-
-    idle_decisions: Callable[[RuleSet], Collection[str]] = lambda _: ()
-    """Those that these rules never ask. They are neither sampled nor tuned."""
-
+    facets: Facets
+    hands: RowWriter | None = None
+    """The writer (table, seat, row) of a hand that has just been scored. It has a `score`."""
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     has_partners: Callable[[RuleSet], bool] = lambda _: False
 
     ordinary_share: float = 1.0
     """Of `advise`'s games, how many are played again against ordinary opponents. It keeps that
     check to less than half the time of the rest."""
+
+    def idle_decisions(self, rules: RuleSet) -> list[str]:
+        """Those that these rules never ask."""
+        return [name for name, each in self.decisions.items() if not each.is_asked(rules)]
+
+    def decision_at(self, index: int) -> Decision[Any]:
+        return list(self.decisions.values())[index]
 
     def table_sizes(self, rules: RuleSet) -> list[int]:
         """How many can play by these rules. If nobody can, the error says why."""

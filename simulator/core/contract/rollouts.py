@@ -13,6 +13,7 @@ from simulator.core.engine.base_view import BaseView, Notes, reset_private
 from simulator.core.engine.standings import Standing, mean_place, share
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.primitives import copy_record
+from simulator.core.jit.records import Record
 from simulator.core.rules.keys import RuleSet
 
 SEARCH_GOAL: Final = 0
@@ -27,8 +28,8 @@ OWN_METRICS: Final = 4
 WINNING: Final = "win_rate"
 """The metric that every game has, and that advice is for."""
 
-OUTLOOK: Final = "outlook"
-"""The name of `RolloutKit.outlook`, which users cannot ask for."""
+
+GOOD, BAD = 1, -1
 
 
 class BaseScratch(BaseTable):
@@ -59,6 +60,33 @@ STANDING_METRICS: Final = {
 }
 
 
+class Consequence(NamedTuple):
+    """Something that may follow a choice, and that a player cares about."""
+
+    words: str
+    """Such as `{they} pick up {often}`, for a rate, or `you meld {amount} points`."""
+
+    sign: int
+    """GOOD or BAD, for the seat that chooses."""
+
+    notable: float
+    """A difference of this size is worth telling. The largest multiples of it are told first."""
+
+    @property
+    def is_rate(self) -> bool:
+        return "{often}" in self.words
+
+
+class Consequences(NamedTuple):
+    """With these, rollouts can say why one choice is better than another."""
+
+    record: type[Record]
+    meanings: Mapping[str, Consequence]
+    """By field of the record."""
+    follow: Callable[[Any, int, Any], None]
+    """The kernel (scratch, action, a blank record): as `RolloutKit.play_on`, but it takes notes."""
+
+
 @dataclass(frozen=True, eq=False)
 class RolloutKit:
     scratch: type[BaseScratch]
@@ -83,17 +111,15 @@ class RolloutKit:
     """The standard deviation of the search's goal over rollouts, roughly."""
 
     metrics: Mapping[str, RolloutMetric]
-    """The first is the default."""
+    """The first is what `evaluate` measures by default."""
 
-    outlook: RolloutMetric | None = None
-    """Where the default metric looks at one hand of many: a guess at the chance of winning, made
-    as that hand ends. Unless the game ends with it, the rollout counts as unfinished."""
-
+    advice_games: Callable[[str], int]
+    """Given a metric, how many games `advise` plays on at two players: about two seconds' worth."""
+    chance: str = WINNING
+    """The metric for the chance of winning. In a game of many hands it is a guess, made as this
+    hand ends, which leaves out the luck of the later ones."""
     swing: Callable[[RuleSet], float] = lambda _: 1.0
     """How far one turn of luck can move a metric that is neither a rate nor a place."""
-
-    def metric(self, name: str) -> RolloutMetric:
-        return self.outlook if self.outlook and name == OUTLOOK else self.metrics[name]
 
 
 @kernel

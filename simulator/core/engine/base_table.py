@@ -17,6 +17,8 @@ from simulator.core.jit.records import Record, array
 
 MAX_DECISIONS: Final = 8
 NO_ACTION: Final = -1
+IMPOSSIBLE: Final = -2
+"""What a helper gives for an action that no number can stand for."""
 NOBODY: Final = -1
 
 
@@ -50,8 +52,6 @@ class Run(Record):
     key: int  # see `streams.deal_key`
     entry_at: list[int] = array(MAX_SEATS)  # by seat
     seating: Stream
-    noted: int  # these two are counted for a replay: see `tracer`
-    listed: int
     action: int  # the one that was refused, or is forced
 
 

@@ -12,10 +12,10 @@ trait of an action matters. The critic sees hidden cards, and serves only in tra
 
 from typing import Final
 
+from simulator.core.contract.network import InputList, LongInputList
 from simulator.core.engine.policy_calls import Decider
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.records import Int16, Record, array
-from simulator.core.network.inputs import InputList, LongInputList
 from simulator.core.network.vectors import LANES, dot, rectify, sum_rows, weigh
 
 TRUNK: Final = 128

@@ -5,8 +5,7 @@ from functools import cache
 from typing import Final
 
 from simulator.core.contract.game import Game
-from simulator.core.network.inputs import Inputs
-from simulator.core.network.kit import network_kit
+from simulator.core.contract.network import Inputs
 from simulator.core.network.layers import MOST_INPUTS
 from simulator.core.notation.value_types import Flag, FlagOr, OneOf, Whole, as_text
 from simulator.core.rules.keys import Key, RuleSet
@@ -20,7 +19,7 @@ _FEW = 13
 @cache
 def layout(game: Game) -> dict[str, Inputs]:
     """By the table of rows that they pick from."""
-    kit = network_kit(game)
+    kit = game.facets.network
     position, secret = deepcopy(kit.position_inputs), deepcopy(kit.secret_inputs)
     for key in game.schema.keys:
         position.kinds(f"rule {key.name}", _departures(key))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NoReturn
 
-from simulator.core.contract.game import Game
+from simulator.core.contract.game import Game, find_game, game_names
 from simulator.core.engine.policy_calls import Binding
 from simulator.core.notation.errors import about, quoted
 from simulator.core.policies.named_files import NamedFile, read_named_file
@@ -27,9 +27,9 @@ class LearnedPolicy(Policy):
     def identity(self) -> Identity:
         from simulator.core.compiler.source_digest import source_digest
 
-        kits = Path(__file__).parents[2].glob("*/network_inputs/kit.py")
-        modules = [f"simulator.{kit.parts[-3]}.network_inputs.kit" for kit in kits]
-        return Identity(str(source_digest([f"{__package__}.scoring", *modules])), "")
+        kits = (find_game(name).facets.network for name in game_names())
+        modules = [f"{__package__}.scoring", *(kit.list_actions.__module__ for kit in kits)]
+        return Identity(str(source_digest(modules)), "")
 
     def read_file(self, game: Game, name: str, typed: str) -> NamedFile:
         from simulator.core.network.scoring import network_in

@@ -14,7 +14,6 @@ from simulator.core.engine.policy_calls import Binding, Decider, ask
 from simulator.core.engine.random_streams import below
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.records import new
-from simulator.core.network.kit import network_kit
 from simulator.core.network.layers import SCORE_UNIT, VALUE_UNIT, Network, Sheet, evaluate
 from simulator.core.network.layout import rule_inputs
 from simulator.core.network.weights import Weights
@@ -27,7 +26,7 @@ _MOST_RULE_INPUTS = 48
 
 @cache
 def _chooser(game: Game) -> Callable[[Any, Any], int]:
-    kit = network_kit(game)
+    kit = game.facets.network
     list_actions, see_position, see_actions = kit.list_actions, kit.see_position, kit.see_actions
 
     @kernel
@@ -60,7 +59,7 @@ def _best_with_luck(view: BaseView, sheet: Sheet) -> int:
 
 @cache
 def _valuer(game: Game) -> Callable[[Any, Any], int]:
-    see_position = network_kit(game).see_position
+    see_position = game.facets.network.see_position
 
     @kernel
     def value(view: BaseView, sheet: Sheet) -> int:

@@ -14,6 +14,7 @@ from simulator.core.notation.errors import InputError, quoted
 from simulator.core.notation.ranks import ACE, JACK, JOKER, KING, QUEEN, parse_rank, rank_name
 
 SUIT_SYMBOLS: Final = "♣♦♥♠"
+SUIT_LETTERS: Final = "CDHS"
 UNKNOWN_RANK: Final = 0
 
 _MOST_CARDS = 500
@@ -54,7 +55,12 @@ _SUITED = re.compile(rf"(\?|{_ANY_RANK})_?({_SUIT})|(\?)")
 _SUITLESS = re.compile(rf"\?|{_RANK}")
 _SUIT_FIRST = re.compile(rf"({_SUIT})({_ANY_RANK})")
 _SPADE_OR_PLURAL = re.compile(rf"(\?|{_ANY_RANK})s")
+_LETTERED = re.compile(rf"\b(10|[2-9JQKA])([{SUIT_LETTERS}])\b")
 _UNKNOWNS = re.compile(r"\?[x*](\d{1,9})|(\d{1,9})[x*]\?")
+
+
+class NotACardError(InputError):
+    word = ""
 
 
 class WrittenCard(NamedTuple):
@@ -216,9 +222,14 @@ def _card(rank: str, suit: str | None = None) -> WrittenCard:
 def _not_a_card(word: str) -> InputError:
     if _plural_rank(word):
         return InputError(f"{quoted(word)} does not say how many; write each card, as in 7 7")
+    way_out = "write cards like 7, K, 10h, TH, 10♥ or joker, and ? for one that you cannot see"
     if re.search(r"[x*]\d|\d[x*]|^[x*]$", word):
-        return InputError(f"{quoted(word)} is not a card; write each card, as in 7 7")
-    return InputError(
-        f"{quoted(word)} is not a card; write cards like 7, K, 10h, TH, 10♥ or joker, "
-        "and ? for one that you cannot see"
-    )
+        way_out = "write each card, as in 7 7"
+    error = NotACardError(f"{quoted(word)} is not a card; {way_out}")
+    error.word = word
+    return error
+
+
+def with_symbols(text: str) -> str:
+    """`10H` becomes `10♥`."""
+    return _LETTERED.sub(lambda card: card[1] + SUIT_SYMBOLS[SUIT_LETTERS.index(card[2])], text)

@@ -1,46 +1,16 @@
-"""A game in numbers, for learning libraries: observations as vectors, and a fixed set of steps.
+"""Builds an action from the steps of a game's `Encoding`, for learning libraries."""
 
-An action is a *head*, such as `discard 7H` or `run in hearts`, and for some heads a few *parts*,
-such as the cards. A step picks one of these. A game's own is in its `observations/encoding.py`.
-"""
-
-import importlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulator.core.contract.game import Game
+from simulator.core.contract.values import Action
 from simulator.core.observations.observer import numbers_of
-from simulator.core.observations.values import Action
-
-Array = NDArray[Any]
 
 DONE = "done"
-
-
-class Encoding(NamedTuple):
-    heads: Mapping[tuple[str, int], str]
-    """By decision and number, the name of each."""
-
-    parts: Sequence[str]
-
-    heads_of: Callable[[str, Array], Array]
-    """Given (decision, actions), the number of each one's head."""
-
-    parts_of: Callable[[Array], Array]
-    """For actions that share a head, a row each: how many of each part it has."""
-
-    vector: Callable[[Any], Iterable[float]]
-    """Given an observation. Its length depends on the number of players alone."""
-
-
-def encoding_of(game: Game) -> Encoding:
-    found: Encoding = importlib.import_module(
-        f"simulator.{game.name}.observations.encoding"
-    ).ENCODING
-    return found
 
 
 def counts(cards: Iterable[Any], places: Mapping[Any, int]) -> list[float]:
@@ -55,11 +25,16 @@ def counts(cards: Iterable[Any], places: Mapping[Any, int]) -> list[float]:
 class ActionBuilder:
     """Narrows the legal actions step by step. Each step that it allows leaves at least one."""
 
-    def __init__(self, encoding: Encoding) -> None:
-        self.names = (*encoding.heads.values(), *encoding.parts, DONE)
-        self._encoding = encoding
-        self._steps = {head: step for step, head in enumerate(encoding.heads)}
-        self._first_part = len(encoding.heads)
+    def __init__(self, game: Game) -> None:
+        encoding = self._encoding = game.facets.encoding
+        heads = {
+            (name, action): decision.spell(action)
+            for name, decision in game.decisions.items()
+            for action in decision.actions
+        } | dict(encoding.more_heads)
+        self.names = (*heads.values(), *encoding.parts, DONE)
+        self._steps = {head: step for step, head in enumerate(heads)}
+        self._first_part = len(heads)
         self.begin(None, ())
 
     def begin(self, decision: str | None, legal: Sequence[Action]) -> None:
@@ -67,7 +42,9 @@ class ActionBuilder:
         """How often each step has been taken for this action."""
 
         self._actions = numbers_of(legal)
-        self._missing: Array | None = None  # once a head is picked: the parts that each still needs
+        self._missing: NDArray[Any] | None = (
+            None  # once a head is picked: the parts that each still needs
+        )
         heads = self._encoding.heads_of(decision, self._actions) if decision else self._actions
         distinct, which = np.unique(heads, return_inverse=True)
         steps = [self._steps[decision or "", head] for head in distinct.tolist()]

@@ -1,21 +1,22 @@
 """What one seat knows. It keeps a copy of a view, and reads each field only when it is wanted."""
 
 import struct
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, get_type_hints
 
 import numpy as np
 
-from simulator.core.contract.recording import action_features
+from simulator.core.contract.decision import Decision
+from simulator.core.contract.features import RowWriter, written
+from simulator.core.contract.values import Action, Frozen, plain
+from simulator.core.contract.words import Line
 from simulator.core.engine.base_view import own_stream
-from simulator.core.jit.records import dtype_of
+from simulator.core.jit.records import Rows, dtype_of
 from simulator.core.notation.errors import suggestion
 from simulator.core.observations.observer import ManyActions, Observer, numbers_of
-from simulator.core.observations.printing import Line, as_html, as_text, some_of
-from simulator.core.observations.values import Action, Frozen, plain
+from simulator.core.observations.printing import as_html, as_text, some_of
 from simulator.core.rules.keys import RuleSet
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def _view_field(layout: type, name: str, convert: Callable[[Any], Any] | None) -
     return property(lambda seen: read(seen._data)[0])
 
 
-class Observation(Frozen, ABC):
+class Observation(Frozen):
     """A game's own has each public field of its view, and those that it adds as properties."""
 
     _fields: ClassVar[tuple[str, ...]]
@@ -114,9 +115,14 @@ class Observation(Frozen, ABC):
 
         if self.decision is None:
             return pd.DataFrame()
-        game, actions = self._observer.game, numbers_of(self.legal_actions)
-        columns = action_features(game, self.decision, self.view, actions, jit=self._observer.jit)
-        return pd.DataFrame(columns, copy=False)
+        features = self._asked.features
+        rows = self._written(features)
+        return pd.DataFrame({name: rows[name] for name in features.names}, copy=False)
+
+    def _written(self, features: RowWriter) -> Rows:
+        views = np.frombuffer(self._data.copy(), self._view.dtype)
+        actions = numbers_of(self.legal_actions)
+        return written(features, views, np.zeros_like(actions), actions, self._observer.jit)
 
     def to_dict(self) -> dict[str, Any]:
         """As data for JSON. Where the legal actions are many, it gives only their number."""
@@ -131,10 +137,11 @@ class Observation(Frozen, ABC):
     def lines(self) -> list[Line]:
         """What it prints: a label and a text for each line."""
         asked = [("Legal", some_of(self.legal_actions))] if self.decision else []
-        return [*self._lines(), *asked]
+        return [*self._observer.game.facets.text.lines(self), *asked]
 
-    @abstractmethod
-    def _lines(self) -> Iterator[Line]: ...
+    @property
+    def _asked(self) -> Decision[Any]:
+        return self._observer.game.decisions[str(self.decision)]
 
     def _title(self) -> str:
         asked = f", at a {self.decision} decision" if self.decision else ""

@@ -1,36 +1,63 @@
-"""Turns a prompt into an observation and its legal actions, quickly enough for every decision."""
+"""Turns what compiled code asks into an observation and its legal actions, quickly."""
 
 import operator
+import struct
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulator.core.compiler.native import native
+from simulator.core.contract.decision import Decision
 from simulator.core.contract.game import Game
+from simulator.core.contract.values import Action
 from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import dtype_of
-from simulator.core.observations.kit import observation_kit
-from simulator.core.observations.prompts import LEGAL_AT, MOST_LISTED, VIEW_AT, read_prompt
-from simulator.core.observations.values import Action
+from simulator.core.jit.records import Record, array, dtype_of
 from simulator.core.rules.keys import RuleSet
 
-_MOST_KEPT = 1 << 15
+MOST_LISTED: Final = 64
 _WORD = 8
 
 
-@lru_cache(_MOST_KEPT)
-def action_of(game: Game, decision: str, number: int) -> Action:
-    text = game.positions.choice_text(decision, number)
-    fields = observation_kit(game).action_fields(decision, number, text)
-    return Action(number, text, decision=decision, kind=text.split()[0], **fields)
+class Prompt(Record):
+    """It begins each record that `prompt_layout` makes, so Python can read it as bytes."""
+
+    seat: int
+    decision: int
+    choices: int
+    legal: list[int] = array(MOST_LISTED)  # unless there are more
 
 
-@lru_cache(_MOST_KEPT)
-def _actions(game: Game, decision: str, numbers: bytes) -> tuple[Action, ...]:
-    return tuple(action_of(game, decision, each) for each in memoryview(numbers).cast("q"))
+read_prompt = struct.Struct("3q").unpack_from
+"""Gives the seat, the decision and the number of choices."""
+
+LEGAL_AT: Final = dtype_of(Prompt).fields["legal"][1]  # type: ignore[index]
+VIEW_AT: Final = dtype_of(Prompt).itemsize
+
+
+def prompt_layout(game: Game, **fields: type) -> Any:
+    """A `Prompt`, then `seen`, which is a view, and then these fields."""
+    return type("Prompt", (Prompt,), {"__annotations__": {"seen": game.view, **fields}})
+
+
+@cache
+def prompt_writer(game: Game) -> Callable[[Any, Any], None]:
+    legal_count, list_actions = game.steps.legal_count, game.steps.list_actions
+
+    @kernel
+    def write_choices(prompt: Prompt, view: Any) -> None:
+        prompt.choices = legal_count(view)
+        if prompt.choices <= MOST_LISTED:
+            list_actions(view, prompt.legal[: prompt.choices])
+
+    return write_choices
+
+
+@lru_cache(1 << 15)
+def _actions(decision: Decision[Any], numbers: bytes) -> tuple[Action, ...]:
+    return tuple(map(decision.action, memoryview(numbers).cast("q")))
 
 
 class Observer:
@@ -38,7 +65,7 @@ class Observer:
 
     def __init__(self, game: Game, rules: RuleSet, jit: bool) -> None:
         self.game, self.rules, self.jit = game, rules, jit
-        self.kit = observation_kit(game)
+        self._observation = game.facets.observation
         self.decisions = tuple(game.decisions)
         view: type = game.view
         self._view_type = dtype_of(view)
@@ -57,13 +84,21 @@ class Observer:
             )
         else:
             legal = self.listed(prompt, decision, choices)
-        return self.kit.observation(self, view, decision, legal)
+        return self._observation(self, view, decision, legal)
 
     def onlooker(self, prompt: bytearray) -> Any:
-        return self.kit.observation(self, prompt[self._view_span], None, ())
+        return self._observation(self, prompt[self._view_span], None, ())
+
+    def of_view(self, view: Any, decision: str) -> Any:
+        """The observation of a seat that is asked, from a view that is kept somewhere."""
+        data = bytearray(view.tobytes())
+        choices = native(self.game.steps.legal_count, jit=self.jit)(self.view_in(data.copy()))
+        legal = ManyActions(self, self.view_in(data.copy()), decision, choices)
+        return self._observation(self, data, decision, legal)
 
     def listed(self, prompt: bytearray, decision: str, choices: int) -> tuple[Action, ...]:
-        return _actions(self.game, decision, bytes(prompt[LEGAL_AT : LEGAL_AT + _WORD * choices]))
+        numbers = bytes(prompt[LEGAL_AT : LEGAL_AT + _WORD * choices])
+        return _actions(self.game.decisions[decision], numbers)
 
     def view_in(self, data: bytearray) -> Any:
         return np.frombuffer(data, self._view_type)[0]
@@ -98,26 +133,13 @@ class ManyActions(Sequence[Action]):
 
     @cached_property
     def numbers(self) -> NDArray[np.int64]:
-        game, numbers = self._observer.game, np.zeros(self._length, np.int64)
-        lister = self._observer.kit.list_actions or _lister(game)
-        native(lister, jit=self._observer.jit)(self._view, numbers)
+        numbers, steps = np.zeros(self._length, np.int64), self._observer.game.steps
+        native(steps.list_actions, jit=self._observer.jit)(self._view, numbers)
         return numbers
 
     def _action(self, number: Any) -> Action:
-        return action_of(self._observer.game, self._decision, int(number))
+        return self._observer.game.decisions[self._decision].action(number)
 
 
 def numbers_of(actions: Sequence[Action]) -> NDArray[np.int64]:
     return actions.numbers if isinstance(actions, ManyActions) else np.array(actions, np.int64)
-
-
-@cache
-def _lister(game: Game) -> Callable[[Any, Any], None]:
-    legal_action = game.steps.legal_action
-
-    @kernel
-    def list_actions(view: Any, actions: list[int]) -> None:
-        for index in range(len(actions)):
-            actions[index] = legal_action(view, index)
-
-    return list_actions

@@ -1,28 +1,25 @@
 """A title and some labelled lines, for a terminal and for Jupyter."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 
-Line = tuple[str, str]
+from simulator.core.contract.words import Line
 
 _MOST_SHOWN = 12
 _RED_CARD = re.compile(r"\w+[♦♥]")
 _CELL = 'style="text-align:left"'
 
 
-def spaced(cards: Iterable[object], otherwise: str = "nothing") -> str:
-    return " ".join(map(str, cards)) or otherwise
-
-
 def some_of(actions: Sequence[object]) -> str:
     more = len(actions) - _MOST_SHOWN
-    return ", ".join(map(str, actions[:_MOST_SHOWN])) + f", and {more:,} more" * (more > 0)
+    shown = ", ".join(map(str, actions[:_MOST_SHOWN]))
+    return f"{shown}, and {more:,} more" if more > 0 else shown
 
 
-def as_text(title: str, lines: Sequence[Line]) -> str:
+def as_text(title: str, lines: Sequence[Line], indent: int = 2) -> str:
     width = max((len(label) for label, _ in lines), default=0)
-    return "\n".join([title, *(f"  {label:<{width}}  {text}" for label, text in lines)])
+    return "\n".join([title, *(f"{'':{indent}}{label:<{width}}  {text}" for label, text in lines)])
 
 
 def as_html(title: str, lines: Sequence[Line]) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from simulator.core.compiler.native import bound_kernel
 from simulator.core.contract.game import Game
+from simulator.core.contract.values import Action
 from simulator.core.engine.base_view import keep_own_private
 from simulator.core.engine.policy_calls import Binding, call_python
 from simulator.core.jit.kernel import kernel
@@ -16,9 +17,7 @@ from simulator.core.jit.records import dtype_of, new
 from simulator.core.notation.errors import InputError
 from simulator.core.observations.answers import action_number, refusal
 from simulator.core.observations.observation import Mind, reader
-from simulator.core.observations.observer import Observer
-from simulator.core.observations.prompts import prompt_layout, prompt_writer, read_prompt
-from simulator.core.observations.values import Action
+from simulator.core.observations.observer import Observer, prompt_layout, prompt_writer, read_prompt
 
 
 class BadAnswerError(Exception):
@@ -81,7 +80,7 @@ def relay_to(
 def _number(seen: Any, answer: object) -> int:
     try:
         if isinstance(answer, Action):
-            raise InputError(refusal(seen, answer))
+            raise refusal(seen, answer)
         return action_number(seen, answer)
     except InputError as error:
         raise BadAnswerError(error) from None

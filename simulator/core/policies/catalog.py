@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
-from types import ModuleType
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from simulator.core.notation.errors import InputError, normal_name
 from simulator.core.policies.policy import BUILT_INS, Policy
+from simulator.core.policies.tip_book import TipBook
 
 ENTRY_POINTS = "upcard.strategies"
 STRATEGY = "strategy"
@@ -25,6 +25,15 @@ class Recipe(NamedTuple):
     settings: Mapping[str, object]
 
 
+class BuiltIns(Protocol):
+    """A game's package of built-in strategies, which is a plug-in like any other."""
+
+    RESERVED: Mapping[str, Collection[str]]
+    TIP_BOOK: TipBook
+
+    def define_counters(self) -> None: ...
+
+
 @dataclass
 class Catalog:
     policies: dict[str, dict[str, Policy]] = field(default_factory=lambda: defaultdict(dict))
@@ -37,7 +46,7 @@ class Catalog:
 
     built_in_counters: dict[str, Policy] = field(default_factory=dict)
 
-    built_ins: ModuleType | None = None
+    built_ins: BuiltIns | None = None
 
     edition: int = 0
     """It rises with each definition, so what a spec means can be kept until then."""

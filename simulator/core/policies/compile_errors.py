@@ -17,11 +17,18 @@ _PLACE = re.compile(r'File "(.+?)", line (\d+)|at (\S.*?) \((\d+)\)')
 _CALL = re.compile(r">>> (.*)")
 _COLOURS_AND_SUFFIXES = re.compile(r"\x1b\[[\d;]*m|_[0-9a-f]{12}\b|Failed in .*\n")
 _LONGEST_REASON = 110
-OR_PLAIN_PYTHON = "; for other Python, give it python=True"
-_WAY_OUT = (
-    "A policy returns an action, and uses numbers, tuples, loops, NumPy and its own helpers"
-    + OR_PLAIN_PYTHON
-)
+
+
+class CodeKind(NamedTuple):
+    """What a user's function is, in the words that its errors need."""
+
+    noun: str
+    returns: str
+    way_out: str = ""
+
+
+POLICY = CodeKind("policy", "an action", "; for other Python, give it python=True")
+COUNTER = CodeKind("counter", "a whole number")
 
 
 class _Idiom(NamedTuple):
@@ -42,30 +49,29 @@ _IDIOMS = (
     _Idiom(
         r"Cannot capture the non-constant value associated with variable '(\w+)'",
         r"a lambda or inner function that uses \1 cannot be passed on, as to key=; "
-        "write a for loop that keeps the best" + OR_PLAIN_PYTHON,
+        "write a for loop that keeps the best{way_out}",
         _has_key,
     ),
     _Idiom(
         r"^(min|max)\(.*\bkey=",
-        r"\1() takes no key= here; write a for loop that keeps the best" + OR_PLAIN_PYTHON,
+        r"\1() takes no key= here; write a for loop that keeps the best{way_out}",
     ),
     _Idiom(
         r"yield in a closure",
-        "write a generator expression as a for loop, or as a list: sum([x for x in ...])"
-        + OR_PLAIN_PYTHON,
+        "write a generator expression as a for loop, or as a list: sum([x for x in ...]){way_out}",
         lambda node: isinstance(node, ast.GeneratorExp),
     ),
     _Idiom(
         r"^Untyped global name '(any|all)'",
-        r"write \1() as a for loop" + OR_PLAIN_PYTHON,
+        r"write \1() as a for loop{way_out}",
     ),
     _Idiom(
         r"^Untyped global name '(\w+)'.*'mappingproxy'",
-        r"\1 is a dict; make it a tuple or a NumPy array, indexed by number" + OR_PLAIN_PYTHON,
+        r"\1 is a dict; make it a tuple or a NumPy array, indexed by number{way_out}",
     ),
     _Idiom(
         r"^Untyped global name '(\w+)'.*'frozenset'",
-        r"\1 is a set; make it a tuple" + OR_PLAIN_PYTHON,
+        r"\1 is a set; make it a tuple{way_out}",
     ),
     _Idiom(
         r"^Unknown attribute '(\w+)' of type u?int",
@@ -79,14 +85,15 @@ _IDIOMS = (
 )
 
 
-def compile_error(policy: Any, error: Exception) -> InputError:
+def compile_error(policy: Any, error: Exception, kind: CodeKind) -> InputError:
     own, text = own_code(policy), _COLOURS_AND_SUFFIXES.sub("", str(error)).strip()
     for function in own:
         for use in outside_uses(function):
             helper = use.values[-1]
             if isinstance(helper, FunctionType) and is_upcards(helper) and not kind_of(helper):
                 return InputError(
-                    f"policy {policy.__name__}, {place(function.__code__.co_filename, use.line)}: "
+                    f"{kind.noun} {policy.__name__}, "
+                    f"{place(function.__code__.co_filename, use.line)}: "
                     f"{use.path[-1]}() does not compile; run with --no-jit while you use it"
                 )
     files = {function.__code__.co_filename for function in own}
@@ -100,11 +107,15 @@ def compile_error(policy: Any, error: Exception) -> InputError:
         reason = "the likely cause is := in a condition, so assign on a line of its own"
     elif known := next(_idioms_in(reason), None):
         idiom, reason = known
+        reason = reason.format(way_out=kind.way_out)
         where = next(_culprits(own, idiom), where)
     else:
         reason = f"there is no field {text}" if isinstance(error, KeyError) else reason
-        reason = f"{reason[:_LONGEST_REASON].rstrip('.:')}. {_WAY_OUT}"
-    return InputError(f"policy {policy.__name__} does not compile, {where}: {reason}")
+        reason = (
+            f"{reason[:_LONGEST_REASON].rstrip('.:')}. A {kind.noun} returns {kind.returns}, and "
+            f"uses numbers, tuples, loops, NumPy and its own helpers{kind.way_out}"
+        )
+    return InputError(f"{kind.noun} {policy.__name__} does not compile, {where}: {reason}")
 
 
 def _idioms_in(reason: str) -> Iterator[tuple[_Idiom, str]]:

@@ -3,7 +3,6 @@
 It is frozen, hashed, compiled and sent to workers as a policy is.
 """
 
-import importlib
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -15,9 +14,9 @@ from simulator.core.engine.policy_calls import Binding, Decider
 from simulator.core.jit.records import new
 from simulator.core.notation.errors import InputError, match_name, normal_name
 from simulator.core.policies.catalog import catalog
-from simulator.core.policies.compile_errors import OR_PLAIN_PYTHON, compile_error
+from simulator.core.policies.compile_errors import COUNTER, compile_error
 from simulator.core.policies.no_jit import as_python
-from simulator.core.policies.policy import BUILT_INS, Policy
+from simulator.core.policies.policy import Policy
 from simulator.core.policies.user_code import outside_uses, own_code, place
 from simulator.core.snapshot.copier import Copier
 from simulator.core.snapshot.read_only import Fields, plain
@@ -33,13 +32,10 @@ _CHANGE_PLAY = ("random_below", "random_float", "set_note", "set_whole_note")
 
 @dataclass(frozen=True, eq=False)
 class Counter(Policy):
-    is_counter = True
+    kind = COUNTER
 
     def check(self, game: Game) -> None:
-        try:
-            super().check(game)
-        except InputError as error:
-            raise _reworded(error) from None
+        super().check(game)
         forbidden = [getattr(base_view, name) for name in _CHANGE_PLAY]
         for function in own_code(self.function):
             for use in outside_uses(function):
@@ -63,7 +59,7 @@ class Counter(Policy):
         except InputError:
             raise
         except Exception as error:  # Numba fails in many ways, not all of them its own errors.
-            raise _reworded(compile_error(snapshot.function, error)) from None
+            raise compile_error(snapshot.function, error, self.kind) from None
         return Binding(self.function, new(Decider), address)
 
 
@@ -72,13 +68,6 @@ def _call(function: Callable[..., Any], view: Any, action: int) -> int:
     if not isinstance(answer, int):
         raise TypeError(f"it returned {answer}, which is not a whole number")
     return answer
-
-
-def _reworded(error: InputError) -> InputError:
-    text = str(error).replace("policy ", "counter ", 1).replace("A policy", "A counter")
-    for verb in ("returns", "is not"):
-        text = text.replace(f"{verb} an action", f"{verb} a whole number")
-    return InputError(text.removesuffix(OR_PLAIN_PYTHON))  # A counter is always compiled.
 
 
 def add_counter(game: Game, decision: str, function: Any, forced: bool) -> None:
@@ -103,7 +92,8 @@ def _result_columns(game: Game) -> list[str]:
 def known_counters(game: Game) -> dict[str, Policy]:
     """By name. The built-in ones are defined when they are first asked for."""
     found = catalog(game.name)
-    importlib.import_module(f"{BUILT_INS}.{game.name}.counters")
+    assert found.built_ins
+    found.built_ins.define_counters()
     return {each.name: each for each in (found.built_in_counters | found.counters).values()}
 
 

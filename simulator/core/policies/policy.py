@@ -16,7 +16,7 @@ from simulator.core.engine.policy_calls import Binding
 from simulator.core.jit.records import new
 from simulator.core.notation.errors import InputError, about, quoted
 from simulator.core.notation.value_types import Flag, whole_number
-from simulator.core.policies.compile_errors import compile_error
+from simulator.core.policies.compile_errors import POLICY, compile_error
 from simulator.core.policies.named_files import NamedFile
 from simulator.core.policies.no_jit import Interpreted
 from simulator.core.policies.source_checks import source_fault
@@ -97,7 +97,7 @@ class Setting(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Policy:
     is_python = False
-    is_counter = False
+    kind = POLICY
 
     decision: str
     name: str
@@ -144,11 +144,12 @@ class Policy:
         if self.snapshot or self.built_in:
             return self
         copier = Copier()
-        with about(f"policy {self.name}"):
+        with about(f"{self.kind.noun} {self.name}"):
             snapshot = copier.snapshot(self.function)
         latest = _latest.get(self)
         if snapshot.doubt or not latest or latest.identity() != (snapshot.digest, ""):
             fault = source_fault(self.function, copier.originals, game.view, self.params)
+            fault = fault and f"{self.kind.noun} {self.name}, {fault}"
             _latest[self] = replace(
                 self, function=snapshot.function, snapshot=snapshot, fault=fault
             )
@@ -247,4 +248,4 @@ def _address(snapshot: Snapshot, game: Game, params: Any, *, quiet: bool = False
     except InputError:
         raise
     except Exception as error:  # Numba fails in many ways, not all of them its own errors.
-        raise compile_error(snapshot.function, error) from None
+        raise compile_error(snapshot.function, error, POLICY) from None

@@ -8,12 +8,12 @@ from itertools import pairwise
 from types import FrameType, SimpleNamespace
 
 from simulator.core.contract.game import Game
+from simulator.core.contract.values import Frozen
 from simulator.core.engine.policy_calls import Binding
 from simulator.core.notation.errors import InputError
 from simulator.core.observations.observation import Observation
 from simulator.core.observations.observer import Observer
 from simulator.core.observations.relay import BadAnswerError, relay_to
-from simulator.core.observations.values import Frozen
 from simulator.core.policies.policy import Choice, Identity, Policy, Setting
 from simulator.core.policies.user_code import defined_at, place
 from simulator.core.snapshot.bytecode import line_of

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from simulator.core.compiler.native import bound_kernel
+from simulator.core.contract.game import Game
 from simulator.core.engine.base_table import IllegalActionError
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.records import new
 from simulator.core.policies.policy import Policy, Setting, Strategy
+from simulator.core.rules.keys import RuleSet
 
 
 class Fault(NamedTuple):
@@ -18,7 +22,7 @@ class Fault(NamedTuple):
     """Who did what, as in `play policy mine chose an illegal action: flip`."""
 
     position: str
-    """As in `as seat 1, holding…`."""
+    """As `position_at` gives it."""
 
 
 class Turn(NamedTuple):
@@ -47,6 +51,7 @@ class Seating:
 
     def __init__(self, table: Any, lineup: Sequence[Strategy], setting: Setting) -> None:
         self._table, self._lineup, self._game = table, lineup, setting.game
+        self._rules = setting.rules
         self._bindings = {}
         table.run.players = len(lineup)
         table.run.partners = setting.game.has_partners(setting.rules)
@@ -74,8 +79,8 @@ class Seating:
     def deciding(self) -> Turn:
         """Who is being asked or, if that is a searcher, who is being asked in its rollout."""
         run = self._table.run
-        seat, decision, _ = self._game.question(self._table)
-        entry = int(run.entry_at[seat])
+        decision = self._game.decision_at(self._game.steps.decision(self._table)).name
+        entry = int(run.entry_at[self._game.steps.to_move(self._table)])
         policy = self._lineup[entry].choices[decision].policy
         for rollouts in self._bindings[entry, decision].needs:
             if isinstance(rollouts, Seating):
@@ -86,16 +91,27 @@ class Seating:
 
     def position(self) -> str:
         """What the seat that is asked has before it."""
-        seat, _, position = self._game.question(self._table)
-        return f"as seat {seat}, {position}"
+        return position_at(self._game, self._rules, self._table)
 
     def fault(self, error: BaseException) -> Fault:
         """What went wrong, from the table as the error left it."""
         policy, position, seating, _ = self.deciding()
         table = seating._table
         if isinstance(error, IllegalActionError):
-            action = self._game.action_text(table, int(table.run.action))
+            action = self._game.decisions[policy.decision].spell(int(table.run.action))
             deed = f"chose an illegal action: {action}"
         else:
             deed = policy.deed(error)
         return Fault(policy, f"{policy.decision} policy {policy.name} {deed}", position)
+
+
+def position_at(game: Game, rules: RuleSet, table: Any) -> str:
+    """`as seat 1 saw it:`, and then some lines of what the seat that is asked has before it."""
+    from simulator.core.observations.observer import Observer
+    from simulator.core.observations.printing import as_text
+
+    table = np.frombuffer(bytearray(table.tobytes()), table.dtype)[0]
+    game.steps.show(table)
+    decision = game.decision_at(game.steps.decision(table)).name
+    seen = Observer(game, rules, jit=False).of_view(table.seat_view, decision)
+    return as_text(f"as seat {seen.seat} saw it:", seen.lines(), indent=4)

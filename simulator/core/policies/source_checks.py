@@ -53,7 +53,7 @@ def source_fault(
         if faults:
             line, reason = min(faults)
             where = place(function.__code__.co_filename, line)
-            return f"policy {policy.__name__}, {where}: {reason}"
+            return f"{where}: {reason}"
     return ""
 
 

@@ -37,7 +37,8 @@ def parse_strategy(game: Game, spec: str, _depth: int = 0) -> Strategy:
     if recipe.base:
         base = parse_strategy(game, recipe.base, _depth + 1)
     named = change_strategy(game, base, recipe.settings.items(), _depth)
-    defaults = [each for each in game.default_policies.items() if each[0] not in named.choices]
+    unnamed = (each for each in game.decisions.values() if each.name not in named.choices)
+    defaults = [(each.name, each.default_policy) for each in unnamed if each.default_policy]
     named = change_strategy(game, named, defaults, _depth)
     if missing := [decision for decision in game.decisions if decision not in named.choices]:
         raise InputError(f"strategy {name} has no policy for {missing[0]}; give it one, or a base")

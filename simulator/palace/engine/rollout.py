@@ -96,4 +96,12 @@ def play_on(scratch: Scratch, action: int) -> float:
     return standing_value(scratch.standing, scratch.metric)
 
 
-ROLLOUTS = RolloutKit(Scratch, imagine, usual_action, play_on, spread=0.5, metrics=STANDING_METRICS)
+ROLLOUTS = RolloutKit(
+    Scratch,
+    imagine,
+    usual_action,
+    play_on,
+    spread=0.5,
+    metrics=STANDING_METRICS,
+    advice_games=lambda _: 300_000,
+)

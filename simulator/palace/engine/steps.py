@@ -1,6 +1,6 @@
 """Palace, one step at a time: see `Steps`."""
 
-from simulator.core.contract.steps import Steps
+from simulator.core.contract.steps import Steps, one_by_one
 from simulator.core.engine.base_table import (
     NO_ACTION,
     NOBODY,
@@ -20,7 +20,7 @@ from simulator.palace.engine.records import GameRow, Note, Table
 from simulator.palace.engine.seen_cards import reset_memory
 from simulator.palace.engine.views import fill_view, show_to_onlooker
 from simulator.palace.model.cards import ONE_OF_EACH, just, lowest
-from simulator.palace.model.state import MATCH, OVER, PLAY, SWAP, State
+from simulator.palace.model.state import OVER, PLAY, SWAP, State, decision_of
 from simulator.palace.view.legal_actions import legal_action, legal_count
 from simulator.palace.view.record import View
 
@@ -44,8 +44,7 @@ def to_move(table: Table) -> int:
 
 @kernel
 def decision(table: Table) -> int:
-    """Each phase has its own, but for the two offers, which share one."""
-    return table.state.phase - (table.state.phase > MATCH)
+    return decision_of(table.state.phase)
 
 
 @kernel
@@ -117,6 +116,18 @@ def write_note(note: Note, table: Table) -> None:
 
 
 STEPS = Steps(
-    *(start, to_move, decision, forced, show, observe, legal_count, legal_action),
-    *(check, apply, result, Note, write_note),
+    start=start,
+    to_move=to_move,
+    decision=decision,
+    forced=forced,
+    show=show,
+    observe=observe,
+    legal_count=legal_count,
+    legal_action=legal_action,
+    list_actions=one_by_one(legal_action),
+    check=check,
+    apply=apply,
+    result=result,
+    note=Note,
+    write_note=write_note,
 )

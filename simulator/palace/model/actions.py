@@ -7,12 +7,11 @@ other actions are a rank, an order or a seat as they are.
 
 from typing import Final
 
-from simulator.core.engine.base_view import MAX_SEATS
+from simulator.core.engine.base_table import IMPOSSIBLE
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.primitives import rarely
-from simulator.core.notation.ranks import RANKS, Rank, rank_name
-from simulator.palace.model.cards import ALL_RANKS, NO_RANK, names
-from simulator.palace.model.state import COMPLETE, GIFT, MATCH, NAME, ORDER, PLAY, SWAP, VICTIM
+from simulator.core.notation.ranks import Rank
+from simulator.palace.model.cards import NO_RANK
 
 _BYTE = 0xFF
 _COUNT_SHIFT = 8
@@ -20,7 +19,6 @@ _KIND_SHIFT = 16
 
 RANK_AND_COUNT: Final = 0xFF0F  # the bits in which one play can differ from another
 
-_IMPOSSIBLE = -2
 
 # The kinds. Each is also the action of that kind with no rank or count.
 PLAY_CARDS: Final = 1 << _KIND_SHIFT
@@ -35,23 +33,6 @@ CANNOT_PLAY: Final = PLAY_CARDS
 HIGHER: Final = 0
 LOWER: Final = 1
 
-_WORDS = {PLAY_CARDS: "play", PICK_UP: "pick_up", FLIP: "flip", CHANCE: "chance", PASS: "pass"}
-_TEXTS = {
-    **dict.fromkeys([MATCH, COMPLETE], {0: "decline", 1: "accept"}),  # noqa: RUF024
-    NAME: {rank: f"name {rank_name(rank)}" for rank in RANKS},
-    ORDER: {HIGHER: "higher", LOWER: "lower"},
-    VICTIM: {seat: f"give {seat}" for seat in range(MAX_SEATS)},
-    GIFT: {NO_RANK: "pick_up", **{rank: f"answer {rank_name(rank)}" for rank in RANKS}},
-}
-_WAYS_OUT = {
-    SWAP: "return the cards to lie face up",
-    PLAY: "make one with play(rank, count)",
-    NAME: "return a rank",
-    ORDER: "return HIGHER or LOWER",
-    VICTIM: "return a seat",
-    GIFT: "return the rank to answer with, or NO_RANK to take the pile",
-}
-
 
 @kernel
 def make_action(kind: int, rank: Rank, count: int) -> int:
@@ -62,7 +43,7 @@ def make_action(kind: int, rank: Rank, count: int) -> int:
 def play(rank: Rank, count: int) -> int:
     """The action of playing so many cards of a rank. For NO_RANK it is CANNOT_PLAY."""
     if (rank | count) & ~_BYTE:
-        return _IMPOSSIBLE
+        return IMPOSSIBLE
     if rarely(rank == NO_RANK):
         return CANNOT_PLAY
     return make_action(PLAY_CARDS, rank, count)
@@ -71,14 +52,14 @@ def play(rank: Rank, count: int) -> int:
 @kernel
 def pick_up_with(rank: Rank) -> int:
     """The action of picking up the pile with a face-up card, where the rules ask for one."""
-    return _IMPOSSIBLE if rank & ~_BYTE else make_action(PICK_UP, rank, 0)
+    return IMPOSSIBLE if rank & ~_BYTE else make_action(PICK_UP, rank, 0)
 
 
 @kernel
 def pick_up_with_several(rank: Rank, count: int) -> int:
     """The same with so many face-up cards of a rank, under `failed_face_up = "take_rank"`."""
     if (rank | count) & ~_BYTE or count == 0:
-        return _IMPOSSIBLE
+        return IMPOSSIBLE
     return make_action(PICK_UP, rank, count if count > 1 else 0)
 
 
@@ -98,21 +79,3 @@ def action_rank(action: int) -> Rank:
 def action_count(action: int) -> int:
     """How many cards an action moves."""
     return action >> _COUNT_SHIFT & _BYTE
-
-
-def action_text(phase: int, action: int) -> str:
-    """An action as replays spell it, such as `swap 3 K A`, `play 7 7`, `pick_up` or `accept`."""
-    if phase == SWAP and not action & ~ALL_RANKS:
-        return " ".join(["swap", *names(action)])
-    if phase == PLAY and action_kind(action) in _WORDS:
-        kind, rank, count = action_kind(action), action_rank(action), action_count(action)
-        if action == CANNOT_PLAY:
-            return "CANNOT_PLAY"
-        if kind == PLAY_CARDS and not (rank in RANKS and count):
-            return f"play({rank}, {count})"
-        return " ".join([_WORDS[kind], *[rank_name(rank)] * max(count, rank != NO_RANK)])
-    if action in _TEXTS.get(phase, ()):
-        return _TEXTS[phase][action]
-    if action == _IMPOSSIBLE:
-        return "an impossible play"
-    return f"{action}, which is not an action; {_WAYS_OUT.get(phase, 'return True or False')}"

@@ -20,12 +20,6 @@ VICTIM: Final = 6  # who is given the pile
 GIFT: Final = 7  # whether the victim answers
 OVER: Final = 8
 
-PHASE_OF: Final = {
-    **{"swap": SWAP, "play": PLAY, "offer": MATCH},
-    **{"name": NAME, "order": ORDER, "victim": VICTIM, "gift": GIFT},
-}
-"""By decision, as policies name them. The two kinds of offer share one."""
-
 
 class Seat(Record):
     hand: Cards
@@ -83,6 +77,12 @@ class State(Record):
     set_aside: Cards
     swaps: list[Cards] = array(MAX_SEATS)  # chosen, but hidden until everyone has chosen
     memories: Memories
+
+
+@kernel
+def decision_of(phase: int) -> int:
+    """Each phase has its own, but for the two offers, which share one."""
+    return phase - (phase > MATCH)
 
 
 @kernel

@@ -2,9 +2,17 @@
 
 from typing import Final
 
+from simulator.core.contract.network import (
+    InputList,
+    Inputs,
+    row,
+    see,
+    see_amount,
+    see_flag,
+    see_if,
+)
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.jit.kernel import kernel
-from simulator.core.network.inputs import InputList, Inputs, row, see, see_amount, see_flag, see_if
 from simulator.core.network.layers import Sheet
 from simulator.core.notation.ranks import Rank
 from simulator.palace.model.actions import (

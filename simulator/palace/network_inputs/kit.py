@@ -1,8 +1,7 @@
 """Palace for a network: the actions that it weighs, what its critic sees, and its reward."""
 
+from simulator.core.contract.network import InputList, Inputs, NetworkKit, row, see_amount
 from simulator.core.jit.kernel import kernel
-from simulator.core.network.inputs import InputList, Inputs, row, see_amount
-from simulator.core.network.kit import NetworkKit
 from simulator.core.network.layers import MOST_ACTIONS, Sheet, add_action
 from simulator.palace.engine.records import Table
 from simulator.palace.model.actions import play

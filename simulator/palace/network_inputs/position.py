@@ -2,9 +2,7 @@
 
 from typing import Final
 
-from simulator.core.engine.base_view import MAX_SEATS
-from simulator.core.jit.kernel import kernel
-from simulator.core.network.inputs import (
+from simulator.core.contract.network import (
     InputList,
     Inputs,
     row,
@@ -13,6 +11,8 @@ from simulator.core.network.inputs import (
     see_difference,
     see_flag,
 )
+from simulator.core.engine.base_view import MAX_SEATS
+from simulator.core.jit.kernel import kernel
 from simulator.core.network.layers import Sheet
 from simulator.palace.model.actions import PICK_UP, action_kind, action_rank
 from simulator.palace.model.cards import (

@@ -5,9 +5,9 @@ The plain ranks count down from the highest. Above them come the wild ones, by w
 
 from typing import Final
 
+from simulator.core.contract.network import InputList, Inputs, row, see, see_if
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.primitives import each
-from simulator.core.network.inputs import InputList, Inputs, row, see, see_if
 from simulator.core.notation.ranks import JOKER, Rank
 from simulator.palace.model.cards import (
     FOUR,

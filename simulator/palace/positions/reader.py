@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from simulator.core.compiler.native import native
-from simulator.core.contract.position_input import Statement
+from simulator.core.contract.positions import PositionKit, Statement
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.primitives import clear_record, copy_record
 from simulator.core.notation.cards import WrittenCard
 from simulator.core.notation.errors import InputError, about
 from simulator.core.notation.messages import counted
 from simulator.core.notation.value_types import Flag
+from simulator.palace.decisions import DECISIONS, decision_in
 from simulator.palace.engine.deal import resume_play
 from simulator.palace.engine.gifts import ask_victim
 from simulator.palace.engine.pile import clear_pile
@@ -20,10 +21,9 @@ from simulator.palace.engine.steps import show
 from simulator.palace.engine.turns import put_question
 from simulator.palace.model.cards import MAX_CARDS, Cards, cards_of, has
 from simulator.palace.model.deal_keys import cards_each, pack_size, row_size
-from simulator.palace.model.state import GIFT, MATCH, PHASE_OF, PLAY
-from simulator.palace.positions.stated_offer import make_offer
-from simulator.palace.positions.stated_pile import UNKNOWN, lay_pile, stated_pile
-from simulator.palace.positions.unstated_cards import Position
+from simulator.palace.model.state import GIFT, MATCH, OVER, PLAY
+from simulator.palace.positions.stated_pile import UNKNOWN, lay_pile, make_offer, stated_pile
+from simulator.palace.positions.stated_position import Position, describe, fill_gaps, views
 
 KEYS = {
     "cards": "For the swap: your hand and your face-up cards together.",
@@ -71,7 +71,7 @@ class _Seat:
 
 def read(statement: Statement, table: Table, position: Position) -> str:
     usual = "swap" if "cards" in statement else "play"
-    decision = statement.word("decision", tuple(PHASE_OF)) or usual
+    decision = statement.word("decision", tuple(DECISIONS)) or usual
     native(_clear_state)(table)
     position.has_gaps = True
     if decision == "swap":
@@ -79,7 +79,9 @@ def read(statement: Statement, table: Table, position: Position) -> str:
     else:
         _read_play(statement, table, position, decision)
         _check_decision(statement, table, decision)
-    native(_show)(table, position, PHASE_OF[decision])
+    native(_show)(
+        table, position, next(each for each in range(OVER) if decision_in(each).name == decision)
+    )
     return decision
 
 
@@ -289,3 +291,6 @@ def _opponent(statement: Statement, number: int) -> str:
 
 def _bunch(cards: Written) -> Cards:
     return sum(cards_of(card.rank, 1) for card in cards if card.rank)
+
+
+POSITIONS = PositionKit(Position, KEYS, read, fill_gaps, describe, views)

@@ -1,15 +1,22 @@
-"""Lays out the pile of a stated position, and refuses one that cannot arise."""
+"""Lays out the pile and the offer of a stated position, and refuses what cannot arise."""
 
 from collections.abc import Sequence
 
-from simulator.core.contract.position_input import Statement
+from simulator.core.compiler.native import native
+from simulator.core.contract.positions import Statement
+from simulator.core.engine.base_table import NOBODY
+from simulator.core.jit.kernel import kernel
 from simulator.core.notation.cards import UNKNOWN_RANK, WrittenCard, rank_word
 from simulator.core.notation.errors import InputError, about
 from simulator.core.notation.messages import counted
 from simulator.core.notation.ranks import parse_rank, rank_name
+from simulator.palace.engine.legal import barred_finish
+from simulator.palace.engine.offers import offer, offer_again
 from simulator.palace.engine.pile import add_to_pile, burns_pile, close_streaks
 from simulator.palace.engine.records import Table
-from simulator.palace.model.cards import ALL_RANKS, MAX_CARDS, NO_RANK, has
+from simulator.palace.model.cards import ALL_RANKS, MAX_CARDS, NO_RANK, count, has
+from simulator.palace.model.rule_keys import ANY_MATCH, NO_COMPLETION
+from simulator.palace.model.state import MATCH
 
 UNKNOWN = WrittenCard(UNKNOWN_RANK, None)
 
@@ -93,3 +100,46 @@ def _read_order(statement: Statement, table: Table, is_needed: bool) -> None:
         is_down = statement.word("order", ("higher", "lower")) == "lower"
         ways = table.rules.going_down if is_down else table.rules.going_up
         table.state.allowed = ways[table.state.to_follow]
+
+
+def make_offer(statement: Statement, table: Table) -> None:
+    """By default it is out of turn, if the rules and the cards allow that."""
+    rules, last = table.rules, statement.players - 1
+    allowed = {last: rules.out_of_turn != NO_COMPLETION, 0: rules.drawn_match}
+    turns = [turn for turn in allowed if allowed[turn]]
+    if not turns:
+        raise InputError("decision=offer needs drawn_match or out_of_turn in the rules")
+    if (stated := statement.number("whose_turn", last)) is not None:
+        turns = [stated]
+    turn = next((each for each in turns if native(_offer)(table, each) == 0), None)
+    if turn is None:
+        raise InputError(
+            "by these rules you have nothing to add to that pile "
+            f"{'out of turn' if turns[0] else 'after your own play'}; "
+            "give the pile with its top card, and a hand with the cards to add"
+        )
+    if turn == 0:
+        statement.assume("You played the top card, and then drew those that you may add.")
+    elif stated is None and last > 1:
+        statement.assume("The player before you played the top card.")
+
+
+@kernel
+def _offer(table: Table, turn: int) -> int:
+    """Returns the seat that gets an offer after this one's play, looking from seat 0 on."""
+    state, rules, own = table.state, table.rules, table.state.seats[0]
+    state.turn, state.offer_rank = turn, 0
+    state.plays_again = has(rules.plays_again, state.counts_as)
+    state.skips = int(has(rules.skip, state.counts_as))
+    if state.pile_size == 0:
+        return NOBODY
+    if turn != 0:
+        state.asked = rules.players - 1 if rules.out_of_turn == ANY_MATCH else 0
+        is_made = rules.out_of_turn != NO_COMPLETION and offer_again(state, rules)
+        return state.asked if is_made else NOBODY
+    number = count(own.hand, state.top)
+    is_barred = state.plays_again or barred_finish(state, rules, own, state.top, number)
+    if is_barred or not (rules.drawn_match and number):
+        return NOBODY
+    offer(state, MATCH, 0, state.top, number)
+    return 0

@@ -110,7 +110,6 @@ def play_on(scratch: Scratch, action: int) -> float:
     if metric in (_SCORE, _LEAD):
         return state.scores[seat] if metric == _SCORE else _lead(state, board, seat)
     if metric == _OUTLOOK and has_another_hand(board):
-        scratch.unfinished = True
         return prospects_of(board, seat)[1]
     if metric == _OUTLOOK:
         end_game(state.counts, board)
@@ -183,7 +182,9 @@ ROLLOUTS = RolloutKit(
         "mean_lead": RolloutMetric(_LEAD, "Points over the others in this hand"),
         "mean_score": RolloutMetric(_SCORE, "Points in this hand"),
         **STANDING_METRICS,
+        "outlook": RolloutMetric(_OUTLOOK, "Chance of winning, roughly", is_rate=True),
     },
-    outlook=RolloutMetric(_OUTLOOK, "Chance of winning, roughly", is_rate=True),
+    advice_games=lambda metric: 15_000 if metric in STANDING_METRICS else 100_000,
+    chance="outlook",
     swing=_swing,
 )

@@ -37,7 +37,7 @@ from simulator.rummy.model.state import (
     SWAP,
     WENT_OUT,
 )
-from simulator.rummy.view.legal_actions import legal_action, legal_count
+from simulator.rummy.view.legal_actions import legal_action, legal_count, list_actions
 from simulator.rummy.view.record import View
 
 
@@ -172,6 +172,18 @@ def write_standing(row: Standing, table: Table, seat: int) -> None:
 
 
 STEPS = Steps(
-    *(start, to_move, decision, forced, show, observe, legal_count, legal_action),
-    *(check, apply, result, Note, write_note),
+    start=start,
+    to_move=to_move,
+    decision=decision,
+    forced=forced,
+    show=show,
+    observe=observe,
+    legal_count=legal_count,
+    legal_action=legal_action,
+    list_actions=list_actions,
+    check=check,
+    apply=apply,
+    result=result,
+    note=Note,
+    write_note=write_note,
 )

@@ -16,6 +16,7 @@ A play's meld is 0 if it is new. Its three kinds of card each have a set of slot
 
 from typing import Final
 
+from simulator.core.engine.base_table import IMPOSSIBLE
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.primitives import bit_count
 from simulator.rummy.model.cards import SUIT_BITS, Card, Cards, as_held, of_suits, plain
@@ -30,7 +31,6 @@ _KIND_SHIFT = 56
 _ARGUMENT_BITS = 8
 _LARGEST_ARGUMENT = (1 << _ARGUMENT_BITS) - 1
 
-IMPOSSIBLE: Final = -2
 
 # The kinds. The first five are also the actions of those kinds with no depth or card.
 TAKE: Final = 1 << _KIND_SHIFT

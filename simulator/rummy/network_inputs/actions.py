@@ -1,7 +1,6 @@
 """What the network sees of a draw, a play, a discard or a call: above all, what it would leave."""
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.network.inputs import (
+from simulator.core.contract.network import (
     InputList,
     row,
     see,
@@ -9,6 +8,7 @@ from simulator.core.network.inputs import (
     see_difference,
     see_flag,
 )
+from simulator.core.jit.kernel import kernel
 from simulator.core.network.layers import Sheet
 from simulator.rummy.model.actions import (
     CALL_FOR,

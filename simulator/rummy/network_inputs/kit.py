@@ -2,10 +2,9 @@
 
 import math
 
+from simulator.core.contract.network import InputList, Inputs, NetworkKit, row, see_amount
 from simulator.core.jit.kernel import kernel
 from simulator.core.jit.primitives import each
-from simulator.core.network.inputs import InputList, Inputs, row, see_amount
-from simulator.core.network.kit import NetworkKit
 from simulator.core.network.layers import Sheet, add_action
 from simulator.rummy.engine.records import Table
 from simulator.rummy.engine.rollout import lead_in_game, luck_left, prospects_of, usual_hand_score

@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.network.inputs import (
+from simulator.core.contract.network import (
     InputList,
     Inputs,
     row,
@@ -13,6 +12,7 @@ from simulator.core.network.inputs import (
     see_flag,
     see_if,
 )
+from simulator.core.jit.kernel import kernel
 from simulator.core.network.layers import Sheet
 from simulator.rummy.model.cards import MAX_CARDS, size
 from simulator.rummy.model.state import MAX_PLAYERS, left_of, side_of

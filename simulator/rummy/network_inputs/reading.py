@@ -2,8 +2,8 @@
 
 from typing import Final, NamedTuple
 
+from simulator.core.contract.network import InputList, Inputs, row, see_amount
 from simulator.core.jit.kernel import kernel
-from simulator.core.network.inputs import InputList, Inputs, row, see_amount
 from simulator.rummy.melds.playable_cards import playable
 from simulator.rummy.model.cards import Cards, has, size
 from simulator.rummy.model.meld_records import bunch_worth

@@ -2,8 +2,8 @@
 
 from typing import Final
 
+from simulator.core.contract.network import InputList, Inputs, row, see, see_amount, see_flag
 from simulator.core.jit.kernel import kernel
-from simulator.core.network.inputs import InputList, Inputs, row, see, see_amount, see_flag
 from simulator.core.notation.ranks import RANKS, rank_name
 from simulator.rummy.model.cards import (
     PACK,

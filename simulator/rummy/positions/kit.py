@@ -5,16 +5,14 @@ from simulator.core.engine.random_streams import Stream
 from simulator.core.jit.kernel import kernel
 from simulator.core.notation.messages import counted
 from simulator.core.notation.ranks import rank_name
-from simulator.rummy.model.card_text import action_text, show
+from simulator.rummy.model.card_text import show
 from simulator.rummy.model.pile import card_at
 from simulator.rummy.model.rule_keys import BY_DEALER
 from simulator.rummy.model.state import CALL, DISCARD, DRAW, MELD, SWAP, Board
-from simulator.rummy.positions.features import choice_features, features
 from simulator.rummy.positions.meld_reader import spelt
 from simulator.rummy.positions.reader import KEYS, Position, read
 from simulator.rummy.view.table_queries import is_opponent, stock_card
 
-_OF_ONE_HAND = ("mean_lead", "mean_score")
 _TO_DO = {
     DRAW: "draw",
     MELD: "play or stop",
@@ -60,14 +58,4 @@ def _pile(board: Board) -> str:
     return f"by depth is {cards}" if cards else "is empty"
 
 
-POSITIONS = PositionKit(
-    position=Position,
-    keys=KEYS,
-    read=read,
-    fill_gaps=fill_gaps,
-    describe=describe,
-    features=features,
-    choice_text=lambda _decision, action: action_text(action),
-    choice_features=choice_features,
-    advice_games=lambda metric: 100_000 if metric in _OF_ONE_HAND else 15_000,
-)
+POSITIONS = PositionKit(Position, KEYS, read, fill_gaps, describe)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from simulator.core.contract.position_input import Statement
+from simulator.core.contract.positions import Statement
 from simulator.core.jit.primitives import each
-from simulator.core.notation.cards import WrittenCard, parse_cards
+from simulator.core.notation.cards import WrittenCard, parse_cards, with_symbols
 from simulator.core.notation.errors import InputError, about
 from simulator.core.notation.ranks import JOKER
 from simulator.rummy.melds.play_counting import play_at, play_count
@@ -21,7 +21,7 @@ from simulator.rummy.model.actions import (
     play_size,
     stand_ins_of,
 )
-from simulator.rummy.model.card_text import card_name, with_symbols
+from simulator.rummy.model.card_text import card_name
 from simulator.rummy.model.cards import (
     ALL_SUITS,
     JOKER_CARD,

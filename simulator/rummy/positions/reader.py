@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from simulator.core.contract.position_input import Statement
-from simulator.core.contract.positions import BasePosition
+from simulator.core.contract.positions import BasePosition, Statement
 from simulator.core.engine.base_table import NOBODY
 from simulator.core.jit.primitives import copy_record
 from simulator.core.notation.cards import split_seats

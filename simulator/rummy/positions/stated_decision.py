@@ -1,6 +1,6 @@
 """Puts the question of a stated position, or says why it does not arise."""
 
-from simulator.core.contract.position_input import Statement
+from simulator.core.contract.positions import Statement
 from simulator.core.notation.cards import parse_cards
 from simulator.core.notation.errors import InputError, about
 from simulator.rummy.engine.records import Table

@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from simulator.core.contract.positions import Columns
+from simulator.core.contract.features import Columns
 from simulator.runs.execution.chunk_sizes import ChunkSizes
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.workers import Threads, Workers

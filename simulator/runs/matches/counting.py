@@ -65,7 +65,7 @@ def _count(watch: Any, first: int, end: int, view: BaseView, action: int) -> Non
 
 
 @cache
-def _decision_hook(steps: Steps, decision: int, first: int, end: int) -> Hook:
+def _decision_hook(steps: Steps[Any, Any], decision: int, first: int, end: int) -> Hook:
     check = steps.check
 
     @kernel
@@ -81,7 +81,7 @@ def _decision_hook(steps: Steps, decision: int, first: int, end: int) -> Hook:
 
 
 @cache
-def _deal_hook(steps: Steps, first: int, end: int) -> Hook:
+def _deal_hook(steps: Steps[Any, Any], first: int, end: int) -> Hook:
     to_move, show, observe = steps.to_move, steps.show, steps.observe
 
     @kernel
@@ -100,7 +100,7 @@ def _deal_hook(steps: Steps, first: int, end: int) -> Hook:
 
 
 @cache
-def _forced_hook(steps: Steps) -> Hook:
+def _forced_hook(steps: Steps[Any, Any]) -> Hook:
     decision = steps.decision
 
     @kernel

@@ -2,15 +2,13 @@
 
 import bdb
 from contextlib import nullcontext
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from simulator.core.compiler.native import batch_player, native
-from simulator.core.contract.steps import stepped_batch, tracer
+from simulator.core.compiler.native import batch_player
+from simulator.core.contract.steps import stepped_batch
 from simulator.core.engine.base_table import IllegalActionError
 from simulator.core.engine.policy_calls import Site, Sites
-from simulator.core.jit.records import Rows, new, new_rows
+from simulator.core.jit.records import Rows, new
 from simulator.core.notation.commands import command_line
 from simulator.core.notation.errors import USERS_FAILURES, RunError
 from simulator.core.policies.plugins import plugin_options
@@ -20,18 +18,8 @@ from simulator.runs.matches.early_engine import engine_compiling_aside
 from simulator.runs.matches.match import Batch, Match
 
 
-class Trace(NamedTuple):
-    """One game's notes and legal actions, with its results or the fault that cut it short."""
-
-    notes: Rows
-    legal: list[int]
-    ending: Batch | RunError
-
-
 class MatchPlayer:
     """Owns a table. Making one compiles whatever it needs."""
-
-    _notes, _listed = 512, 4096  # the room for a trace, which grows as need be
 
     def __init__(self, match: Match, seed: int, *, jit: bool = True) -> None:
         self.match = match
@@ -80,24 +68,7 @@ class MatchPlayer:
         except bdb.BdbQuit:
             raise
         except USERS_FAILURES as error:
-            raise self._explain(error) from None
-
-    def trace(self, number: int) -> Trace:
-        steps, run = self.match.game.steps, self.table.run
-        trace = native(tracer(steps), jit=self.jit)
-        while True:
-            notes, legal = new_rows(steps.note, self._notes), np.zeros(self._listed, np.int64)
-            batch = self.match.blank_batch(range(number, number + 1))
-            ending: Batch | RunError = batch
-            try:
-                trace(self.table, number, notes, legal, batch.games[0], batch.seats[0])
-            except bdb.BdbQuit:
-                raise
-            except USERS_FAILURES as error:
-                ending = self._explain(error)
-            if run.noted <= len(notes) and run.listed <= len(legal):
-                return Trace(notes[: run.noted], legal[: run.listed].tolist(), ending)
-            self._notes, self._listed = max(run.noted, len(notes)), max(run.listed, len(legal))
+            raise self.explain(error) from None
 
     def _play(self, games: range) -> Batch:
         batch = self.match.blank_batch(games)
@@ -110,7 +81,7 @@ class MatchPlayer:
             counts += self.table.tallies[name][: len(counts)]
         return batch._replace(games=batch.games[:played], seats=batch.seats[:played])
 
-    def _explain(self, error: BaseException) -> RunError:
+    def explain(self, error: BaseException) -> RunError:
         match, run = self.match, self.table.run
         fault = self._fault(error)
         if not isinstance(error, IllegalActionError) and not fault.policy.is_python:

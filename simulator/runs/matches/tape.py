@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Final
 
-from simulator.core.contract.positions import RowWriter
+from simulator.core.contract.features import RowWriter
 from simulator.core.contract.steps import Steps
 from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.engine.base_view import MAX_SEATS, BaseView
@@ -94,7 +94,9 @@ def _row_adder(features: RowWriter) -> Callable[..., None]:
 
 
 @cache
-def decision_hook(steps: Steps, features: RowWriter, alternatives: bool) -> Callable[..., int]:
+def decision_hook(
+    steps: Steps[Any, Any], features: RowWriter, alternatives: bool
+) -> Callable[..., int]:
     check, legal_count, legal_action = steps.check, steps.legal_count, steps.legal_action
     add_row = _row_adder(features)
 

@@ -1,24 +1,23 @@
-"""Restates a manifest in today's terms, so that today's code can play its games.
+"""All that runs of earlier releases need, to be read and to be played on by today's code.
 
-Upcard gains rule keys and decisions, and its own policies gain, lose and rename parameters. What a
+Upcard gains rule keys, decisions and columns, and its own policies gain and lose parameters. What a
 run did settle stays as it was. Whether the games are then the same is for `spot_checks` to say.
 """
 
-from collections.abc import Mapping
 from copy import deepcopy
+from dataclasses import replace
+from typing import Any
 
 from simulator.core.contract.game import Game, find_game
 from simulator.core.notation.errors import InputError
-from simulator.core.policies.catalog import catalog
-from simulator.core.policies.policy import Policy, Strategy
+from simulator.core.policies.catalog import catalog, is_released
+from simulator.core.policies.policy import Strategy
 from simulator.core.policies.strategy_specs import change_strategy, parse_strategy
 from simulator.runs.store.codec import Codec
-from simulator.runs.store.manifest import newer
+from simulator.runs.store.manifest import newer, python_version
 from simulator.runs.store.run import StoredRun
-from simulator.runs.store.stored_descriptions import Json, describe_policy, was_built_in
-
-Names = Mapping[str, str]
-"""What a policy's parameters are called today, by their stored names. It lacks those now gone."""
+from simulator.runs.store.stored_descriptions import Json, StoredGame, describe_policy
+from simulator.runs.tasks.jobs import Games, Task
 
 
 def brought_up_to_date(stored: StoredRun) -> StoredRun:
@@ -29,67 +28,43 @@ def brought_up_to_date(stored: StoredRun) -> StoredRun:
         if unknown := sorted(entry["keys"].keys() - standard.keys()):
             raise newer(stored.folder, f"has the rule key {unknown[0]!r}")
         entry["keys"] |= {key: each for key, each in standard.items() if key not in entry["keys"]}
-    names = [_update_policy(game, entry) for entry in manifest["policies"]]
+    for entry in manifest["policies"]:
+        _update_policy(game, entry)
     codec = Codec(game, manifest)
     for entry in list(manifest["strategies"]):
-        for decision, choice in entry["choices"].items():
-            own = names[choice["policy"]]
-            keys = {f"{decision}.{old}": f"{decision}.{new}" for old, new in own.items()}
-            choice["values"] = _renamed(choice["values"], own)
-            choice["strategies"] = _renamed(choice["strategies"], own)
-            entry["changes"] = {keys.get(key, key): text for key, text in entry["changes"].items()}
-            _rename_axes(manifest["study"], keys)
         _fill_in(game, codec, manifest["policies"], entry)
     return StoredRun(stored.folder, manifest)
 
 
-def _built_in_today(game: Game, entry: Json) -> Policy | None:
-    if entry.get("counter"):
-        return None
-    policy = catalog(game.name).policies[entry["decision"]].get(entry["name"])
-    return policy if policy and policy.built_in and was_built_in(game.name, entry) else None
-
-
-def _update_policy(game: Game, entry: Json) -> Names:
+def _update_policy(game: Game, entry: Json) -> None:
     """Give a built-in today's parameters. Those that it had keep the defaults that they had."""
-    policy = _built_in_today(game, entry)
-    today = describe_policy(policy) if policy else entry
-    names: dict[str, str] = {}
-    for kind in ("params", "strategy_params"):
-        names |= _paired(entry[kind], today[kind])
-        entry[kind] = today[kind] | _renamed(entry[kind], names)
-    return names
+    policy = catalog(game.name).policies[entry["decision"]].get(entry["name"])
+    if policy and policy.built_in and was_built_in(game.name, entry) and not entry.get("counter"):
+        today = describe_policy(policy)
+        for kind in ("params", "strategy_params"):
+            entry[kind] = {name: entry[kind].get(name, each) for name, each in today[kind].items()}
 
 
-def _paired(old: Json, new: Json) -> Names:
-    """A parameter that is gone was renamed if a new one is like it, or at least has its range."""
-    names = {name: name for name in old if name in new}
-    for likeness in (str, _range_of):
-        for name in [name for name in old if name not in names]:
-            free = (each for each in new if each not in names.values())
-            if twins := [each for each in free if likeness(new[each]) == likeness(old[name])]:
-                names[name] = twins[0]
-    return names
+def was_built_in(game: str, data: Json) -> bool:
+    """The first release did not say, but let no user's policy have a built-in's name."""
+    return bool(data.get("built_in", is_released(game, data["decision"], data["name"])))
 
 
-def _range_of(param: Json) -> Json:
-    """A parameter that names a strategy has none."""
-    return (param["low"], param["high"]) if isinstance(param, dict) else None
+def why_unchecked(stored: StoredRun, entry: Json) -> str:
+    """Why the stored hash of a user's policy proves nothing, if it does not."""
+    if "built_in" not in entry:
+        return "an earlier Upcard stored the run, with a hash that could miss an edit"
+    if (version := stored.manifest["python_version"]) != python_version():
+        return f"it was hashed by Python {version}, and this is {python_version()}"
+    return str(entry["doubt"])
 
 
-def _renamed(values: Json, names: Names) -> Json:
-    return {names[name]: value for name, value in values.items() if name in names}
-
-
-def _rename_axes(data: Json, keys: Names) -> None:
-    """A study names a parameter that it varies in a field called `key`."""
-    if isinstance(data, dict):
-        if data.get("key") in keys:
-            data["key"] = keys[data["key"]]
-        data = list(data.values())
-    if isinstance(data, list):
-        for each in data:
-            _rename_axes(each, keys)
+def in_todays_game(task: Task[Any]) -> Task[Any]:
+    """A study whose columns are no longer the game's has a stand-in for it, which cannot play."""
+    if isinstance(task, Games) and isinstance(task.game, StoredGame):
+        game = find_game(task.game.name)
+        return Games(tuple(replace(match, game=game) for match in task.matches))
+    return task
 
 
 def _fill_in(game: Game, codec: Codec, policies: Json, entry: Json) -> None:
@@ -103,7 +78,8 @@ def _fill_in(game: Game, codec: Codec, policies: Json, entry: Json) -> None:
         for kind, listed in (("values", "params"), ("strategies", "strategy_params")):
             if choice[kind].keys() != policy[listed].keys():
                 model = change_strategy(game, _namesake(game, entry), [(decision, policy["name"])])
-                choice[kind] = codec.encode_choice(model.choices[decision])[kind] | choice[kind]
+                today = codec.encode_choice(model.choices[decision])[kind]
+                choice[kind] = {name: choice[kind].get(name, each) for name, each in today.items()}
     entry["choices"] = {decision: choices[decision] for decision in game.decisions}
 
 

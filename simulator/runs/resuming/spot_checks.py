@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.core.contract.features import Columns
 from simulator.core.contract.game import find_game
-from simulator.core.contract.positions import Columns
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.workers import Workers
 from simulator.runs.matches.match import Batch, Match

@@ -6,10 +6,10 @@ from simulator.core.contract.game import Game, find_game
 from simulator.core.notation.errors import InputError
 from simulator.core.policies.catalog import catalog, is_released
 from simulator.core.policies.policy import Policy
+from simulator.runs.resuming.manifest_upgrade import was_built_in, why_unchecked
 from simulator.runs.store.codec import Codec
-from simulator.runs.store.manifest import python_version
 from simulator.runs.store.run import StoredRun
-from simulator.runs.store.stored_descriptions import Json, describe_params, was_built_in
+from simulator.runs.store.stored_descriptions import Json, describe_params
 
 
 class UnvouchedError(InputError):
@@ -44,7 +44,7 @@ def _todays_policy(stored: StoredRun, allow_doubt: bool, entry: Json) -> Policy:
         if defaults != (entry["params"], entry["strategy_params"]):
             raise UnvouchedError(f"the definition of {name} has changed since; use it as it was")
         return policy
-    identity, doubt = policy.identity(), _doubt(stored, entry)
+    identity, doubt = policy.identity(), why_unchecked(stored, entry)
     if policy.params.keys() != entry["params"].keys() or (
         not doubt and identity.digest != entry["hash"]
     ):
@@ -70,12 +70,3 @@ def _namesake(stored: StoredRun, entry: Json) -> tuple[str, Policy | None]:
     if counter and counter.forced != entry.get("forced", False):
         raise UnvouchedError(f"counter {name} did not have forced={counter.forced}")
     return f"counter {name}", counter and counter.frozen(game)
-
-
-def _doubt(stored: StoredRun, entry: Json) -> str:
-    """Why the stored hash of a user's policy proves nothing, if it does not."""
-    if "built_in" not in entry:
-        return "an earlier Upcard stored the run, with a hash that could miss an edit"
-    if (version := stored.manifest["python_version"]) != python_version():
-        return f"it was hashed by Python {version}, and this is {python_version()}"
-    return str(entry["doubt"])

@@ -3,24 +3,24 @@
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from simulator.core.contract.game import find_game
-from simulator.core.contract.positions import Columns
+from simulator.core.contract.features import Columns
 from simulator.core.notation.messages import notice
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.workers import Workers
 from simulator.runs.matches.match import Match
+from simulator.runs.resuming.manifest_upgrade import in_todays_game
 from simulator.runs.store.parquet import Layout, TableLayout
 from simulator.runs.store.parts import Chunk, Part
 from simulator.runs.store.reading import WHOLE, ReadingRunner
 from simulator.runs.store.run import StoredRun, loss
-from simulator.runs.store.stored_descriptions import Json, StoredGame
-from simulator.runs.tasks.jobs import Games, Job, T, Task
+from simulator.runs.store.stored_descriptions import Json
+from simulator.runs.tasks.jobs import Job, T
 
 ROWS_FOR_A_FILE = 1 << 16
 """A worker packs a chunk of so many rows itself. Smaller ones are gathered until there are."""
@@ -80,7 +80,7 @@ class WritingRunner(ReadingRunner):
     ) -> Iterator[T]:
         self._clear(part, gap, damaged)
         keeping = Job(
-            _in_todays_game(job.task), job.seed, partial(_reduce_and_keep, job.reduce, layout)
+            in_todays_game(job.task), job.seed, partial(_reduce_and_keep, job.reduce, layout)
         )
         for items, (value, kept) in self._play(keeping, gap):
             self._keep(part, layout, items, kept)
@@ -118,14 +118,6 @@ class WritingRunner(ReadingRunner):
         gathered, self._gathered = self._gathered, None
         if gathered and gathered.pieces:
             gathered.write()
-
-
-def _in_todays_game(task: Task[Any]) -> Task[Any]:
-    """A study whose columns are no longer the game's has a stand-in for it, which cannot play."""
-    if isinstance(task, Games) and isinstance(task.game, StoredGame):
-        game = find_game(task.game.name)
-        return Games(tuple(replace(match, game=game) for match in task.matches))
-    return task
 
 
 def _reduce_and_keep(

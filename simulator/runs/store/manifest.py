@@ -46,7 +46,7 @@ def python_version() -> str:
 
 def position_layout(game: Game) -> str:
     """The same positions have the same records only while this is the same."""
-    layout: type = game.positions.position
+    layout: type = game.facets.positions.position
     return hashlib.sha256(str(dtype_of(layout).descr).encode()).hexdigest()
 
 

@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, cast
 
-from simulator.core.contract.positions import Columns
+from simulator.core.contract.features import Columns
 from simulator.core.notation.errors import InputError
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.runner import Reducer, Runner

@@ -14,7 +14,7 @@ from simulator.core.engine.base_table import BaseGameRow
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.engine.standings import Standing
 from simulator.core.jit.records import Record, dtype_of
-from simulator.core.policies.catalog import is_released
+from simulator.core.policies.compile_errors import COUNTER
 from simulator.core.policies.policy import Param, Policy
 from simulator.runs.matches.match import tally_bins
 
@@ -50,7 +50,7 @@ def describe_policy(policy: Policy) -> Json:
         "doubt": doubt,
         "params": describe_params(policy),
         "strategy_params": dict(policy.strategy_params),
-        **({"counter": True} if policy.is_counter else {}),
+        **({"counter": True} if policy.kind is COUNTER else {}),
         **({"forced": True} if policy.forced else {}),
     }
 
@@ -60,11 +60,6 @@ def describe_params(policy: Policy) -> Json:
         name: {"default": param.default, "low": param.low, "high": param.high}
         for name, param in policy.params.items()
     }
-
-
-def was_built_in(game: str, data: Json) -> bool:
-    """The first release did not say, but let no user's policy have a built-in's name."""
-    return bool(data.get("built_in", is_released(game, data["decision"], data["name"])))
 
 
 def stored_policy(data: Json) -> StoredPolicy:

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simulator.core.compiler.native import native
+from simulator.core.contract.features import Columns, RowWriter, each_distinct
 from simulator.core.contract.game import find_game
-from simulator.core.contract.positions import Columns, RowWriter
-from simulator.core.contract.recording import recording_kit
 from simulator.core.engine.policy_calls import Sites
 from simulator.core.jit.records import Rows, dtype_of
 from simulator.core.notation.errors import InputError
@@ -50,11 +49,14 @@ class Recording(MatchTask):
 
     @property
     def features(self) -> RowWriter | None:
-        return recording_kit(self.game).features(self.decision) if self.decision else None
+        return self.game.decisions[self.decision].features if self.decision else None
 
     @property
     def hands(self) -> RowWriter | None:
-        return recording_kit(self.game).hands
+        return self.game.hands
+
+    def spell(self, action: int) -> str:
+        return self.game.decisions[str(self.decision)].spell(action)
 
     def columns(self, table: str) -> list[str]:
         """Those of a table's rows that users get, in order."""
@@ -166,12 +168,5 @@ class TableRecorder(Recorder):
         rows = parts[0] if len(parts) == 1 else np.concatenate([task.blank(task.table), *parts])
         columns = {name: np.ascontiguousarray(rows[name]) for name in task.columns(task.table)}
         if task.table == DECISIONS:
-            actions, which = np.unique(columns["action"], return_inverse=True)
-            columns["action"] = np.array(action_texts(task, actions), object)[which]
+            columns["action"] = each_distinct(task.spell, columns["action"])
         return columns
-
-
-def action_texts(task: Recording, actions: Rows) -> list[str]:
-    """As replays spell them."""
-    text = task.game.positions.choice_text
-    return [text(str(task.decision), action) for action in actions.tolist()]

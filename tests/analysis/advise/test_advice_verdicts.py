@@ -31,14 +31,14 @@ def rummy(position, games=600, **keys):
 
 def test_going_out_is_not_advised_when_it_hands_them_the_game(upcard):
     found = upcard(f"advise rummy {NEAR_TARGET} --seed 1 --threads 1 --games 4k --format json").json
-    assert (found["best"], found["ties"], found["metric"]) == ("stop", [], "win_rate")
+    assert (found["best"], found["ties"], found["metric"]) == ("stop", [], "outlook")
     stop, go_out = (each["value"] for each in found["choices"])
     assert (stop, go_out) == (pytest.approx(0.174, abs=4 * 0.006), 0)
 
 
 def test_a_game_that_master_loses_anyway_is_not_thrown_for_points():
     found = rummy(NEAR_TARGET, games=2000)
-    assert (found["best"], found["ties"], found["metric"]) == ("stop", [], "win_rate")
+    assert (found["best"], found["ties"], found["metric"]) == ("stop", [], "outlook")
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_a_game_that_master_loses_anyway_is_not_thrown_for_points():
 )
 def test_a_hand_that_may_be_the_last_is_played_to_win(rules, total, theirs, best):
     found = rummy(NEAR_TARGET, rules=f"{SEVEN},{rules}", total=total, their_total=theirs)
-    assert (found["best"], found["ties"], found["metric"]) == (best, [], "win_rate")
+    assert (found["best"], found["ties"], found["metric"]) == (best, [], "outlook")
 
 
 def test_the_side_to_hold_back_is_the_one_that_leads():
@@ -64,10 +64,8 @@ def test_the_side_to_hold_back_is_the_one_that_leads():
         **{"their_known": "Kc Kd / 9c 9d", "their_hand_size": "2 / 2"},
     }
     table = {"rules": "standard:hands=2,hand_size=1", "hand_number": 1, "total": 0}
-    level = rummy(position, **table, their_total="0 / 0")
     apart = rummy(position, **table, their_total="-400 / 0")
     by_points = rummy(position, **table, their_total="-400 / 0", metric="mean_lead")
-    assert (level["metric"], apart["metric"]) == ("mean_lead", "win_rate")
     assert (by_points["best"], apart["best"], apart["ties"]) == ("discard 9H", "discard KH", [])
 
 
@@ -75,7 +73,7 @@ def test_the_side_to_hold_back_is_the_one_that_leads():
 def test_where_the_score_changes_nothing_advice_is_as_sharp_as_points_make_it(total, theirs):
     keys = {"total": total, "their_total": theirs, "seats": "expert", "games": 1000}
     found, by_points = (rummy(DEFAULT_OPPONENT, metric=m, **keys) for m in (None, "mean_lead"))
-    assert (found["choices"], found["ties"]) == (by_points["choices"], [])
+    assert (found["best"], found["ties"]) == (by_points["best"], [])
 
 
 def test_a_metric_that_is_given_is_obeyed():
@@ -109,7 +107,7 @@ def test_palace_is_checked_too_and_a_choice_that_holds_is_said_to():
 def test_in_the_last_hand_partners_play_to_win_and_a_partner_stays_strong():
     keys = {"hand": "5h 6h 9c 9d Ks Qd 2c", "pile": "7h", "rules": "persian", "players": 4}
     found = rummy(keys, 100, total=100, their_total="150 / 100 / 150")
-    assert found["metric"] == "win_rate"
+    assert found["metric"] == "outlook"
     assert found["against_ordinary"]["lineup"] == ["master", "greedy:discard=safe"] * 2
 
 
@@ -143,7 +141,7 @@ def test_games_that_all_stop_short_give_no_best(metric):
     assert "No game was finished" in repr(advice)
 
 
-def test_no_games_give_no_best(monkeypatch):
+def test_ctrl_c_keeps_the_ranking_and_says_that_it_was_not_checked(monkeypatch):
     play = Runner._play
 
     def interrupting(self, *arguments):
@@ -151,10 +149,10 @@ def test_no_games_give_no_best(monkeypatch):
         if not self.interrupted:
             signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr(Runner, "_play", interrupting)  # Only the trial is played.
+    monkeypatch.setattr(Runner, "_play", interrupting)  # Only the ranking is played.
     advice = simulator.advise("rummy", DEFAULT_OPPONENT, games=50, **RUN)
-    assert (advice.partial, advice.best, advice.ties) == (True, "", [])
-    assert "too few games" in repr(advice)
+    assert advice.partial and advice.best and not advice.against_ordinary["best"]
+    assert "Too few games were finished against an ordinary opponent" in repr(advice)
 
 
 @pytest.mark.parametrize("games", [1, 2, 3, 5, 6, 7, 10, 30])

@@ -6,7 +6,7 @@ import pytest
 
 import simulator
 from simulator import InputError
-from simulator.analysis.positions.reasons import NO_REASON
+from simulator.coach.reasons import NO_REASON
 
 RUN = {"seats": "expert", "games": 1000, "seed": 1, "threads": 1}
 HANDS_ONLY = {"face_up": "none", "face_down": 0, "their_face_up": "none", "their_face_down": 0}
@@ -49,7 +49,7 @@ def test_an_offer_that_goes_out_wins(rule, keys, if_declined):
     stated = LAST_CARD | keys | {"rules": f"standard:out_of_turn={rule}", "decision": "offer"}
     if "players" in keys:
         stated |= {"their_known": "A / A", "their_face_up": "none / none"}
-    found = simulator.advise("palace", stated, **RUN).to_dict()
+    found = simulator.advise("palace", stated, metric="win_rate", **RUN).to_dict()
     values = {each["choice"]: each["value"] for each in found["choices"]}
     assert (found["decision"], values) == ("offer", {"accept": 1, "decline": if_declined})
     assert f"You may add {keys['hand']} " in found["position"][-1]

@@ -4,8 +4,8 @@ from pandas.testing import assert_frame_equal
 
 import simulator
 from simulator import InputError
-from simulator.core.search.decision_hook import CAPACITY
 from simulator.core.search.packed_rows import PackedRows
+from simulator.runs.tasks import sampling
 
 SEATS = ["lowest:swap=high", "random"]
 
@@ -31,7 +31,7 @@ def test_with_a_share_of_one_it_finds_each_real_decision_of_the_games_that_simul
 def test_a_game_with_more_positions_than_the_tap_holds_loses_none():
     rules = "shithead:max_moves=6000,swap=false,burn=none,four_burns=false"
     expected = real_decisions(4, "random", rules=rules)
-    assert expected.max() > 2 * CAPACITY
+    assert expected.max() > 2 * sampling._CAPACITY
     found = sample("play", expected.sum(), share=1, seats="random", rules=rules).features
     assert found.groupby("game").size().tolist() == expected.tolist()
     assert not found.duplicated(["game", "moves"]).any()

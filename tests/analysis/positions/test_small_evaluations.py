@@ -8,8 +8,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import simulator
-from simulator.analysis.positions import collection
-from simulator.analysis.positions.study import EvaluateStudy
+from simulator.coach import positions as collection
+from simulator.coach.evaluate import EvaluateStudy
 from tests.runs.make_fixtures import RUNS
 
 RUN = {"seed": 1, "threads": 1}

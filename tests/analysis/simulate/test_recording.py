@@ -8,11 +8,12 @@ import pytest
 
 import simulator
 from simulator import InputError
+from simulator.analysis.replay import record_game
 from simulator.analysis.simulate import recorded
 from simulator.core.contract.game import find_game, game_names
-from simulator.core.contract.recording import action_features
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.jit.records import new
+from simulator.core.observations.observer import Observer
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.runs.matches.match import Match, line_up
 from simulator.runs.matches.match_player import MatchPlayer
@@ -32,7 +33,7 @@ def stepped_rows(name, decision, rules):
     game = find_game(name)
     rule_set = resolve_rules(game.schema, rules)
     player = MatchPlayer(Match(game, rule_set, line_up(game, rule_set, None, 3)), 5, jit=False)
-    actions = player.trace(0).notes["action"].tolist()
+    actions = record_game(player, 0)._notes["action"].tolist()
     steps, table, view = game.steps, player.table, new(game.view)
     steps.start(table, 0)
     while (seat := steps.to_move(table)) != NOBODY:
@@ -41,8 +42,13 @@ def stepped_rows(name, decision, rules):
             if [*game.decisions][steps.decision(table)] == decision:
                 steps.observe(table, seat, view)
                 legal = [steps.legal_action(view, at) for at in range(steps.legal_count(view))]
-                yield pd.DataFrame(action_features(game, decision, view, legal, jit=False)).assign(
-                    seat=seat, chosen=[each == action for each in legal], choices=len(legal)
+                yield (
+                    Observer(game, rule_set, False)
+                    .of_view(view, decision)
+                    .features()
+                    .assign(
+                        seat=seat, chosen=[each == action for each in legal], choices=len(legal)
+                    )
                 )
             steps.check(table, action)
         steps.apply(table, action)

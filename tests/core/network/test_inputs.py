@@ -2,8 +2,8 @@
 
 import pytest
 
+from simulator.core.contract.network import InputList, Inputs, row, see, see_amount, see_difference
 from simulator.core.jit.records import new
-from simulator.core.network.inputs import InputList, Inputs, row, see, see_amount, see_difference
 from simulator.core.network.layout import layout, rule_inputs
 from simulator.core.rules.rule_sets import resolve_rules
 from tests.games.cases import GAMES, each_preset

@@ -9,7 +9,6 @@ import pytest
 import simulator
 from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.jit.records import new
-from simulator.core.network.kit import network_kit
 from simulator.core.network.layers import MOST_ACTIONS, Sheet
 from simulator.core.network.player import weights_of
 from simulator.core.network.scoring import bind_valuer, network_in, value_of_view
@@ -59,7 +58,7 @@ def test_hidden_cards_cannot_change_its_choice(game):
 
 def listed(game, view):
     sheet = new(Sheet)
-    network_kit(game).list_actions(view, sheet)
+    game.facets.network.list_actions(view, sheet)
     return sheet.actions[: sheet.choices].tolist()
 
 

@@ -238,7 +238,7 @@ def test_an_illegal_action_is_told_with_its_position_and_replays(upcard):
     status, _, err = upcard(f"{RUN} --rules pub:transparent=none --players 3")
     assert status == 1
     assert "play policy mine chose an illegal action: play 3" in err
-    assert "(`def mine(view, params):`)" in err and "on a pile topped by A (legal: " in err
+    assert "(`def mine(view, params):`)" in err and "A on top, A to follow" in err
     command = shlex.split(err.partition("To see the game: upcard ")[2])
     replay = upcard(shlex.join(command))
     assert replay.status == 1 and "Seat 2 is dealt" in replay.out

@@ -126,7 +126,7 @@ def faulty(seen, params):
         ("palace.lowest(seen.hand)", "gave lowest() a tuple; helpers take cards as one", 4),
         ("None", "gave a wrong answer: None is not an action", 8),
         ("seen.legal_actions", "gave a wrong answer: (play", 8),
-        ("'play joker'", "gave a wrong answer: 'play joker' is not legal: seat", 8),
+        ("'play joker'", "gave a wrong answer: 'play joker' is not legal: you have", 8),
         ("palace.FLIP", "chose an illegal action: flip", 8),
     ],
 )

@@ -6,11 +6,11 @@ import pytest
 
 import simulator
 from simulator.core.contract.game import find_game
+from simulator.core.contract.words import Ahead
 from simulator.core.observations.observer import numbers_of
-from simulator.core.observations.screen_kit import Ahead, each_action, screen_kit
 from tests.interactive.cases import each_rule_set, random_play, until
 
-PALACE, RUMMY = (screen_kit(find_game(name)) for name in ("palace", "rummy"))
+PALACE, RUMMY = (find_game(name).facets.typed_moves for name in ("palace", "rummy"))
 
 
 def leaves(kit, seen, actions, longest):
@@ -26,15 +26,15 @@ def leaves(kit, seen, actions, longest):
 
 @each_rule_set
 def test_each_legal_action_is_in_the_menu_and_can_be_typed(game, rules):
-    kit = screen_kit(game)
+    kit = game.facets.typed_moves
     for played in itertools.islice(random_play(game, rules), 70):
         if played.over:
             break
         seen = played.observe()
         actions = numbers_of(seen.legal_actions)
-        assert kit.question(seen) and all(kit.table(seen))
+        assert seen._asked.question(seen) and all(game.facets.text.table(seen))
         assert sorted(leaves(kit, seen, actions[:100], [])) == sorted(actions[:100])
-        for action in each_action(seen, actions[:: 1 + len(actions) // 10]):
+        for action in map(seen._asked.action, actions[:: 1 + len(actions) // 10]):
             for text in (kit.label(seen, action), action.text, action.text.upper()):
                 assert kit.read(seen, text).tolist() == [int(action)], text
 
@@ -57,7 +57,9 @@ def meant(kit, seen, text):
         found = kit.read(seen, text)
     except simulator.InputError as error:
         return str(error)
-    return found if isinstance(found, Ahead) else ", ".join(map(str, each_action(seen, found)))
+    return (
+        found if isinstance(found, Ahead) else ", ".join(map(str, map(seen._asked.action, found)))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +82,7 @@ def kings_on_a_nine():
         ("Pick-up", "pick_up"),
         ("play 7", "7 cannot be played with 9 to follow"),
         ("K A", "a play is one or more cards of one rank"),
-        ("K K K", "seat 0 has 3 4 5 6 7 8 K K A to choose from"),
+        ("K K K", "you have 3 4 5 6 7 8 K K A to choose from"),
     ],
 )
 def test_palace_moves(kings_on_a_nine, typed, action):

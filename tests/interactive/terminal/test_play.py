@@ -8,8 +8,12 @@ from pathlib import Path
 import pytest
 
 import simulator
+from simulator.core.contract.events import Passage
 from simulator.core.contract.game import find_game
-from simulator.interactive.terminal.news import addressed
+from simulator.core.observations.narrator import sentence
+from simulator.palace import events as palace_events
+from simulator.palace.notation import decode_victim
+from simulator.rummy.events import Passed, Scored
 from tests.interactive.cases import each_rule_set, short
 
 PUB = "play palace --rules pub --seed 1 --seat lowest"
@@ -48,12 +52,12 @@ def test_a_whole_game_is_played_by_number_within_80_columns(
 
 @pytest.mark.parametrize("name", ["palace", "rummy"])
 def test_the_screen_shows_nothing_that_the_seat_cannot_know(name):
-    from simulator.core.observations.screen_kit import screen_kit
+    pass
 
     game, found = simulator.new_game(name, players=3, seed=5), find_game(name)
     while len(game.history) < 20 or game.seat != 0:
         game.step(found.baselines.sensible)
-    other, kit = game.redeal(0, seed=1), screen_kit(found)
+    other, kit = game.redeal(0, seed=1), found.facets.text
     assert other.observe(1).hand != game.observe(1).hand
     assert list(kit.table(other.observe(0))) == list(kit.table(game.observe(0)))
 
@@ -195,12 +199,12 @@ def test_the_command_to_carry_on_is_the_one_that_started_upcard(typing, monkeypa
 
 
 def test_with_no_stock_the_question_says_that_a_pass_ends_the_hand():
-    from simulator.core.observations.screen_kit import screen_kit
+    pass
 
-    game, kit = simulator.new_game("rummy", seed=1), screen_kit(find_game("rummy"))
+    game = simulator.new_game("rummy", seed=1)
     while "pass" not in (seen := game.observe()).legal_actions:
         game.apply(seen.legal_actions[0])
-    assert "pass, which ends the hand" in kit.question(seen)
+    assert "pass, which ends the hand" in seen._asked.question(seen)
     assert ("Stock", "0 cards; this is hand 1") in seen.lines()
 
 
@@ -213,16 +217,21 @@ def test_rules_hint_and_review(typing):
 
 
 @pytest.mark.parametrize(
-    ("told", "said"),
+    ("game", "events", "said"),
     [
         (
-            "Seat 1 plays 3, copies the 7, and is out 1st.",
-            "You play 3, copy the 7, and are out 1st.",
+            "palace",
+            [
+                palace_events.Played(1, ["3"], "play", "7", 1),
+                palace_events.Copied(1, ["7"]),
+                palace_events.WentOut(1, 1),
+            ],
+            "You play 3 on the 7, copy the 7, and are out 1st.",
         ),
-        ("Seat 1 played 5 and holds 2♣: scores 3.", "You played 5 and hold 2♣: score 3."),
-        ("Seat 0 chooses seat 1.", "Seat 0 chooses you."),
-        ("Seat 10 passes.", "Seat 10 passes."),
+        ("rummy", [Scored(1, ["2C"], 5, 3, 9)], "You played 5 and hold 2♣: score 3, total 9."),
+        ("palace", [palace_events.Said(0, decode_victim(1))], "Seat 0 chooses you."),
+        ("rummy", [Passed(0)], "Seat 0 passes."),
     ],
 )
-def test_the_news_is_addressed_to_the_person(told, said):
-    assert addressed(told, 1) == said
+def test_the_news_is_addressed_to_the_person(game, events, said):
+    assert sentence(find_game(game), Passage(events), listener=1) == said

@@ -8,7 +8,7 @@ import simulator
 from simulator import InputError, palace
 from simulator.core.engine.random_streams import Stream
 from simulator.core.jit.records import new
-from simulator.palace.positions.unstated_cards import fill_gaps
+from simulator.palace.positions.stated_position import fill_gaps
 
 
 def position(players=None, rules=None, **keys):

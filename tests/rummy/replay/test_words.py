@@ -1,16 +1,15 @@
 """What 500 Rummy says to people: rules that it refuses, rules in plain words, and narration."""
 
+import copy
 import re
 
 import pytest
 
 import simulator
+from simulator.core.notation.cards import with_symbols
 from simulator.core.notation.errors import InputError
 from simulator.core.rules.rule_sets import resolve_rules
-from simulator.rummy.model.card_text import with_symbols
 from simulator.rummy.model.presets import PRESETS, SCHEMA
-from simulator.rummy.replay.transcript import narrate
-from tests.rummy.table import replay
 
 CARD = re.compile(r"\b(?:10|[2-9JQKA])[♣♦♥♠]|joker")
 
@@ -73,8 +72,16 @@ class TestExplanations:
         assert name == "standard" or not any(phrase in explained("standard") for phrase in phrases)
 
 
+def replay(seats="greedy", **options):
+    """A whole game as data, with the replay that tells it."""
+    found = simulator.replay("rummy", seats, seed=1, **options)
+    return found.to_dict() | {"replay": found}
+
+
 def told(game, viewer=None):
-    return "\n".join(narrate(game, viewer))
+    other = copy.copy(game["replay"])
+    other._data = game
+    return other.text(viewer).partition("\n\n")[2]
 
 
 def with_other_secrets(hand, viewer):
@@ -100,7 +107,7 @@ def with_other_secrets(hand, viewer):
 class TestNarration:
     def test_it_tells_of_no_upcard_of_swaps_and_of_a_pile_turned_over(self):
         rules = "pagat:upcard=discard,wild_swap=true,stock_out=turn_over,hand_size=12,hands=3"
-        story = "\n".join(narrate(replay("random", rules=rules, players=4), 0))
+        story = told(replay("random", rules=rules, players=4), 0)
         assert "No card is turned up" in story
         assert re.search(r"   1  Seat 0 (melds|discards)", story)
         assert re.search(r"swaps \S+ for joker on meld \d+ \([+-]\d+ for seat \d\)", story)

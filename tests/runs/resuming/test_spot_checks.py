@@ -10,12 +10,12 @@ import pytest
 
 import simulator
 from simulator import InputError, palace
+from simulator.coach.rollouts import ChoiceWeigher
 from simulator.core.policies.catalog import catalog
 from simulator.runs.execution import progress
 from simulator.runs.matches.match_player import MatchPlayer
 from simulator.runs.resuming import spot_checks as vouching
 from simulator.runs.store.manifest import python_version
-from simulator.runs.tasks.rollouts import ChoiceWeigher
 from tests.runs.carrying_on import RELEASED, build_in, goes_on, is_refused, longer, replays
 from tests.runs.helpers import (
     PLUGIN,

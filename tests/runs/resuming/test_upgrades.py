@@ -29,19 +29,19 @@ def change_game(monkeypatch, name, **changes):
     monkeypatch.setattr(description, "GAME", replace(description.GAME, **changes))
 
 
-def change_params(monkeypatch, name, rename=(), **params):
-    """A Palace play policy gets other parameters. `rename` is by their old names."""
-    old, names = catalog("palace").policies["play"][name], dict(rename)
+def change_params(monkeypatch, name, **params):
+    """A Palace play policy gets other parameters."""
+    old = catalog("palace").policies["play"][name]
 
     class Later(Policy):
         def check(self, game):
             pass
 
         def bind(self, choice, setting):
-            values = {key: choice.values[names.get(key, key)] for key in old.params}
+            values = {key: choice.values[key] for key in old.params}
             return old.bind(replace(choice, policy=old, values=values), setting)
 
-    params = {names.get(key, key): each for key, each in old.params.items()} | params
+    params = {**old.params, **params}
     build_in(monkeypatch, "palace", Later("play", name, old.function, params, ""))
 
 
@@ -57,7 +57,9 @@ def test_new_presets_and_rule_keys_stop_nothing(released, monkeypatch, name):
 @pytest.mark.parametrize("name", ["compare", "tune"])
 def test_a_new_decision_stops_nothing(released, monkeypatch, name):
     expected, found = longer(name, seed=1), catalog("palace")
-    change_game(monkeypatch, "palace", decisions={**find_game("palace").decisions, "victim": ""})
+    decisions = find_game("palace").decisions
+    new = replace(decisions["victim"], default_policy="")
+    change_game(monkeypatch, "palace", decisions={**decisions, "victim": new})
     monkeypatch.setitem(found.policies, "victim", {})
     build_in(monkeypatch, "palace", replace(found.policies["offer"]["always"], decision="victim"))
     for key, recipe in found.recipes.items():
@@ -79,17 +81,6 @@ def test_a_new_parameter_and_a_changed_default_stop_nothing(released, monkeypatc
         lambda **more: simulator.tune("palace", "lowest:play=spend,play.save_from=5", **more),
         "its line-up has lowest:play=spend, not lowest:play=spend,play.save_from=5",
     )
-
-
-def test_a_renamed_parameter_keeps_its_stored_values(released, monkeypatch):
-    def sweep(**more):
-        seats, vary = ["lowest:play=split", "lowest"], "play.part_from=10..12"
-        return simulator.sweep("palace", seats, vary=vary, games=130, **QUIET, **more)
-
-    change_params(monkeypatch, "split", {"split_from": "part_from"})
-    change_params(monkeypatch, "spend", {"save_from": "keep_from"})
-    goes_on(released("sweep"), sweep, sweep(seed=1))
-    goes_on(released("tune"), lambda **more: longer("tune", **more), longer("tune", seed=1))
 
 
 def test_what_is_not_given_comes_from_the_run_whatever_the_defaults(released, monkeypatch, capsys):

@@ -1,1 +1,0 @@
-"""Positions in bulk, and what each of their choices is worth."""

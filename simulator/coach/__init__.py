@@ -1,0 +1,1 @@
+"""The coach: one evaluator of choices, under `evaluate`, `advise`, `hint` and `review`."""

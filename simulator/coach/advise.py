@@ -1,0 +1,180 @@
+"""`advise`: what should I do with these cards?"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar, cast
+
+from simulator.analysis.shared.effort import round_effort
+from simulator.analysis.shared.result import Source, as_options
+from simulator.coach.advice import Advice, Findings, Ranking
+from simulator.coach.evaluator import Evaluator, Question, choices_of
+from simulator.coach.objective import FEWEST_GAMES, Objective, metric_name
+from simulator.coach.positions import refuse_storing
+from simulator.coach.sources import (
+    TABLE_KEYS,
+    PositionReader,
+    read_position,
+    stated_size,
+)
+from simulator.core.contract.game import find_game
+from simulator.core.contract.positions import as_written, stated_keys
+from simulator.core.contract.rollouts import WINNING
+from simulator.core.jit.records import new_rows
+from simulator.core.notation.value_types import parse_games
+from simulator.core.observations.observer import Observer
+from simulator.core.policies.plugins import PathLike
+from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.core.search.packed_rows import PackedRows
+from simulator.runs.execution.runner import Runner
+from simulator.runs.matches.match import Match, line_up
+from simulator.runs.study import RunOptions, begin, execute
+
+_MOST_EXPLAINED = 3
+_WHY_SHARE = 1 / 2
+
+_FEWEST_TO_SHARE = 200
+
+
+_HARDLY_EVER = 0.01
+
+_LAST_HOPE = "With {} playing on, no choice wins, so they are ranked against weaker players."
+_SHORTLISTED = "Of {:,} legal choices, those that did best in a short trial are ranked."
+_SETTLED = "No choice seems to change who wins the game, so they are ranked by points."
+
+
+def advise(
+    game: str,
+    position: PathLike | Mapping[str, object] | None = None,
+    *,
+    seats: str | Sequence[str] | None = None,
+    games: int | float | str | None = None,
+    metric: str | None = None,
+    players: int | None = None,
+    rules: RulesLike = None,
+    **keys: Any,
+) -> Advice:
+    """Rank the choices in one position, by playing each of them on in the same imagined games.
+
+    The position is a file, a dict, or keywords such as `cards="3 7 K 2 10 A"`, which have the last
+    word. The first of `seats` plays on for you, and the rest follow clockwise; by default all are
+    the game's strong strategy, and the advice is checked against ordinary opponents too. `games` is
+    the effort for each choice. The other keywords, such as `seed`, are those of `simulate`.
+    """
+    run_keys = RunOptions.__annotations__
+    options = cast(RunOptions, {key: keys[key] for key in keys if key in run_keys})
+    begin(options, advise)
+    refuse_storing(options, "advise")
+    found = find_game(game)
+    stated = read_position(found, position)
+    stated |= stated_keys(
+        {key: keys[key] for key in keys if key not in run_keys}, found.facets.positions.keys
+    )
+    its_players, its_rules = (stated.pop(key, None) for key in TABLE_KEYS)
+    rule_set = resolve_rules(found.schema, its_rules if rules is None else rules)
+    players = its_players if players is None else players
+    entries = 1 if isinstance(seats, str) else len(seats or ())
+    reader = PositionReader(
+        found, rule_set, stated_size(found, rule_set, players, [stated], entries)
+    )
+    rows = new_rows(found.facets.positions.position, 1)
+    assumptions = reader.read(stated, rows[0])
+    decision = reader.positions(PackedRows.of(rows))._setup.decision
+    seen = Observer(found, rule_set, options.get("jit", True)).of_view(rows[0].seat_view, decision)
+    lineup = line_up(found, rule_set, seats or found.baselines.strong, seen.players)
+    objective = Objective.of_coach(Match(found, rule_set, lineup), metric)
+    effort = None if options.get("jit", True) else FEWEST_GAMES
+    effort = effort if games is None else parse_games(games)
+    study = AdviceStudy(Question(seen, rows[0]), objective, effort, not seats, not metric)
+    words = [f"--{key.replace('_', '-')}={as_written(key, each)}" for key, each in stated.items()]
+    labels = [strategy.label for strategy in lineup] if seats else None
+    words += as_options(seat=labels, players=seen.players, metric=metric and objective.name)
+    source = Source("advise", found, [rule_set], words, effort)
+    return Advice(execute(study, **options), study.question, assumptions, source)
+
+
+@dataclass(frozen=True)
+class AdviceStudy:
+    kind: ClassVar[str] = "advise"
+
+    question: Question
+    objective: Objective
+    games: int | None
+    picks_opponents: bool
+    picks_metric: bool
+
+    def run(self, runner: Runner) -> Findings:
+        game, actions = (
+            self.objective.match.game,
+            Evaluator(runner, self.objective).shortlist(self.question),
+        )
+        rank = partial(self._rank, runner, actions)
+        found, remarks = rank(self.objective), list[str]()
+        if self.picks_metric and not runner.interrupted and _is_settled(found):
+            found, remarks = self._break_tie(rank, found)
+        if len(actions) < (legal := len(self.question.seen.legal_actions)):
+            remarks.append(_SHORTLISTED.format(legal))
+        objective, games = found.weighing.objective, found.weighing.task.samples
+        why = self._explain(Evaluator(runner, objective), found, _part(games, _WHY_SHARE))
+        ordinary = None
+        if self.picks_opponents:
+            objective = _against(objective, game.baselines.strong, game.baselines.ordinary)
+            ordinary = rank(objective, _part(games, game.ordinary_share))
+        return Findings(found, remarks, why, ordinary, runner.seed, runner.interrupted)
+
+    def _rank(
+        self, runner: Runner, actions: list[int], objective: Objective, games: int | None = None
+    ) -> Ranking:
+        usual = round_effort(objective.budget * objective.slowness / max(len(actions), 2))
+        usual = round_effort(max(usual / objective.slowness, FEWEST_GAMES), digits=2)
+        choice_set = choices_of([self.question], [actions], has_baselines=False)
+        weighing = Evaluator(runner, objective).weigh(choice_set, games or self.games or usual)
+        return Ranking(self.question, weighing)
+
+    def _break_tie(
+        self, rank: Callable[[Objective], Ranking], settled: Ranking
+    ) -> tuple[Ranking, list[str]]:
+        """Look for a chance against weaker players, which playing for points might throw away."""
+        baselines = self.objective.match.game.baselines
+        weaker = (baselines.skilled, baselines.ordinary, baselines.random)
+        for opponent in weaker if self.picks_opponents and _is_lost(settled) else ():
+            if not _is_settled(hope := rank(_against(self.objective, baselines.skilled, opponent))):
+                return hope, [_LAST_HOPE.format(baselines.strong)]
+        points = metric_name(self.objective.match.game, None)
+        return rank(replace(self.objective, name=points)), [_SETTLED]
+
+    def _explain(self, evaluator: Evaluator, ranking: Ranking, games: int) -> dict[str, str]:
+        """The nearest choices that are ruled out or, if none is, the runner-up."""
+        best, *others = ranking.order or [0]
+        rivals = [row for row in others if ranking.rules_out(ranking.names[row])] or others[:1]
+        rows = [best, *rivals[:_MOST_EXPLAINED]]
+        if not (ranking.best and rivals):
+            return {}
+        why = evaluator.reasons([self.question], [[ranking.actions[row] for row in rows]], games)
+        return {ranking.names[row]: each for row, each in zip(rows[1:], why, strict=False)}
+
+
+def _against(objective: Objective, own: str, opponent: str) -> Objective:
+    """A partner is no opponent, and plays as you do."""
+    match, seats = objective.match, [own, opponent]
+    seats *= match.players // 2 if match.partners else 1
+    lineup = line_up(match.game, match.rules, seats, match.players)
+    return replace(objective, match=replace(match, lineup=lineup))
+
+
+def _part(games: int, share: float) -> int:
+    return min(games, max(round(games * share), _FEWEST_TO_SHARE))
+
+
+def _is_settled(ranking: Ranking) -> bool:
+    """Whether a game that has points too is as good as won or lost, whatever is chosen."""
+    figures = ranking.weighing.figures
+    if ranking.weighing.objective.match.game.rollouts.chance == WINNING:
+        return False
+    is_won = figures["value_low"].min() > 1 - _HARDLY_EVER
+    return bool(figures["tied"].all() and (is_won or _is_lost(ranking)))
+
+
+def _is_lost(ranking: Ranking) -> bool:
+    weighing = ranking.weighing
+    return bool(weighing.figures["value_high"].max() < _HARDLY_EVER and not weighing.unfinished)

@@ -1,0 +1,185 @@
+"""What playing on showed of each choice of each position."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, Unpack
+
+import numpy as np
+
+from simulator.analysis.display.blocks import Block, Table
+from simulator.analysis.display.hints import DataFrame
+from simulator.analysis.shared.result import Result
+from simulator.analysis.statistics.intervals import Z
+from simulator.coach.objective import critical_values, unseen_error
+from simulator.coach.weighing import Weighing
+from simulator.core.contract.features import Columns
+from simulator.core.notation.errors import InputError
+from simulator.core.notation.messages import counted
+from simulator.core.notation.value_types import Whole, parse_games
+from simulator.runs.execution.runner import Runner
+from simulator.runs.matches.match import Counts, Match
+from simulator.runs.study import RunOptions, begin, whole_option
+
+_ROWS_SHOWN = 12
+_TOP = Whole(1, 10**6)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Who plays the choices on, how often, and by what they are measured."""
+
+    match: Match
+    decision: str
+    metric: str
+    games: int
+    stage: int = 0
+    drop: float = 0.0
+    positions: str = ""
+    """The digest of the set of choices."""
+    charges_unfinished: bool = False
+
+
+class Evaluated(Protocol):
+    """The positions of an evaluation, or what a stored run has of them."""
+
+    @property
+    def choices(self) -> "DataFrame": ...
+
+    @property
+    def features(self) -> "DataFrame": ...
+
+    def _confirm(
+        self, plan: Plan, picked: Columns, top: int, choices: Any, options: RunOptions
+    ) -> "Evaluation":
+        """`picked` has the `row` in `choices`, and the `order`, of each choice that was played."""
+
+
+class Evaluation(Result):
+    def __init__(
+        self, plan: Plan, positions: Evaluated, rows: Counts, weighing: Weighing, runner: Runner
+    ) -> None:
+        """`rows` are those of `positions.choices` that were to be played."""
+        super().__init__(runner.seed, runner.interrupted)
+        self._positions, self._plan, self._weighing = positions, plan, weighing
+        self._played, self._marked = rows[: len(weighing.order)], weighing.baselines
+        self._objective = weighing.objective
+
+    def summary(self) -> "DataFrame":
+        """A row for each choice that was played, as in `positions.choices`, with its figures."""
+        return self._positions.choices.loc[self._played].assign(**self._weighing.figures)
+
+    @property
+    def best(self) -> "DataFrame":
+        """A row for each position: its best choice, and the margin over the runner-up.
+
+        A position in which no game was finished has no best, and no row.
+        """
+        if self._marked.any() and not self._plan.stage:
+            raise InputError("margins are measured from the best; evaluate without a baseline")
+        table = self.summary().set_index("position")
+        finished = table["games"] - table["unfinished"].fillna(0)
+        table = table[finished.groupby("position").transform("sum") > 0]
+        first, second = table[table["order"] == 1], table[table["order"] == 2]
+        ends = second[["difference_low", "difference_high"]] * -self._objective.better + 0.0
+        return first[["choice", "value", "value_low", "value_high"]].assign(
+            runner_up=second["choice"],
+            margin=second["difference"] * -self._objective.better + 0.0,
+            margin_low=ends.min(axis=1),
+            margin_high=ends.max(axis=1),
+            ties=table["tied"].groupby("position").sum() - 1,
+            unfinished=first["unfinished"],
+        )
+
+    def confirm(
+        self,
+        games: int | float | str | None = None,
+        *,
+        top: int = 2,
+        choices: Any = None,
+        **options: Unpack[RunOptions],
+    ) -> "Evaluation":
+        """Play the `top` choices of each position again on fresh samples, with any more `choices`.
+
+        The order that was picked here stands, and differences are from the pick. So the new
+        figures are free of the luck that made it look best.
+        """
+        begin(options, self.confirm)
+        games = self._plan.games if games is None else parse_games(games)
+        plan = replace(self._plan, games=games, stage=self._plan.stage + 1, drop=0.0)
+        if options.get("seed") is None:
+            options["seed"] = self.seed
+        picked, top = (
+            {"row": self._played, "order": self._weighing.order},
+            whole_option("top", top, _TOP, top),
+        )
+        return self._positions._confirm(plan, picked, top, choices, options)
+
+    def average(self, by: Any = None) -> "DataFrame":
+        """The mean difference from the baseline, over all the other choices or in groups of them.
+
+        `by` is whatever pandas can group by, given the features of choices and of positions. The
+        intervals cover both the luck of the samples and which positions came up, with those from
+        one game counted as one.
+        """
+        if not self._marked.any():
+            raise InputError(
+                "the best was partly picked by luck, so differences from it are too large; "
+                "evaluate with a baseline, or confirm first"
+            )
+        features, named = self._positions.features, by if isinstance(by, list) else [by]
+        wanted = ["game", *(getattr(each, "key", each) for each in named)]
+        needed = features.filter([each for each in wanted if isinstance(each, str)])
+        table = self.summary()[~self._marked].join(needed, on="position")
+        keys = np.zeros(len(table), int) if by is None else by
+        try:
+            groups = table.groupby(keys, observed=True)
+        except KeyError as error:
+            names = ", ".join(dict.fromkeys([*table.columns, *features.columns]))
+            raise InputError(f"cannot group by {error}; there are {names}") from None
+        found: Any = groups["difference"].agg(choices="size", difference="mean")
+        residuals = table["difference"] - groups["difference"].transform("mean")
+        cluster = table["game" if "game" in table else "position"]
+        sums = residuals.groupby([groups.ngroup(), cluster]).sum()
+        scatter, clusters = (sums**2).groupby(level=0).agg(["sum", "size"]).to_numpy().T
+        variance = scatter * clusters / np.maximum(clusters - 1, 1) / found["choices"] ** 2
+        slack = (Z / groups["games"].sum()) ** 2
+        spread = np.maximum(
+            np.sqrt(variance + slack), unseen_error(groups["games"].sum(), self._objective.swing)
+        )
+        half = critical_values(clusters, np.ones(len(found))) * spread
+        ends = {
+            "difference_low": (found["difference"] - half).clip(lower=-self._objective.span),
+            "difference_high": (found["difference"] + half).clip(upper=self._objective.span),
+            "unfinished": groups["unfinished"].sum(min_count=1),
+        }
+        averages: DataFrame = found.assign(**ends).reset_index(drop=by is None)
+        return averages
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self._weighing.to_dict(self._header(), self._plan.decision),
+            "choices": self.summary().to_dict("records"),
+        }
+
+    def _blocks(self) -> Sequence[Block]:
+        table = self.summary()
+        effort = (
+            f"{counted(len(table), 'choice')} in {counted(table['position'].nunique(), 'position')}"
+            f", {counted(int(table['games'].sum()), 'game')}"
+        )
+        first = np.lexsort((table["order"], table["position"]))[:_ROWS_SHOWN]
+        rows = [
+            [
+                str(table["position"].iloc[row]),
+                table["choice"].iloc[row],
+                *self._weighing.cells(row),
+            ]
+            for row in first
+        ]
+        header = ["Position", "Choice", *self._weighing.cell_names("Difference")]
+        return [
+            self._heading(self._plan.match, effort),
+            Table("The first choices", header, rows, labels=2),
+            *self._weighing.on_unfinished(),
+            "summary() has them all. Intervals are 95%.",
+        ]

@@ -1,0 +1,202 @@
+"""Lists the choices of many positions, and plays them on. Nothing here knows which game it is."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Final
+
+from simulator.core.contract.game import Game
+from simulator.core.contract.rollouts import BaseScratch
+from simulator.core.engine.random_streams import Stream, deal_key, next_word
+from simulator.core.jit.kernel import kernel
+from simulator.core.jit.primitives import copy_record
+from simulator.core.jit.records import Record
+
+FIRST_LOOK: Final = 32
+"""Choices are first dropped after so many games, and again whenever those grow by a quarter."""
+
+
+class Terms(Record):
+    # Set by the caller.
+    seed: int
+    stage: int  # stages share no samples
+    first_sample: int
+    samples: int
+    drop: float  # how many standard errors behind the leader a choice is dropped; 0 for never
+    better: int  # 1 if more is better, and -1 if less is
+    charges_unfinished: bool
+    worst: float  # what an unfinished game is then worth
+
+    number: int  # of the position in hand
+    stream: Stream
+
+
+class Entrant(Record):
+    """One choice of one position."""
+
+    action: int
+    is_baseline: bool  # and so is never dropped
+    games: int
+    unfinished: int
+    latest: float
+
+
+class Pair(Record):
+    """Sums over the samples that two choices both played. A position's pairs lie in a square."""
+
+    total: float  # of the first one's values
+    squares: float  # of their differences or, for a choice with itself, of its values
+
+
+@cache
+def choice_lister(game: Game) -> Callable[..., None]:
+    legal_count, list_actions = game.steps.legal_count, game.steps.list_actions
+
+    @kernel
+    def list_choices(positions: list[Any], actions: list[int]) -> None:
+        """Count each position's choices, and list as many as there is room for."""
+        listed = 0
+        for position in positions:
+            position.choices = legal_count(position.seat_view)
+            list_actions(position.seat_view, actions[listed : listed + position.choices])
+            listed += position.choices
+
+    return list_choices
+
+
+@cache
+def sampler(game: Game) -> Callable[..., None]:
+    fill_gaps, imagine = game.facets.positions.fill_gaps, game.rollouts.imagine
+
+    @kernel
+    def deal_sample(scratch: BaseScratch, terms: Terms, position: Any, spare: Any, at: int) -> None:
+        """A sample depends on the seed, the stage, the position's number and its own."""
+        terms.number = position.number
+        key = deal_key(deal_key(deal_key(terms.seed, -1 - terms.stage), position.number), at)
+        terms.stream.position = key
+        if position.has_gaps:
+            copy_record(spare, position)
+            fill_gaps(spare, terms.stream)
+            position = spare
+        imagine(scratch, position.seat_view, next_word(terms.stream))
+
+    return deal_sample
+
+
+@cache
+def usual_finder(game: Game) -> Callable[..., None]:
+    deal_sample, usual_action = sampler(game), game.rollouts.usual_action
+
+    @kernel
+    def find_usual(
+        scratch: BaseScratch, terms: Terms, spare: Any, positions: list[Any], actions: list[int]
+    ) -> None:
+        for index in range(len(positions)):
+            if not scratch.run.stopping:
+                deal_sample(scratch, terms, positions[index], spare, 0)
+                actions[index] = usual_action(scratch)
+
+    return find_usual
+
+
+@cache
+def follower(game: Game) -> Callable[..., None]:
+    deal_sample, follow = sampler(game), game.facets.consequences.follow
+
+    @kernel
+    def follow_choices(
+        scratch: BaseScratch,
+        terms: Terms,
+        spare: Any,
+        positions: list[Any],
+        entrants: list[Entrant],
+        sequels: list[list[Any]],
+    ) -> None:
+        """There is at most one position. Its sequels are by sample, and then by entrant."""
+        for position in positions:
+            for sample in range(len(sequels)):
+                if scratch.run.stopping:
+                    return
+                deal_sample(scratch, terms, position, spare, sample)
+                for index in range(len(entrants)):
+                    follow(scratch, entrants[index].action, sequels[sample][index])
+
+    return follow_choices
+
+
+@cache
+def weigher(game: Game) -> Callable[..., None]:
+    deal_sample, play_on = sampler(game), game.rollouts.play_on
+
+    @kernel
+    def weigh(
+        scratch: BaseScratch,
+        terms: Terms,
+        spare: Any,
+        positions: list[Any],
+        all_entrants: list[Entrant],
+        all_pairs: list[Pair],
+        room: list[int],
+    ) -> None:
+        """Play each position's entrants on the same samples. `room` holds one number for each."""
+        first = corner = 0
+        for position in positions:
+            entrants, pairs = all_entrants[first : first + position.choices], all_pairs[corner:]
+            first, corner = first + len(entrants), corner + len(entrants) * len(entrants)
+            running, look = room[: len(entrants)], FIRST_LOOK
+            for index in range(len(running)):
+                running[index] = index
+            for sample in range(terms.samples):
+                if scratch.run.stopping or len(running) == 0:
+                    break
+                deal_sample(scratch, terms, position, spare, terms.first_sample + sample)
+                for index in running:
+                    entrant = entrants[index]
+                    entrant.latest = play_on(scratch, entrant.action)
+                    if scratch.unfinished:
+                        entrant.unfinished += 1
+                        if terms.charges_unfinished:
+                            entrant.latest = terms.worst
+                _add_sample(entrants, pairs, running)
+                if terms.drop > 0 and sample + 1 == look:
+                    running = running[: _drop_laggards(entrants, pairs, running, terms)]
+                    look += look // 4
+
+    return weigh
+
+
+@kernel
+def _add_sample(entrants: list[Entrant], pairs: list[Pair], running: list[int]) -> None:
+    for one in running:
+        entrants[one].games += 1
+        value = entrants[one].latest
+        for other in running:
+            pair = pairs[one * len(entrants) + other]
+            apart = value if one == other else value - entrants[other].latest
+            pair.total += value
+            pair.squares += apart * apart
+
+
+@kernel
+def _drop_laggards(
+    entrants: list[Entrant], pairs: list[Pair], running: list[int], terms: Terms
+) -> int:
+    """Returns how many run on: those not clearly behind the leader, or none if it stands alone."""
+    size, leader, kept = len(entrants), running[0], 0
+    for one in running:
+        if terms.better * _lead(pairs, size, one, leader) > 0:
+            leader = one
+    games = entrants[leader].games
+    for one in running:
+        behind = _lead(pairs, size, leader, one)
+        scatter = pairs[one * size + leader].squares - behind * behind / games
+        # A steady lead is not yet a sure one: allow for a few samples that go the other way.
+        is_clear = behind * behind > terms.drop * terms.drop * (scatter + terms.drop)
+        if entrants[one].is_baseline or one == leader or not is_clear:
+            running[kept] = one
+            kept += 1
+    return kept if kept > 1 else 0
+
+
+@kernel
+def _lead(pairs: list[Pair], size: int, one: int, other: int) -> float:
+    return pairs[one * size + other].total - pairs[other * size + one].total

@@ -1,0 +1,208 @@
+"""`positions` and `sample_positions`: positions that are stated as cards, or came up in games."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Unpack
+
+import numpy as np
+
+from simulator.analysis.display.hints import DataFrame
+from simulator.coach.positions import BATCH, Positions, Setup, joined, refuse_storing
+from simulator.core.contract.game import Game, find_game
+from simulator.core.contract.positions import Statement, players_named, stated_keys
+from simulator.core.jit.records import Rows, new, new_rows
+from simulator.core.notation.cards import parse_cards
+from simulator.core.notation.errors import InputError, about, match_name, quoted
+from simulator.core.notation.messages import counted
+from simulator.core.notation.value_types import MOST_GAMES, parse_games
+from simulator.core.policies.plugins import PathLike
+from simulator.core.policies.policy import Param, parse_param
+from simulator.core.rules.keys import RuleSet
+from simulator.core.rules.rule_files import read_settings
+from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.core.search.packed_rows import PackedRows
+from simulator.runs.execution.runner import Runner
+from simulator.runs.matches.match import Match, line_up, table_size
+from simulator.runs.study import RunOptions, begin, execute
+from simulator.runs.tasks.sampling import Sampling
+
+TABLE_KEYS = ("players", "rules")
+
+Described = Mapping[str, object]
+MOST_POSITIONS = 10**7
+_SHARE = Param(0.1, low=1e-6, high=1.0)
+_PATIENCE = 10  # a tenth of a game's default effort is played before giving up on finding any
+
+
+Where = str | Callable[["DataFrame"], Any] | None
+
+
+def positions(
+    game: str,
+    described: "Described | Iterable[Described] | DataFrame",
+    *,
+    players: int | None = None,
+    rules: RulesLike = None,
+) -> Positions:
+    """Positions from cards, such as `[{"cards": "3 7 K 2 10 A"}, …]`, all at one kind of decision.
+
+    Each is a dict, or a row of a DataFrame, with the keys that `advise` takes. What they leave
+    unstated is dealt at random in each game that is played on.
+    """
+    found = find_game(game)
+    rule_set = resolve_rules(found.schema, rules)
+    stated = _stated(found, described)
+    size = stated_size(found, rule_set, players, stated)
+    reader, parts = PositionReader(found, rule_set, size), []
+    for start in range(0, len(stated), BATCH):
+        rows = new_rows(found.facets.positions.position, len(stated[start : start + BATCH]))
+        for index, row in enumerate(rows, start):
+            with about(f"position {index}"):
+                reader.read(stated[index], row)
+        parts.append(PackedRows.of(rows))
+    return reader.positions(PackedRows.joined(parts))
+
+
+def _stated(game: Game, described: Any) -> list[dict[str, object]]:
+    if hasattr(described, "columns"):
+        described = described.to_dict("records")
+    is_many = isinstance(described, Iterable) and not isinstance(described, Mapping)
+    listed = list(described) if is_many else [described]
+    if not listed or not all(isinstance(each, Mapping) for each in listed):
+        raise InputError('give one or more positions, each as a dict such as {"hand": "3 7 K"}')
+    return [stated_keys(each, game.facets.positions.keys) for each in listed]
+
+
+def stated_size(
+    game: Game, rules: RuleSet, players: object, stated: Iterable[Described], entries: int = 1
+) -> int:
+    """The table's size: as given, or else enough for everyone who is mentioned."""
+    if players is None:
+        players = max(game.table_sizes(rules)[0], entries, *map(players_named, stated))
+    return table_size(game, rules, players, 1)
+
+
+class PositionReader:
+    """Reads statements that are all of one decision, at one table."""
+
+    def __init__(self, game: Game, rules: RuleSet, players: int) -> None:
+        self._game, self._rules, self._players = game, rules, players
+        self._table = new(game.table)
+        self._decision = ""
+        game.set_rules(self._table, rules, players)
+
+    def read(self, stated: Described, row: Rows) -> list[str]:
+        """Fill in a blank position, and return what had to be assumed."""
+        statement = Statement(stated, self._rules, self._players)
+        decision = self._game.facets.positions.read(statement, self._table, row)
+        if decision != (self._decision or decision):
+            raise InputError(f"this is a {decision}, and the others are not; keep them apart")
+        self._decision = decision
+        return statement.assumptions
+
+    def positions(self, packed: PackedRows) -> Positions:
+        setup = Setup(self._game, self._rules, self._players, self._decision, packed.digest(), None)
+        return Positions(setup, packed, np.arange(len(packed)))
+
+
+def read_position(game: Game, position: PathLike | Mapping[str, object] | None) -> dict[str, Any]:
+    """What a file or a dict says, which may include `players` and `rules`."""
+    keys = [*game.facets.positions.keys, *TABLE_KEYS]
+    if position is None or isinstance(position, Mapping):
+        return stated_keys(position or {}, keys)
+    if not isinstance(position, str | os.PathLike):
+        raise InputError("give the position as a file, a dict, or keywords such as hand=")
+    path = Path(position).expanduser()
+    if not os.path.exists(path) and _is_cards(str(position)):  # noqa: PTH110 (it never raises)
+        first = next(iter(game.facets.positions.keys))
+        raise InputError(f"there is no file {quoted(str(position))}; give cards as --{first} …")
+    stated = read_settings(path, "position", list(keys))
+    # A rule file that a position file names is looked for beside it first.
+    if "rules" in stated and os.path.isfile(beside := path.parent / str(stated["rules"])):  # noqa: PTH113 (it never raises)
+        stated["rules"] = beside
+    return stated
+
+
+def _is_cards(text: str) -> bool:
+    with suppress(InputError):
+        return bool(parse_cards(text))
+    return False
+
+
+def sample_positions(
+    game: str,
+    decision: str,
+    count: int | float | str = 1000,
+    *,
+    seats: str | Sequence[str] | None = None,
+    where: Where = None,
+    share: float = _SHARE.default,
+    players: int | None = None,
+    rules: RulesLike = None,
+    **options: Unpack[RunOptions],
+) -> Positions:
+    """Positions from real games, in which a seat had more than one legal action at this decision.
+
+    `seats` is the line-up that plays, by default `expert`. Each such position
+    is kept with a chance of `share`, so that not too many come from one game, and then only if its
+    features meet `where`: a query such as `"stock_size == 0"`, or a function of the DataFrame.
+    """
+    begin(options, sample_positions)
+    refuse_storing(options, "sample_positions")
+    found = find_game(game)
+    rule_set = resolve_rules(found.schema, rules)
+    lineup = line_up(found, rule_set, seats or found.baselines.skilled, players)
+    wanted = parse_games(count, "count")
+    if wanted > MOST_POSITIONS:
+        raise InputError(f"count can be at most {MOST_POSITIONS:,}; sample again with another seed")
+    name = match_name(str(decision), found.decisions, "decision")
+    if name in found.idle_decisions(rule_set):
+        raise InputError(f"these rules have no decision {name}: {found.decisions[name].meaning}")
+    task = Sampling(Match(found, rule_set, lineup), name, parse_param(_SHARE, "share", share))
+    return execute(_SampleStudy(task, wanted, where), **options)
+
+
+@dataclass(frozen=True)
+class _SampleStudy:
+    kind: ClassVar[str] = "sample_positions"
+
+    task: Sampling
+    count: int
+    where: Where
+
+    def run(self, runner: Runner) -> Positions:
+        task, match, game = self.task, self.task.match, self.task.game
+        # This leaves out Upcard's own code, keys and presets, which a stored run outlives.
+        code = [policy.identity().digest for policy in match.policies() if not policy.built_in]
+        rules = sorted(match.rules.changes_from(game.schema.preset()).items())
+        seats = [strategy.label for strategy in match.lineup]
+        origin = repr((rules, seats, code, task.decision, task.share, runner.seed))
+        setup = Setup(game, match.rules, match.players, task.decision, origin, runner.seed)
+        blank = PackedRows.of(new_rows(game.facets.positions.position, 0))
+        parts, seen, kept = [self._chosen(Positions(setup, blank, np.arange(0)))], 0, 0
+        for columns in runner.tabulate("positions", task, range(MOST_GAMES)):
+            for packed in columns["packed"]:
+                part = Positions(setup, packed, np.arange(seen, seen := seen + len(packed)))
+                parts.append(self._chosen(part)[: self.count - kept])
+                kept += len(parts[-1])
+            if kept == self.count:
+                break
+            if kept:
+                runner.expect(runner.progress.games * self.count // kept)
+            elif runner.progress.games > game.default_games // _PATIENCE:
+                raise InputError(self._none_found(seen, runner.progress.games))
+        return joined(parts)
+
+    def _chosen(self, part: Positions) -> Positions:
+        if self.where is None:
+            return part
+        return part[self.where(part.features) if callable(self.where) else self.where]
+
+    def _none_found(self, seen: int, games: int) -> str:
+        played = f"in {counted(games, 'game')}"
+        if seen:
+            return f"none of {counted(seen, 'position')} {played} met `where`; ask for less"
+        return f"nobody had a choice of {self.task.decision} {played}; do these rules allow one?"

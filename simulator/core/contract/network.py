@@ -1,0 +1,165 @@
+"""What the network sees: inputs that are on or off, each with a name. Few are on at once.
+
+    POSITION = Inputs()
+    STOCK = POSITION.amount("stock", most=100)     # declared once
+    see_amount(seen, STOCK, view.stock_size)       # in a kernel, at each decision
+
+Weights are stored under these names. So an input may be added at any time, and starts with no
+effect, but a name must never change its meaning.
+
+A *group* is the inputs for one quantity, as one number: where they begin, and how many they are.
+A group may be declared for several things at once, such as seats, and `row` picks one of them.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Final
+
+from simulator.core.jit.kernel import kernel
+from simulator.core.jit.primitives import highest_bit
+from simulator.core.jit.records import Int16, Record, array
+
+_SIZE_SHIFT = 16
+_FIRST = (1 << _SIZE_SHIFT) - 1
+_STEP_BITS = 2  # from 8 up, there are four steps to each doubling
+
+LONG_LIST: Final = 159
+SHORT_LIST: Final = 47
+
+
+class InputList(Record):
+    """The inputs that are on. Any that do not fit go unseen."""
+
+    count: Int16
+    items: list[Int16] = array(SHORT_LIST)
+
+
+class LongInputList(InputList):
+    items: list[Int16] = array(LONG_LIST)
+
+
+class Inputs:
+    """The names of one layer's inputs, in the order of its rows."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.follows: list[bool] = []
+        """Whether each is the next step after the one before, and so should act much like it."""
+
+    def flag(self, name: str, rows: Sequence[object] = ()) -> int:
+        return self._add(name, [""], rows, is_scale=False)
+
+    def kinds(self, name: str, kinds: Iterable[object], rows: Sequence[object] = ()) -> int:
+        """For `see`: one of some things that have no order."""
+        return self._add(name, kinds, rows, is_scale=False)
+
+    def scale(self, name: str, steps: Iterable[object], rows: Sequence[object] = ()) -> int:
+        """For `see`: one of some things in order."""
+        return self._add(name, steps, rows, is_scale=True)
+
+    def amount(self, name: str, most: int, rows: Sequence[object] = ()) -> int:
+        """For `see_amount`."""
+        return self.scale(name, _least_of_each_step(most), rows)
+
+    def difference(self, name: str, most: int, rows: Sequence[object] = ()) -> int:
+        """For `see_difference`."""
+        above = _least_of_each_step(most)
+        return self.scale(name, [*(-each for each in reversed(above)), 0, *above], rows)
+
+    def _add(
+        self, name: str, labels: Iterable[object], rows: Sequence[object], *, is_scale: bool
+    ) -> int:
+        first, labels = len(self.names), list(labels)
+        for row in rows or [""]:
+            for index, label in enumerate(labels):
+                self.names.append(": ".join(filter(None, [name, str(row), str(label)])))
+                self.follows.append(is_scale and index > 0)
+        return len(labels) << _SIZE_SHIFT | first
+
+
+def _least_of_each_step(most: int) -> list[int]:
+    return [number for number in range(1, most + 1) if step(number) > step(number - 1)]
+
+
+@kernel
+def step(number: int) -> int:
+    """A number up to 8 itself, and then ever wider steps: 9 for 10 or 11, 12 for 16 to 19."""
+    dropped = max(highest_bit(number) - _STEP_BITS, 0)
+    return (dropped << _STEP_BITS) + (number >> dropped)
+
+
+@kernel
+def row(group: int, index: int) -> int:
+    return group + index * (group >> _SIZE_SHIFT)
+
+
+@kernel
+def see_if(seen: InputList, group: int, index: int, condition: bool) -> None:
+    """The first and the last of the group also stand for all that lies beyond them."""
+    count = int(seen.count)
+    seen.items[count] = (group & _FIRST) + max(min(index, (group >> _SIZE_SHIFT) - 1), 0)
+    seen.count = min(count + int(condition), len(seen.items) - 1)
+
+
+@kernel
+def see(seen: InputList, group: int, index: int) -> None:
+    see_if(seen, group, index, True)
+
+
+@kernel
+def see_flag(seen: InputList, flag: int, condition: bool) -> None:
+    see_if(seen, flag, 0, condition)
+
+
+@kernel
+def see_amount(seen: InputList, group: int, amount: int) -> None:
+    """For 0 or less, no input is on."""
+    see_if(seen, group, step(max(amount, 0)) - 1, amount > 0)
+
+
+@kernel
+def see_difference(seen: InputList, group: int, difference: int) -> None:
+    steps = step(abs(difference))
+    see(seen, group, (group >> _SIZE_SHIFT) // 2 + (steps if difference > 0 else -steps))
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkKit:
+    """All that is callable is a kernel. Playing takes only the first three, and so only a view."""
+
+    list_actions: Callable[[Any, Any], None]
+    """(view, sheet): `add_action` for each legal action or, of very many, for the likely ones."""
+
+    see_position: Callable[[Any, Any], None]
+    """(view, sheet): fill `sheet.position`, and set `sheet.restlessness`."""
+
+    see_actions: Callable[[Any, Any], None]
+    """(view, sheet): fill `sheet.described` for each listed action."""
+
+    see_secrets: Callable[[Any, Any], None]
+    """(table, input list): what the seat to move cannot see, for the critic."""
+
+    position_inputs: Inputs
+    action_inputs: Inputs
+    secret_inputs: Inputs
+
+    is_settled: Callable[[Any], bool]
+    """(table): whether the last step ended a deal. Credit for an action goes no further."""
+
+    earnings: Callable[[Any, int], float]
+    """(table, seat): what training makes as high as it can, once a deal is settled.
+
+    Before that, it is any rough forecast of it, and the critic learns only the rest.
+    """
+
+    prospects: Callable[[Any, int], float]
+    """(table, seat): of a settled deal, the value that `SEARCH_GOAL` names. It is from 0 to 1."""
+
+    opponents: Sequence[str]
+    """The built-in strategies to train and to be tried against, the strongest first."""
+
+    self_play: float
+    """The share of training that is against itself and its past selves, and not against those."""
+
+    variations: Mapping[str, Sequence[object]]
+    """For rule keys whose whole range is not worth training on, the values that are."""

@@ -1,1 +1,0 @@
-"""`play`: a person against strategies, in a terminal."""

@@ -1,1 +1,0 @@
-"""Palace in ordinary Python values, for people, plain-Python policies and learning libraries."""

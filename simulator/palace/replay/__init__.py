@@ -1,1 +1,0 @@
-"""One game of Palace, as JSON and in words."""

@@ -1,1 +1,0 @@
-"""One game of 500 Rummy, as JSON and in words."""

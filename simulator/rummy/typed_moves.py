@@ -1,0 +1,227 @@
+"""Reads a move of 500 Rummy as a person types it: `draw`, `take 7h`, `5h 6h 7h` or `9c on 2`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from simulator.core.contract.values import Action, Card
+from simulator.core.contract.words import Actions, Ahead, Line, spaced
+from simulator.core.notation.cards import WrittenCard, parse_cards
+from simulator.core.notation.errors import InputError
+from simulator.core.notation.ranks import JOKER
+from simulator.core.observations.answers import some, verb_and_rest
+from simulator.core.observations.observer import numbers_of
+from simulator.rummy.engine.legal import accepted_action
+from simulator.rummy.menus import by_action
+from simulator.rummy.menus import label as label
+from simulator.rummy.menus import menu as menu
+from simulator.rummy.model import actions as fields
+from simulator.rummy.notation import parts_of, spelt_play
+from simulator.rummy.observation import RummyObservation
+
+RANKS_ARE_CARDS = False
+EXAMPLES: Sequence[Line] = (
+    ("draw, take 7h", "draw from the stock, or take that card with those above it"),
+    ("5h 6h 7h, K K K", "meld them; name a wild as the card that it is"),
+    ("9c, 9c on 2", "lay it off, on meld 2 if it fits several"),
+    ("discard Qs, d Qs", "stop playing, and discard"),
+    ("call 7h, swap 7h", "or no, where the rules have calls or swaps"),
+)
+
+_VERBS = {
+    "stock": "draw, stock, draw stock, draw from stock, draw card",
+    "pass": "pass",
+    "take": "take, pick up, call, call for, yes, y",
+    "run": "run",
+    "set": "set",
+    "lay_off": "lay off, layoff",
+    "play": "play, meld, lay",
+    "stop": "stop, done",
+    "discard": "discard, d, throw",
+    "keep": "keep, keep all",
+    "no": "no, n, decline, no swap",
+    "swap": "swap",
+}
+_ON_MELD = re.compile(r"(?:^| )(?:on|onto|to)(?: meld)? #?(\d{1,3})$", re.IGNORECASE)
+_DEPTH = re.compile(r"(?:^|(.+) at )(\d{1,3})$", re.IGNORECASE)
+
+
+def read(seen: RummyObservation, text: str) -> Actions | Ahead:
+    decision, (kind, rest) = str(seen.decision), verb_and_rest(text, _VERBS)
+    if decision == "meld" and kind in ("", "play", "run", "set", "lay_off"):
+        return _plays(seen, kind, rest)
+    if (decision, kind) in (("meld", "discard"), ("meld", "stop")):
+        return _stop(seen, rest if kind == "discard" else "")
+    if decision in ("draw", "call") and kind in ("", "take"):
+        return _takes(seen, rest)
+    if decision == "discard" and kind in ("", "discard"):
+        return _discards(seen, rest)
+    if decision == "swap" and kind in ("", "swap"):
+        return _swaps(seen, rest)
+    if kind == "stock" and not seen.stock_size and decision == "draw":
+        raise InputError("the stock is empty; take from the pile, or pass")
+    if kind in ("stock", "take") and decision in ("meld", "discard"):
+        raise InputError(f"you have had your draw; {seen._asked.to_type}")
+    kinds = ("decline", "no_swap") if kind in ("no", "stop") else (kind,)
+    legal = seen.legal_actions[:1] if decision == "meld" else seen.legal_actions
+    found = [action for action in legal if action.kind in kinds and not rest]
+    return some(found, lambda: f"not now; {seen._asked.to_type}")
+
+
+def _is(written: WrittenCard, card: Card) -> bool:
+    return written.rank == card.rank and written.suit in (None, card.suit)
+
+
+def _are(written: Sequence[WrittenCard], cards: Sequence[Card]) -> bool:
+    """Whether each written card is a different one of these. One with no suit may have any."""
+    suited = Counter(each for each in written if each.suit is not None)
+    return not (
+        suited - Counter(WrittenCard(card.rank, card.suit) for card in cards)
+        or Counter(each.rank for each in written) - Counter(card.rank for card in cards)
+    )
+
+
+def _held(seen: RummyObservation, text: str) -> list[WrittenCard]:
+    written = parse_cards(text)
+    for count, card in enumerate(written, start=1):
+        if not _are(written[:count], seen.hand):
+            another = any(_is(card, each) for each in seen.hand)
+            raise InputError(f"you hold no {'other ' if another else ''}{card}")
+    return written
+
+
+def _one(seen: RummyObservation, cards: Sequence[WrittenCard]) -> WrittenCard:
+    if len(cards) != 1:
+        raise InputError(f"one card at a time; {seen._asked.to_type}")
+    return cards[0]
+
+
+def _takes(seen: RummyObservation, text: str) -> Actions:
+    takes = [action for action in seen.legal_actions if action.depth]
+    if not text:
+        return some(takes, lambda: "you could play no card of the pile at once")
+    depths, card = list(range(1, seen.pile_size + 1)), text
+    if by_depth := _DEPTH.fullmatch("1" if text.casefold() == "top" else text):
+        card, depths = by_depth[1], [each for each in depths if each == int(by_depth[2])]
+    if card:
+        written = _one(seen, parse_cards(card))
+        depths = [each for each in depths if _is(written, seen.pile[-each])]
+    if not depths:
+        raise InputError(f"the pile has no {written}" if card else "the pile is not that deep")
+    named = spaced([seen.pile[-depths[0]]])
+    why = f"you may take {named} only to play it at once, and the rules allow no such play"
+    return some((action for action in takes if action.depth in depths), lambda: why)
+
+
+def _discards(seen: RummyObservation, text: str) -> Actions:
+    found = [action for action in seen.legal_actions if action.cards]
+    if text:
+        written = _one(seen, _held(seen, text))
+        found = [action for action in found if _is(written, action.cards[0])]
+    return some(found, lambda: _just_taken(seen))
+
+
+def _just_taken(seen: RummyObservation) -> str:
+    return f"you have just taken {spaced([seen.chosen])}, so you may not discard it"
+
+
+def _stop(seen: RummyObservation, discard: str) -> Actions | Ahead:
+    """A discard also says that the player has no more to play."""
+    if seen.must_play:
+        raise InputError(f"you must play {spaced([seen.chosen])} first")
+    if discard:
+        written = _one(seen, _held(seen, discard))
+        free = {card for card in seen.hand if card != seen.chosen} or set(seen.hand)
+        if not any(_is(written, card) for card in free):
+            raise InputError(_just_taken(seen))
+        if len(free) > 1:  # Otherwise the discard is forced.
+            return Ahead(fields.STOP)
+    return np.array([fields.STOP])
+
+
+def _on_meld(text: str) -> tuple[str, int | None]:
+    found = _ON_MELD.search(text)
+    return (text[: found.start()], int(found[1])) if found else (text, None)
+
+
+def _swaps(seen: RummyObservation, text: str) -> Actions:
+    text, meld = _on_meld(text)
+    natural, _, wild = text.casefold().partition(" for ")
+    written = [*_held(seen, natural), *parse_cards(wild)]
+    found = [
+        action
+        for action in seen.legal_actions
+        if action.cards and meld in (None, action.meld) and _are(written, action.cards)
+    ]
+    return some(found, lambda: f"no wild there stands for that; {seen._asked.to_type}")
+
+
+def _plays(seen: RummyObservation, kind: str, text: str) -> Actions:
+    cards, meld = _on_meld(text)
+    words, is_spelt_out = cards.replace(",", " ").split(), "=" in cards or "(" in cards
+    if meld is not None and not 1 <= meld <= seen.meld_count:
+        raise InputError(f"there is no meld {meld}")
+    if is_spelt_out:
+        return some(_spelt(seen, kind, words, meld), lambda: _why_no_play(seen, kind, words, meld))
+    if words and (meld or kind in ("run", "set")):  # It saves listing what may be millions.
+        with suppress(InputError):
+            return some(_spelt(seen, kind, words, meld), str)
+    plays = numbers_of(seen.legal_actions)
+    plays = plays[plays != fields.STOP]
+    melds = by_action(fields.meld_of, plays)
+    is_run = by_action(fields.kind_of, plays) == fields.RUN
+    by_kind = {"run": is_run & (melds == 0), "set": ~is_run & (melds == 0), "lay_off": melds > 0}
+    plays = plays[melds == meld] if meld is not None else plays[by_kind.get(kind, slice(None))]
+    written = _held(seen, cards)
+    plays = _made_of(seen, plays, written) if written else plays
+    if not len(plays):
+        words = [next(card.text for card in seen.hand if _is(each, card)) for each in written]
+        if seen.must_play and words and seen.chosen not in words:
+            raise InputError(f"your first play must use {spaced([seen.chosen])}")
+        raise InputError(_why_no_play(seen, kind, words, meld))
+    return plays
+
+
+def _spelt(seen: RummyObservation, kind: str, words: list[str], meld: int | None) -> list[Action]:
+    """The legal plays that replays spell with these words."""
+    board = seen._observer.view_in(seen._data.copy())._board
+    new = [(each, 0) for each in ("run", "set") if kind in ("", "play", each) and not meld]
+    numbers = [meld] if meld else range(1, seen.meld_count + 1) if len(new) != 1 else []
+    ways = [*new, *(("lay_off", number) for number in numbers)]
+    plays = [spelt_play(board.tableau, way, words, number) for way, number in ways]
+    return [seen._asked.action(each) for each in plays if accepted_action(board, each) == each]
+
+
+def _made_of(seen: RummyObservation, plays: Actions, written: list[WrittenCard]) -> Actions:
+    """Those that put down just these cards, whatever the wilds stand for."""
+    wild_ranks = {card.rank for card in seen.wilds} - {JOKER}
+    naturals = [card for card in written if card.rank not in (JOKER, *wild_ranks)]
+    jokers = sum(card.rank == JOKER for card in written)
+    for field, count in (
+        (fields.naturals_of, len(naturals)),
+        (fields.jokers_of, jokers),
+        (fields.wilds_of, len(written) - len(naturals) - jokers),
+    ):
+        plays = plays[np.bitwise_count(by_action(field, plays)) == count]
+    return np.array([play for play in plays.tolist() if _are(naturals, _naturals(play))], np.int64)
+
+
+def _naturals(play: int) -> list[Card]:
+    return [part.card for part in parts_of(play) if not part.stand_in and part.card is not None]
+
+
+def _why_no_play(seen: RummyObservation, kind: str, words: list[str], meld: int | None) -> str:
+    if not words:
+        return "you have no such play"
+    if seen.keeps_discard and len(words) == seen.hand_size:
+        return "you must keep a card to discard"
+    if seen.first_meld and not seen.seats[seen.seat].has_melded:
+        return f"your first play must be a new meld that counts {seen.first_meld} or more"
+    if meld is not None:
+        return f"{spaced(words)} cannot be laid off on meld {meld}"
+    if len(words) == 1 and kind not in ("run", "set"):
+        return f"{spaced(words)} cannot be laid off; to discard it, type discard {spaced(words)}"
+    return f"{spaced(words)} make no set, run or lay-off that the rules allow here"
