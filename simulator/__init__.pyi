@@ -1,7 +1,7 @@
 from . import palace as palace
 from . import rummy as rummy
 from .analysis.compare.study import compare as compare
-from .analysis.display.plotting import plot_intervals as plot_intervals
+from .analysis.display.charts import plot_intervals as plot_intervals
 from .analysis.display.style import plot_style as plot_style
 from .analysis.guide.study import guide as guide
 from .analysis.load import load as load
@@ -26,8 +26,8 @@ from .core.policies.tip_book import Tip as Tip
 from .core.policies.tip_book import TipBook as TipBook
 from .interactive.game import env as env
 from .interactive.game import new_game as new_game
-from .interactive.rebuilding import rebuild_game as rebuild_game
 from .interactive.saved_games import load_game as load_game
+from .interactive.saved_games import rebuild_game as rebuild_game
 from .interactive.saved_games import save_game as save_game
 from .learning.study import learn as learn
 from .terminal.command import play as play

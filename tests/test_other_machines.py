@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import simulator
-from simulator.cli import streams
-from simulator.core.notation import atomic_files
-from simulator.core.notation.commands import command_line
+from simulator.cli import printing as streams
+from simulator.core.notation import files as atomic_files
+from simulator.core.notation.specs import command_line
 from simulator.runs.cores import usable_cores
 from simulator.runs.resuming import writing
 from simulator.runs.store import folder

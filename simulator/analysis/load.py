@@ -4,12 +4,11 @@ import importlib
 from contextlib import closing
 
 from simulator.analysis.shared.result import Result
-from simulator.core.notation.messages import notice
-from simulator.core.policies.plugins import PathLike
+from simulator.core.notation.errors import notice
+from simulator.core.policies.catalog import PathLike
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.workers import Interpreter
-from simulator.runs.store.folder import Folder
-from simulator.runs.store.manifest import newer
+from simulator.runs.store.folder import Folder, newer
 from simulator.runs.store.reading import ReadingRunner
 from simulator.runs.store.run import StoredRun
 
@@ -20,7 +19,7 @@ STUDIES = {
     "sweep": "analysis.sweep.study.SweepStudy",
     "variants": "analysis.variants.study.VariantsStudy",
     "tune": "analysis.tune.study.TuneStudy",
-    "evaluate": "coach.evaluate.EvaluateStudy",
+    "evaluate": "coach.evaluation.EvaluateStudy",
     "learn": "learning.study.LearnStudy",
 }
 """By the kind that a manifest names, which never changes: where its study is today."""

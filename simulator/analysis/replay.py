@@ -12,13 +12,13 @@ from simulator.core.contract.events import Finished, Passage, Unfinished
 from simulator.core.contract.game import Game, find_game, game_names
 from simulator.core.contract.steps import Trace, tracer
 from simulator.core.engine.base_table import NOBODY
-from simulator.core.jit.records import Rows, new, new_rows
+from simulator.core.jit import Rows, new, new_rows
 from simulator.core.notation.errors import USERS_FAILURES, InputError, normal_name
 from simulator.core.notation.value_types import Whole
-from simulator.core.observations.narrator import seen_by, transcript_line
-from simulator.core.policies.plugins import PathLike, load_plugins
-from simulator.core.rules.keys import RuleSet
+from simulator.core.observations.printing import seen_by, transcript_line
+from simulator.core.policies.catalog import PathLike, load_plugins
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.core.rules.schema import RuleSet
 from simulator.runs.matches.match import Match, line_up
 from simulator.runs.matches.match_player import MatchPlayer
 from simulator.runs.matches.totals import Standings
@@ -82,7 +82,7 @@ def is_stored_run(typed: str | PathLike, seed: object) -> bool:
 
 
 def _replay_stored(path: PathLike, match: int | None, number: int, jit: bool) -> "Replay":
-    from simulator.runs.resuming.stored_game import player_for_stored_game
+    from simulator.runs.resuming.opening import player_for_stored_game
 
     chosen = None if match is None else whole_option("match", match, GAME_NUMBERS, 0)
     return record_game(player_for_stored_game(Folder(path), chosen, number, jit), number)

@@ -1,9 +1,8 @@
 """The command group, and the one place where errors become messages and exit statuses.
 
-A subcommand's module imports only click until it runs, so `--help` is instant.
+A command's module imports only click until it runs, so `--help` is instant.
 """
 
-import importlib
 import os
 import sys
 from contextlib import suppress
@@ -11,18 +10,21 @@ from typing import NoReturn
 
 import click
 
-from simulator.cli.printing import INTERRUPTED
-from simulator.cli.streams import prepare_streams
-from simulator.core.notation.errors import InputError, UpcardError, match_name
-from simulator.core.notation.messages import notice
+from simulator.cli import batches, coaching, looking_up
+from simulator.cli.printing import INTERRUPTED, prepare_streams
+from simulator.core.notation.errors import InputError, UpcardError, match_name, notice
 
 FAILED = 1
 BAD_INPUT = 2
-COMMANDS = (
-    *("simulate", "compare", "tournament", "sweep", "variants", "tune", "learn", "advise"),
-    *("play", "review", "guide", "replay", "report", "rules", "strategies"),
-)
-"""Each is a function of that name, in a module of that name."""
+COMMANDS = {
+    str(command.name): command
+    for command in (
+        *(batches.simulate, batches.compare, batches.tournament, batches.sweep, batches.variants),
+        *(batches.tune, batches.learn, coaching.advise, coaching.play, coaching.review),
+        *(batches.guide, looking_up.replay, looking_up.report, looking_up.rules),
+        looking_up.strategies,
+    )
+}
 
 
 class _Commands(click.Group):
@@ -32,9 +34,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if ctx.resilient_parsing and cmd_name not in COMMANDS:  # The shell is completing a word.
             return None
-        name = match_name(cmd_name, COMMANDS, "command")
-        command: click.Command = getattr(importlib.import_module(f"simulator.cli.{name}"), name)
-        return command
+        return COMMANDS[match_name(cmd_name, COMMANDS, "command")]
 
 
 @click.group(
@@ -62,7 +62,7 @@ def run(arguments: list[str] | None = None) -> int:
             context = getattr(error, "ctx", None)
             seated = context and any(option.name == "seats" for option in context.command.params)
             message += "; put quotes round a value that has spaces"
-            message += ", and --seat before each strategy" * bool(seated)
+            message += ", and --seat before each strategy" if seated else ""
         return _fail(message, BAD_INPUT)
     except UpcardError as error:
         return _fail(str(error), BAD_INPUT if isinstance(error, InputError) else FAILED)

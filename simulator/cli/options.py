@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from simulator.cli import completion
-from simulator.core.jit.kernel import F
 
 if TYPE_CHECKING:
-    from simulator.core.rules.keys import RuleSet
+    from simulator.core.rules.schema import RuleSet
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:

@@ -1,27 +1,85 @@
-"""How a command hands over its result."""
+"""Prints a command's result, on streams that are made safe for any reader and encoding."""
 
+import codecs
+import errno
+import io
+import os
+import stat
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from simulator.cli.options import format_option, running, together
-from simulator.core.jit.kernel import F
+from simulator.cli.options import F, format_option, running, together
 
 if TYPE_CHECKING:
     from simulator.analysis.display.blocks import Block
     from simulator.analysis.shared.result import Result
 
+_RESPELL = "upcard.respell"
+_READER_HAS_LEFT = (errno.EPIPE, errno.EINVAL)  # The second is what Windows says.
+_IN_ASCII = {
+    **dict(zip("♣♦♥♠", "CDHS", strict=True)),
+    **dict(zip("▁▂▃▄▅▆▇█", "_.:-=+*#", strict=True)),
+    **dict(zip("×–−─‘’“”", "x---''\"\"", strict=True)),
+    "±": "+-",
+    "…": "...",
+}
 INTERRUPTED = 130
+
+
+def prepare_streams() -> None:
+    codecs.register_error(_RESPELL, _respell)
+    sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
+
+
+def _respell(error: UnicodeError) -> tuple[str, int]:
+    """What an encoding lacks: `K♥` becomes `KH`, and a character of the user's own its escape."""
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    lacking = error.object[error.start : error.end]
+    return "".join(_IN_ASCII.get(each) or ascii(each)[1:-1] for each in lacking), error.end
+
+
+class _Pipe(io.FileIO):
+    """A reader that leaves early, as `head` does, must not keep files from being written."""
+
+    def write(self, content: Any, /) -> int:
+        try:
+            return super().write(content)
+        except OSError as error:
+            if error.errno not in _READER_HAS_LEFT:
+                raise
+            return len(content)
+
+
+def _prepared(stream: TextIO | None) -> TextIO:
+    if stream is None:  # It was closed before we started.
+        return open(os.devnull, "w", encoding="utf-8", errors=_RESPELL)  # noqa: PTH123
+    if not isinstance(stream, io.TextIOWrapper):
+        return stream
+    stream.reconfigure(errors=_RESPELL)
+    if stream.isatty() or not _is_pipe(stream):
+        return stream
+    pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(pipe, stream.encoding, _RESPELL, line_buffering=True)
+
+
+def _is_pipe(stream: TextIO) -> bool:
+    """Windows calls a pipe seekable."""
+    try:
+        return not stream.seekable() or stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
+    except io.UnsupportedOperation:  # It is in memory.
+        return False
 
 
 def _note_file(context: click.Context, option: click.Parameter, typed: str | None) -> None:
     """Refuse a file that cannot be written before any game is played, and keep it for later."""
     if typed is not None and not context.resilient_parsing:
-        from simulator.analysis.display.outputs import page_path, picture_path
+        from simulator.analysis.shared.result import page_path, picture_path
 
         check = picture_path if option.name == "plot" else page_path
         context.meta[f"upcard.{option.name}"] = check(typed, context.params.get("out"))
@@ -75,7 +133,7 @@ def print_blocks(blocks: Sequence["Block"]) -> None:
 
 
 def print_json(data: Any) -> None:
-    from simulator.analysis.shared.formats import as_json
+    from simulator.analysis.shared.result import as_json
 
     print_text(as_json(data), end="")
 
@@ -95,7 +153,7 @@ def print_result(result: "Result", output_format: str) -> int:
 
 
 def _print_as(result: "Result", output_format: str) -> None:
-    from simulator.analysis.shared.formats import as_csv
+    from simulator.analysis.shared.result import as_csv
 
     if output_format == "json":
         print_json(result.to_dict())

@@ -7,16 +7,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simulator.analysis.display import charts
-from simulator.analysis.display.blocks import Block, Picture, Scale, Table, Verdict, listed
+from simulator.analysis.display.blocks import (
+    Axes,
+    Block,
+    DataFrame,
+    Picture,
+    Scale,
+    Table,
+    Verdict,
+    listed,
+)
 from simulator.analysis.display.figures import amount, change_unit
-from simulator.analysis.display.hints import Axes, DataFrame
-from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
-from simulator.analysis.shared.result import Result, Source
+from simulator.analysis.shared.result import Result, Source, frame_columns, json_fields, tidy
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.coach.evaluator import Question
 from simulator.coach.reasons import NO_REASON
 from simulator.coach.weighing import Weighing
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted
 
 _MOST_TIES_NAMED = 4
 _MOST_ROWS_SHOWN = 30

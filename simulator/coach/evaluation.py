@@ -1,31 +1,41 @@
-"""What playing on showed of each choice of each position."""
+"""What playing on showed of each choice of each position, and the study that finds it.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Protocol, Unpack
+A position's own record is left out of those, since its layout is the engine's and may change.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, partial
+from typing import Any, ClassVar, NamedTuple, NoReturn, Protocol, Unpack
 
 import numpy as np
 
-from simulator.analysis.display.blocks import Block, Table
-from simulator.analysis.display.hints import DataFrame
+from simulator.analysis.display.blocks import Block, DataFrame, Table
 from simulator.analysis.shared.result import Result
 from simulator.analysis.statistics.intervals import Z
-from simulator.coach.objective import critical_values, unseen_error
+from simulator.coach.evaluator import Evaluator, usual_actions
+from simulator.coach.objective import Objective, critical_values, unseen_error
+from simulator.coach.rollouts import ChoiceSet, UsualActions
 from simulator.coach.weighing import Weighing
-from simulator.core.contract.features import Columns
-from simulator.core.notation.errors import InputError
-from simulator.core.notation.messages import counted
+from simulator.core.contract.decision import Columns
+from simulator.core.contract.game import Game
+from simulator.core.jit import new_rows
+from simulator.core.notation.errors import InputError, counted
 from simulator.core.notation.value_types import Whole, parse_games
+from simulator.core.policies.policy import Param, parse_param
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Counts, Match
 from simulator.runs.study import RunOptions, begin, whole_option
+from simulator.runs.tasks.sampling import PackedRows
 
 _ROWS_SHOWN = 12
 _TOP = Whole(1, 10**6)
+TABLES = ROSTER, CHOICES, FEATURES = ("roster", "choice_features", "position_features")
+_DROP = Param(3.0, low=1.0, high=10.0)
 
 
 @dataclass(frozen=True)
-class Plan:
+class EvaluationSettings:
     """Who plays the choices on, how often, and by what they are measured."""
 
     match: Match
@@ -49,14 +59,19 @@ class Evaluated(Protocol):
     def features(self) -> "DataFrame": ...
 
     def _confirm(
-        self, plan: Plan, picked: Columns, top: int, choices: Any, options: RunOptions
+        self, plan: EvaluationSettings, picked: Columns, top: int, choices: Any, options: RunOptions
     ) -> "Evaluation":
         """`picked` has the `row` in `choices`, and the `order`, of each choice that was played."""
 
 
 class Evaluation(Result):
     def __init__(
-        self, plan: Plan, positions: Evaluated, rows: Counts, weighing: Weighing, runner: Runner
+        self,
+        plan: EvaluationSettings,
+        positions: Evaluated,
+        rows: Counts,
+        weighing: Weighing,
+        runner: Runner,
     ) -> None:
         """`rows` are those of `positions.choices` that were to be played."""
         super().__init__(runner.seed, runner.interrupted)
@@ -183,3 +198,92 @@ class Evaluation(Result):
             *self._weighing.on_unfinished(),
             "summary() has them all. Intervals are 95%.",
         ]
+
+
+class StoredFrames:
+    """What a stored run has of its positions: the rows of their frames that were played on."""
+
+    def __init__(self, tables: Mapping[str, Columns]) -> None:
+        self._tables = tables
+
+    @cached_property
+    def choices(self) -> "DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._tables[CHOICES], self._tables[ROSTER]["row"])
+
+    @cached_property
+    def features(self) -> "DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._tables[FEATURES]).set_index("position")
+
+    def _confirm(self, *_: object) -> NoReturn:
+        raise InputError(
+            "a stored run keeps the figures of its positions, but cannot play them on; "
+            "make the same call to evaluate, with the same out=, and confirm what that gives"
+        )
+
+
+class Entries(NamedTuple):
+    positions: Evaluated
+    choice_set: ChoiceSet
+    roster: Columns
+    """By choice: its `row` in `positions.choices`, its `position`, whether it `is_baseline`, and
+    the order in which it was `picked` earlier, or infinity."""
+
+    table: Callable[[str], Columns]
+    """Gives one of the TABLES, for a run to store."""
+
+    @classmethod
+    def from_tables(cls, game: Game, tables: Mapping[str, Columns]) -> "Entries":
+        """Their set of choices has the right shape, and cannot be played."""
+        roster = tables[ROSTER]
+        numbers, sizes = np.unique(roster["position"], return_counts=True)
+        nothing = PackedRows.of(new_rows(game.facets.positions.position, 0))
+        choice_set = ChoiceSet.of(nothing, numbers, sizes, roster["row"], roster["is_baseline"])
+        return cls(StoredFrames(tables), choice_set, roster, tables.__getitem__)
+
+
+def parse_drop(drop: object) -> float:
+    """In standard errors, or 0 for never."""
+    if drop is None or isinstance(drop, bool):
+        return _DROP.default if drop else 0.0
+    return parse_param(_DROP, "drop", drop)
+
+
+@dataclass(frozen=True)
+class EvaluateStudy(EvaluationSettings):
+    kind: ClassVar[str] = "evaluate"
+    grows: ClassVar[tuple[str, ...]] = ()
+
+    entries: Entries | None = field(default=None, compare=False)
+    """A study that was loaded has none."""
+
+    def run(self, runner: Runner) -> Evaluation:
+        names = TABLES if runner.stores else ()
+        tables = {name: runner.given(name, partial(self._table, name)) for name in names}
+        entries = self.entries or Entries.from_tables(self.match.game, tables)
+        evaluator = Evaluator(runner, Objective(self.match, self.metric), self.charges_unfinished)
+        effort = self.games, self.stage, self.drop
+        weighing = evaluator.weigh(entries.choice_set, *effort, entries.roster["picked"])
+        plan = EvaluationSettings(
+            **{each.name: getattr(self, each.name) for each in fields(EvaluationSettings)}
+        )
+        return Evaluation(plan, entries.positions, entries.roster["row"], weighing, runner)
+
+    def _table(self, name: str) -> Columns:
+        assert self.entries  # Loading makes no table.
+        return self.entries.table(name)
+
+
+@dataclass(frozen=True)
+class AskStudy:
+    kind: ClassVar[str] = "chosen_by"
+
+    match: Match
+    choice_set: ChoiceSet
+
+    def run(self, runner: Runner) -> Counts:
+        runner.expect(len(self.choice_set.numbers) * UsualActions.games_an_item)
+        return usual_actions(runner, self.match, self.choice_set)

@@ -12,17 +12,16 @@ from simulator.coach.objective import Objective
 from simulator.coach.reasons import find_reasons
 from simulator.coach.rollouts import ChoiceSet, Rollouts, UsualActions, against_baseline
 from simulator.coach.weighing import Weighing
-from simulator.core.contract.features import Columns
+from simulator.core.contract.decision import Columns
 from simulator.core.contract.values import Action
 from simulator.core.contract.words import Actions
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit.records import new_rows
-from simulator.core.observations.observation import Observation
-from simulator.core.observations.observer import numbers_of
-from simulator.core.search.packed_rows import PackedRows
+from simulator.core.jit import new_rows
+from simulator.core.observations.observation import Observation, numbers_of
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Counts, Match
 from simulator.runs.matches.totals import Floats
+from simulator.runs.tasks.sampling import PackedRows
 
 T = TypeVar("T")
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from simulator.analysis.display import charts
-from simulator.analysis.display.blocks import Scale
-from simulator.analysis.display.hints import Axes
+from simulator.analysis.display.blocks import Axes, Scale
 from simulator.analysis.display.style import COLOURS, INK
 from simulator.analysis.statistics.intervals import Estimate, critical_value
 from simulator.coach.evaluator import Question
@@ -123,7 +122,9 @@ def plot_chances(
     mistakes: Mapping[int, str],
 ) -> Axes:
     """`mistakes` are by index in the line, each with the number that it has in the list, if any."""
-    note = "After each choice, from what the seat knew" + "; ▼ marks a mistake" * bool(mistakes)
+    note = "After each choice, from what the seat knew" + (
+        "; ▼ marks a mistake" if mistakes else ""
+    )
     title, scale = f"{who}: the chance of winning", Scale(label, percent=True)
     ax = charts.curves(ax, title, note, _ACROSS, places[: len(line)], {"": line}, scale)
     numbered = [index for index in mistakes if mistakes[index]]

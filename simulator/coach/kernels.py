@@ -7,15 +7,13 @@ from typing import Any, Final
 from simulator.core.contract.game import Game
 from simulator.core.contract.rollouts import BaseScratch
 from simulator.core.engine.random_streams import Stream, deal_key, next_word
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import copy_record
-from simulator.core.jit.records import Record
+from simulator.core.jit import Record, copy_record, kernel
 
 FIRST_LOOK: Final = 32
 """Choices are first dropped after so many games, and again whenever those grow by a quarter."""
 
 
-class Terms(Record):
+class RolloutSettings(Record):
     # Set by the caller.
     seed: int
     stage: int  # stages share no samples
@@ -68,16 +66,18 @@ def sampler(game: Game) -> Callable[..., None]:
     fill_gaps, imagine = game.facets.positions.fill_gaps, game.rollouts.imagine
 
     @kernel
-    def deal_sample(scratch: BaseScratch, terms: Terms, position: Any, spare: Any, at: int) -> None:
+    def deal_sample(
+        scratch: BaseScratch, settings: RolloutSettings, position: Any, spare: Any, at: int
+    ) -> None:
         """A sample depends on the seed, the stage, the position's number and its own."""
-        terms.number = position.number
-        key = deal_key(deal_key(deal_key(terms.seed, -1 - terms.stage), position.number), at)
-        terms.stream.position = key
+        settings.number = position.number
+        key = deal_key(deal_key(deal_key(settings.seed, -1 - settings.stage), position.number), at)
+        settings.stream.position = key
         if position.has_gaps:
             copy_record(spare, position)
-            fill_gaps(spare, terms.stream)
+            fill_gaps(spare, settings.stream)
             position = spare
-        imagine(scratch, position.seat_view, next_word(terms.stream))
+        imagine(scratch, position.seat_view, next_word(settings.stream))
 
     return deal_sample
 
@@ -88,11 +88,15 @@ def usual_finder(game: Game) -> Callable[..., None]:
 
     @kernel
     def find_usual(
-        scratch: BaseScratch, terms: Terms, spare: Any, positions: list[Any], actions: list[int]
+        scratch: BaseScratch,
+        settings: RolloutSettings,
+        spare: Any,
+        positions: list[Any],
+        actions: list[int],
     ) -> None:
         for index in range(len(positions)):
             if not scratch.run.stopping:
-                deal_sample(scratch, terms, positions[index], spare, 0)
+                deal_sample(scratch, settings, positions[index], spare, 0)
                 actions[index] = usual_action(scratch)
 
     return find_usual
@@ -105,20 +109,20 @@ def follower(game: Game) -> Callable[..., None]:
     @kernel
     def follow_choices(
         scratch: BaseScratch,
-        terms: Terms,
+        settings: RolloutSettings,
         spare: Any,
         positions: list[Any],
         entrants: list[Entrant],
-        sequels: list[list[Any]],
+        aftermaths: list[list[Any]],
     ) -> None:
-        """There is at most one position. Its sequels are by sample, and then by entrant."""
+        """There is at most one position. Its aftermaths are by sample, and then by entrant."""
         for position in positions:
-            for sample in range(len(sequels)):
+            for sample in range(len(aftermaths)):
                 if scratch.run.stopping:
                     return
-                deal_sample(scratch, terms, position, spare, sample)
+                deal_sample(scratch, settings, position, spare, sample)
                 for index in range(len(entrants)):
-                    follow(scratch, entrants[index].action, sequels[sample][index])
+                    follow(scratch, entrants[index].action, aftermaths[sample][index])
 
     return follow_choices
 
@@ -130,7 +134,7 @@ def weigher(game: Game) -> Callable[..., None]:
     @kernel
     def weigh(
         scratch: BaseScratch,
-        terms: Terms,
+        settings: RolloutSettings,
         spare: Any,
         positions: list[Any],
         all_entrants: list[Entrant],
@@ -145,20 +149,20 @@ def weigher(game: Game) -> Callable[..., None]:
             running, look = room[: len(entrants)], FIRST_LOOK
             for index in range(len(running)):
                 running[index] = index
-            for sample in range(terms.samples):
+            for sample in range(settings.samples):
                 if scratch.run.stopping or len(running) == 0:
                     break
-                deal_sample(scratch, terms, position, spare, terms.first_sample + sample)
+                deal_sample(scratch, settings, position, spare, settings.first_sample + sample)
                 for index in running:
                     entrant = entrants[index]
                     entrant.latest = play_on(scratch, entrant.action)
                     if scratch.unfinished:
                         entrant.unfinished += 1
-                        if terms.charges_unfinished:
-                            entrant.latest = terms.worst
+                        if settings.charges_unfinished:
+                            entrant.latest = settings.worst
                 _add_sample(entrants, pairs, running)
-                if terms.drop > 0 and sample + 1 == look:
-                    running = running[: _drop_laggards(entrants, pairs, running, terms)]
+                if settings.drop > 0 and sample + 1 == look:
+                    running = running[: _drop_laggards(entrants, pairs, running, settings)]
                     look += look // 4
 
     return weigh
@@ -178,19 +182,19 @@ def _add_sample(entrants: list[Entrant], pairs: list[Pair], running: list[int]) 
 
 @kernel
 def _drop_laggards(
-    entrants: list[Entrant], pairs: list[Pair], running: list[int], terms: Terms
+    entrants: list[Entrant], pairs: list[Pair], running: list[int], settings: RolloutSettings
 ) -> int:
     """Returns how many run on: those not clearly behind the leader, or none if it stands alone."""
     size, leader, kept = len(entrants), running[0], 0
     for one in running:
-        if terms.better * _lead(pairs, size, one, leader) > 0:
+        if settings.better * _lead(pairs, size, one, leader) > 0:
             leader = one
     games = entrants[leader].games
     for one in running:
         behind = _lead(pairs, size, leader, one)
         scatter = pairs[one * size + leader].squares - behind * behind / games
         # A steady lead is not yet a sure one: allow for a few samples that go the other way.
-        is_clear = behind * behind > terms.drop * terms.drop * (scatter + terms.drop)
+        is_clear = behind * behind > settings.drop * settings.drop * (scatter + settings.drop)
         if entrants[one].is_baseline or one == leader or not is_clear:
             running[kept] = one
             kept += 1

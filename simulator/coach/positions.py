@@ -8,24 +8,31 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.coach.evaluate import CHOICES, ROSTER, AskStudy, Entries, EvaluateStudy, parse_drop
-from simulator.coach.evaluation import Evaluation, Plan
+from simulator.coach.evaluation import (
+    CHOICES,
+    ROSTER,
+    AskStudy,
+    Entries,
+    EvaluateStudy,
+    Evaluation,
+    EvaluationSettings,
+    parse_drop,
+)
 from simulator.coach.kernels import choice_lister
 from simulator.coach.objective import metric_name
 from simulator.coach.rollouts import ChoiceSet
 from simulator.core.compiler.native import native
-from simulator.core.contract.decision import Decision
-from simulator.core.contract.features import Columns, RowWriter, each_distinct, written
+from simulator.core.contract.decision import Columns, Decision, RowWriter, each_distinct
 from simulator.core.contract.game import Game
-from simulator.core.jit.records import Rows
-from simulator.core.notation.errors import InputError, quoted
-from simulator.core.notation.messages import counted
+from simulator.core.jit import Rows
+from simulator.core.notation.errors import InputError, counted, quoted
 from simulator.core.notation.value_types import parse_games
-from simulator.core.rules.keys import RuleSet
-from simulator.core.search.packed_rows import PackedRows
+from simulator.core.observations.observation import written
+from simulator.core.rules.schema import RuleSet
 from simulator.runs.matches.match import Counts, Match, line_up
 from simulator.runs.matches.totals import Floats
 from simulator.runs.study import RunOptions, begin, execute, not_given
+from simulator.runs.tasks.sampling import PackedRows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -148,11 +155,11 @@ class Positions:
         marked = None if baseline is None else self._among(baseline)
         effort = parse_games(games), 0, parse_drop(drop)
         entries = self._entries(played, marked, np.full(len(played), np.inf))
-        plan = Plan(self._match(seats), self._setup.decision, name, *effort)
+        plan = EvaluationSettings(self._match(seats), self._setup.decision, name, *effort)
         return self._evaluate(plan, entries, options, not_given(seats=seats, metric=metric))
 
     def _confirm(
-        self, plan: Plan, picked: Columns, top: int, choices: Any, options: RunOptions
+        self, plan: EvaluationSettings, picked: Columns, top: int, choices: Any, options: RunOptions
     ) -> Evaluation:
         order = np.full(len(self._listed[1]), np.inf)
         order[picked["row"]] = picked["order"]
@@ -163,7 +170,11 @@ class Positions:
         return self._evaluate(plan, self._entries(played, order == 1, order), options)
 
     def _evaluate(
-        self, plan: Plan, entries: Entries, options: RunOptions, unset: Collection[str] = ()
+        self,
+        plan: EvaluationSettings,
+        entries: Entries,
+        options: RunOptions,
+        unset: Collection[str] = (),
     ) -> Evaluation:
         digest = entries.choice_set.digest(self._setup.origin)
         plan = replace(plan, positions=digest, charges_unfinished=True)

@@ -9,9 +9,9 @@ from simulator.analysis.statistics.intervals import ALPHA, critical_value
 from simulator.coach.kernels import follower
 from simulator.coach.objective import unseen_error
 from simulator.coach.rollouts import ChoiceSet, RolloutTable
-from simulator.core.contract.features import Columns
+from simulator.core.contract.decision import Columns
 from simulator.core.contract.rollouts import Consequence
-from simulator.core.jit.records import new_rows
+from simulator.core.jit import new_rows
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Match
 from simulator.runs.matches.totals import Floats
@@ -47,7 +47,7 @@ class ChoiceFollower(RolloutTable):
     def __init__(self, task: Following, seed: int, jit: bool) -> None:
         super().__init__(task.match, follower(task.game), seed, jit)
         self._task, self._kit = task, task.game.facets.consequences
-        self.terms.stage = task.stage
+        self.settings.stage = task.stage
         self._follow(range(0))
 
     def play(self, items: range) -> Columns:
@@ -58,9 +58,9 @@ class ChoiceFollower(RolloutTable):
 
     def _follow(self, item: range) -> Any:
         part = self._task.choice_set.part(item)
-        sequels = new_rows(self._kit.record, self._task.samples, len(part.entrants))
-        self.call(part.rows(), part.entrants, sequels)
-        values = np.stack([sequels[name] for name in self._kit.meanings], -1, dtype=float)
+        aftermaths = new_rows(self._kit.record, self._task.samples, len(part.entrants))
+        self.call(part.rows(), part.entrants, aftermaths)
+        values = np.stack([aftermaths[name] for name in self._kit.meanings], -1, dtype=float)
         return np.stack([values, values - values[:, :1]])
 
 

@@ -10,13 +10,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Unpack
 
-from simulator.analysis.shared.effort import round_effort
+from simulator.analysis.shared.paired import round_effort
 from simulator.analysis.shared.result import Source, as_options
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.coach.evaluator import MOST_TRIED, Evaluator, Question, choices_of
+from simulator.coach.hint import VALUING, coaching, gains, parse_effort, picks
 from simulator.coach.judgements import NOTHING, Findings, Judgement, RealDecision, part_of_sum
 from simulator.coach.objective import FEWEST_GAMES, OF_A_NETWORK, Objective
-from simulator.coach.picking import VALUING, coaching, gains, parse_effort, picks
 from simulator.coach.positions import refuse_storing
 from simulator.coach.review_result import Review, Reviewed
 from simulator.coach.weighing import gain_estimate

@@ -4,11 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from simulator.analysis.display.blocks import Block, Picture, Scale, Table, Verdict
+from simulator.analysis.display.blocks import Axes, Block, DataFrame, Picture, Scale, Table, Verdict
 from simulator.analysis.display.figures import figure
-from simulator.analysis.display.hints import Axes, DataFrame
-from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
-from simulator.analysis.shared.result import Result, Source
+from simulator.analysis.shared.result import Result, Source, frame_columns, json_fields, tidy
 from simulator.analysis.statistics.intervals import UNKNOWN, Estimate
 from simulator.coach.judgements import (
     Account,
@@ -24,8 +22,7 @@ from simulator.coach.judgements import (
 from simulator.coach.objective import Objective
 from simulator.core.contract.rollouts import WINNING
 from simulator.core.contract.words import Line
-from simulator.core.notation.errors import InputError
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import InputError, counted
 
 _MOST_SHOWN = 5
 _LONGEST_LABEL = 40
@@ -89,7 +86,7 @@ class Review(Result):
         if not (own := self._of(seat)):
             raise InputError(f"no decision of seat {seat!r} was reviewed, so there is no picture")
         ending = self._ending(seat, WINNING)
-        chances = [each.chance for each in own] + [ending] * ending.is_known
+        chances = [each.chance for each in own] + ([ending] if ending.is_known else [])
         label = self._match.game.rollouts.metrics[self._match.game.rollouts.chance].label
         marks = {at: self._rank(each) for at, each in enumerate(own) if each.is_mistake}
         return plot_chances(ax, self._who(seat), self._places(own), chances, label, marks)
@@ -213,7 +210,7 @@ class Review(Result):
             return f"{who} made no clear mistake in {decisions}."
         worst = self._listed[0]
         action, best = self._said(worst)
-        by = f" by seat {worst.made.seat}" * (len(people) > 1)
+        by = f" by seat {worst.made.seat}" if len(people) > 1 else ""
         return (
             f"{who} made {counted(len(self._listed), 'clear mistake')} in {decisions}. "
             f"{'The worst' if self._listed[1:] else 'It'} was {action}{by}, in place of {best}."

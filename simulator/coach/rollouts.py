@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.coach.kernels import Entrant, Pair, Terms, usual_finder, weigher
+from simulator.coach.kernels import Entrant, Pair, RolloutSettings, usual_finder, weigher
 from simulator.coach.objective import Objective
 from simulator.core.compiler.native import native
-from simulator.core.contract.features import Columns
-from simulator.core.jit.records import Rows, new, new_rows
+from simulator.core.contract.decision import Columns
+from simulator.core.jit import Rows, new, new_rows
 from simulator.core.notation.errors import USERS_FAILURES, RunError
 from simulator.core.policies.policy import Setting
 from simulator.core.policies.seating import Seating
-from simulator.core.search.packed_rows import PackedRows
 from simulator.runs.matches.match import Counts, Match
 from simulator.runs.tasks.jobs import MatchTask
+from simulator.runs.tasks.sampling import PackedRows
 
 _LEAST_GAMES = 64  # a position, as far as chunks go, so that few positions are unpacked at once
 
@@ -116,8 +116,8 @@ class RolloutTable:
     def __init__(self, match: Match, function: Callable[..., None], seed: int, jit: bool) -> None:
         game = match.game
         self.scratch: Any = new(game.rollouts.scratch)
-        self.terms = new(Terms)
-        self.terms.seed = seed
+        self.settings = new(RolloutSettings)
+        self.settings.seed = seed
         self._spare = new(game.facets.positions.position)
         self._kernel = native(function, jit=jit)
         game.set_rules(self.scratch, match.rules, match.players)
@@ -130,14 +130,14 @@ class RolloutTable:
     def call(self, *arrays: Rows) -> None:
         try:
             with self._seating.playing():
-                self._kernel(self.scratch, self.terms, self._spare, *arrays)
+                self._kernel(self.scratch, self.settings, self._spare, *arrays)
         except bdb.BdbQuit:
             raise
         except USERS_FAILURES as error:
             if not len(arrays[0]):  # Nothing was played, so no policy is to blame.
                 raise
             fault = self._seating.fault(error)
-            where = f"in playing on from position {self.terms.number}, {fault.position}"
+            where = f"in playing on from position {self.settings.number}, {fault.position}"
             raise RunError(f"{fault.deed}\n  {where}") from None
 
 
@@ -158,9 +158,9 @@ class ChoiceWeigher(RolloutTable):
         super().__init__(task.match, weigher(task.game), seed, jit)
         self._task = task
         self.scratch.metric = task.objective.metric.code
-        self.terms.charges_unfinished = task.charges_unfinished
-        self.terms.worst, self.terms.better = task.objective.worst, task.objective.better
-        self.terms.stage, self.terms.drop = task.stage, task.drop
+        self.settings.charges_unfinished = task.charges_unfinished
+        self.settings.worst, self.settings.better = task.objective.worst, task.objective.better
+        self.settings.stage, self.settings.drop = task.stage, task.drop
         self._weigh(task.choice_set.part(range(0)), range(0))
 
     def play(self, items: range) -> Columns:
@@ -185,7 +185,7 @@ class ChoiceWeigher(RolloutTable):
         }
 
     def _weigh(self, choice_set: ChoiceSet, samples: range) -> tuple[Rows, Rows]:
-        self.terms.first_sample, self.terms.samples = samples.start, len(samples)
+        self.settings.first_sample, self.settings.samples = samples.start, len(samples)
         entrants, pairs = (
             choice_set.entrants.copy(),
             new_rows(Pair, int(choice_set.sizes @ choice_set.sizes)),

@@ -10,8 +10,8 @@ from simulator.analysis.display.figures import change_heading, figure
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.coach.objective import Objective
 from simulator.coach.rollouts import Rollouts
-from simulator.core.contract.features import Columns
-from simulator.core.notation.messages import counted
+from simulator.core.contract.decision import Columns
+from simulator.core.notation.errors import counted
 from simulator.runs.matches.match import Counts
 from simulator.runs.matches.totals import Floats
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from simulator.core.contract.game import find_game
-from simulator.core.jit.kernel import F
+from simulator.core.jit import F
 from simulator.core.network.player import learned_policies
 from simulator.core.notation.errors import InputError, match_name
 from simulator.core.policies.catalog import Recipe, add_policy, add_strategy

@@ -7,9 +7,9 @@ from typing import Any
 
 from simulator.core.engine.base_table import NO_ACTION, IllegalActionError
 from simulator.core.engine.policy_calls import Binding, Decider
-from simulator.core.jit.records import new
+from simulator.core.jit import new
 from simulator.core.notation.errors import USERS_FAILURES, RunError
-from simulator.core.observations.observation import Mind
+from simulator.core.observations.observation import SeatMemory
 from simulator.core.policies.catalog import catalog
 from simulator.core.policies.policy import Setting, Strategy
 from simulator.core.policies.seating import position_at
@@ -22,19 +22,21 @@ class Bot:
     def __init__(self, setup: Setup, strategy: Strategy) -> None:
         self.strategy = strategy
         policies = Match(setup.game, setup.rules, (strategy,) * setup.players).policies()
-        self.may_be_edited = any(each.snapshot and not each.snapshot.doubt for each in policies)
-        self._minds: dict[int, Mind] = {}
-        self._setting = Setting(setup.game, setup.rules, setup.players, setup.jit, self._minds)
+        self.may_be_edited = any(
+            each.snapshot and not each.snapshot.blind_spot for each in policies
+        )
+        self._memories: dict[int, SeatMemory] = {}
+        self._setting = Setting(setup.game, setup.rules, setup.players, setup.jit, self._memories)
         self._choices = list(strategy.choices.values())
         self._bound: dict[int, tuple[Binding, Decider]] = {}
 
-    def act(self, session: Session, mind: Mind) -> None:
+    def act(self, session: Session, memory: SeatMemory) -> None:
         """Take the session one step on or, if the policy fails, leave it as it was."""
         if session.only != NO_ACTION:
             session.advance(session.only)
             return
         decider, before = self._decider(session.decision), session.data.copy()
-        self._minds[session.seat] = mind
+        self._memories[session.seat] = memory
         try:
             answer = int(session.setup.stepper.consult(session.rows, decider))
             if session.advance(answer) == NO_ACTION:

@@ -16,12 +16,11 @@ from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import Whole
 from simulator.core.observations.answers import action_number, refusal
-from simulator.core.observations.observation import Mind, Observation
-from simulator.core.observations.observer import MOST_LISTED
+from simulator.core.observations.observation import MOST_LISTED, Observation, SeatMemory
 from simulator.core.observations.printing import as_html, as_text
-from simulator.core.policies.plugins import PathLike, load_plugins
-from simulator.core.rules.keys import RuleSet
+from simulator.core.policies.catalog import PathLike, load_plugins
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.core.rules.schema import RuleSet
 from simulator.interactive.bots import bot_for
 from simulator.interactive.session import Move, Session, setup_of
 from simulator.runs.matches.match import table_size
@@ -82,7 +81,7 @@ class GameInPlay:
 
     def __init__(self, session: Session, heading: Heading) -> None:
         self._session, self._heading, self._setup = session, heading, session.setup
-        self._minds: dict[int, Mind] = {}
+        self._memories: dict[int, SeatMemory] = {}
 
     @property
     def name(self) -> str:
@@ -165,11 +164,11 @@ class GameInPlay:
         self._check_not_over()
         seat, bot = self._session.seat, bot_for(self._setup, spec)
         session = self._session.with_recall(seat, bot.strategy.recall)
-        mind = copy.deepcopy(self._minds[seat]) if seat in self._minds else Mind()
-        bot.act(session, mind)
+        memory = copy.deepcopy(self._memories[seat]) if seat in self._memories else SeatMemory()
+        bot.act(session, memory)
         self._session, self.labels[seat] = session, bot.strategy.label
-        if mind.memory or mind.rng or seat in self._minds:
-            self._minds[seat] = mind
+        if memory.memory or memory.rng or seat in self._memories:
+            self._memories[seat] = memory
         return self._action(session.history[-1])
 
     def action_of(self, spec: str) -> Action:
@@ -177,14 +176,14 @@ class GameInPlay:
         self._check_not_over()
         game, seat = self.copy(), self._session.seat
         game._session.privates["notes"][seat] = 0
-        if seat in game._minds:
-            game._minds[seat] = Mind(rng=game._minds[seat].rng)
+        if seat in game._memories:
+            game._memories[seat] = SeatMemory(rng=game._memories[seat].rng)
         return game.step(spec)
 
     def copy(self) -> "GameInPlay":
         """An independent game, in which strategies remember all that they do in this one."""
         game = self._with(self._session.copy())
-        game._minds = self._minds.copy()  # A step changes only a copy of a mind.
+        game._memories = self._memories.copy()  # A step changes only a copy of a memory.
         return game
 
     __copy__ = copy
@@ -193,8 +192,8 @@ class GameInPlay:
         """A copy in which all that a seat cannot know is dealt afresh. It has no replay."""
         seat, game = self._seat(seat), self._with(self._session.copy())
         game._session.redeal(seat, whole_option("seed", seed, SEEDS, secrets.randbits(63)))
-        if seat in self._minds:
-            game._minds[seat] = Mind(memory=self._minds[seat].memory)
+        if seat in self._memories:
+            game._memories[seat] = SeatMemory(memory=self._memories[seat].memory)
         return game
 
     def before(self, index: int) -> "GameInPlay":

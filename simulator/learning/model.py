@@ -9,12 +9,10 @@ import numpy as np
 
 from simulator.core.compiler.native import native
 from simulator.core.contract.game import Game
-from simulator.core.jit.records import Rows, aligned_zeros
+from simulator.core.jit import Rows, aligned_zeros
 from simulator.core.network.layers import HEAD, TRUNK
-from simulator.core.network.layout import layout
-from simulator.core.network.weights import Tensors, shapes
-from simulator.learning.row_sums import Layers, spread_gradients, sum_inputs
-from simulator.learning.samples import COMPARED
+from simulator.core.network.weights import Tensors, layout, shapes
+from simulator.learning.samples import COMPARED, Layers, spread_gradients, sum_inputs
 
 with patch.dict(os.environ):  # JAX sets variables as it starts, which are not ours to leave behind.
     import jax

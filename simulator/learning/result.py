@@ -5,23 +5,28 @@ from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from simulator.analysis.display import charts
-from simulator.analysis.display.blocks import Block, Code, Picture, Table
+from simulator.analysis.display.blocks import Axes, Block, Code, DataFrame, Picture, Table
 from simulator.analysis.display.figures import figure
-from simulator.analysis.display.hints import Axes, DataFrame
-from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
 from simulator.analysis.shared.metrics import WIN_RATE
-from simulator.analysis.shared.result import Result, Source, as_options
+from simulator.analysis.shared.result import (
+    Result,
+    Source,
+    as_options,
+    frame_columns,
+    json_fields,
+    tidy,
+)
 from simulator.analysis.statistics.intervals import Estimate, wilson
 from simulator.core.contract.game import Game
 from simulator.core.network.player import MASTER, WEIGHTS
-from simulator.core.notation.commands import command_line
-from simulator.core.notation.messages import counted
-from simulator.core.rules.keys import RuleSet
+from simulator.core.notation.errors import counted
+from simulator.core.notation.specs import command_line
+from simulator.core.rules.schema import RuleSet
 from simulator.learning.training import Log, Schedule
 from simulator.runs.matches.match import PARTNERSHIPS
 
 
-class Plan(NamedTuple):
+class LearnSettings(NamedTuple):
     game: Game
     rules: RuleSet
     players: int
@@ -63,16 +68,22 @@ class Trial(NamedTuple):
         return Estimate(self.win_rate, self.low, self.high)
 
 
-def stretch_line(plan: Plan, log: Log) -> str:
+def stretch_line(plan: LearnSettings, log: Log) -> str:
     point, done = log.curve[-1], f"{log.share_done(plan.schedule):.0%}"
     rate = figure(wilson(point["wins"], point["measured"]), percent=True)
-    won = f", winning {rate} against {plan.against[0]}" * bool(point["measured"])
+    won = f", winning {rate} against {plan.against[0]}" if point["measured"] else ""
     return f"{done} trained: {counted(log.games, 'game')}{won}."
 
 
 class Learning(Result):
     def __init__(
-        self, plan: Plan, folder: str, log: Log, trials: Sequence[Trial], seed: int, partial: bool
+        self,
+        plan: LearnSettings,
+        folder: str,
+        log: Log,
+        trials: Sequence[Trial],
+        seed: int,
+        partial: bool,
     ) -> None:
         self.seed = seed
         self.partial = partial
@@ -142,7 +153,7 @@ class Learning(Result):
         curve = Picture("The win rate in training, as the games go by", self.plot)
         opponents = [trial.against for trial in self._trials]
         trials = Picture("The win rate against each opponent", self.plot_trials, opponents)
-        return [curve] * bool(self._curve) + [trials] * bool(self._trials)
+        return ([curve] if self._curve else []) + ([trials] if self._trials else [])
 
     def _blocks(self) -> Sequence[Block]:
         plan = self._plan

@@ -1,17 +1,25 @@
-"""Turns the decisions of a game into samples to learn from, as it is played."""
+"""Turns the decisions of a game into samples to learn from, and sums their rows.
+
+Few inputs are on, so our own kernels do this many times faster than a product of matrices.
+"""
 
 import math
-from typing import Annotated, Final
+from typing import Annotated, Any, Final, NamedTuple
 
 import numpy as np
 
 from simulator.core.contract.network import InputList, LongInputList
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.engine.random_streams import Stream, uniform
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import copy_record
-from simulator.core.jit.records import Record, array
-from simulator.core.network.layers import MOST_ACTIONS, SCORE_UNIT, VALUE_UNIT, Sheet
+from simulator.core.jit import Record, Rows, array, copy_record, kernel
+from simulator.core.network.layers import (
+    MOST_ACTIONS,
+    SCORE_UNIT,
+    VALUE_UNIT,
+    Workspace,
+    add_to_rows,
+    sum_rows,
+)
 
 Float32 = Annotated[float, np.float32]
 
@@ -64,7 +72,7 @@ class Outlook(Record):
     prospects: float
 
 
-class Diary(Record):
+class Trajectory(Record):
     """The deal in progress."""
 
     stream: Stream
@@ -78,80 +86,85 @@ class Diary(Record):
 
 
 @kernel
-def explore(diary: Diary, sheet: Sheet) -> int:
+def explore(trajectory: Trajectory, work: Workspace) -> int:
     """The index of an action, drawn by the softmax of the scores."""
-    best, total = sheet.scores[0], 0.0
-    for index in range(sheet.choices):
-        best = max(best, sheet.scores[index])
-    for index in range(sheet.choices):
-        diary.chances[index] = math.exp((sheet.scores[index] - best) / SCORE_UNIT) + _TINY
-        total += diary.chances[index]
-    left, drawn = uniform(diary.stream), 0
-    for index in range(sheet.choices):
-        diary.chances[index] /= total
+    best, total = work.scores[0], 0.0
+    for index in range(work.choices):
+        best = max(best, work.scores[index])
+    for index in range(work.choices):
+        trajectory.chances[index] = math.exp((work.scores[index] - best) / SCORE_UNIT) + _TINY
+        total += trajectory.chances[index]
+    left, drawn = uniform(trajectory.stream), 0
+    for index in range(work.choices):
+        trajectory.chances[index] /= total
         drawn = index if left >= 0 else drawn
-        left -= diary.chances[index]
+        left -= trajectory.chances[index]
     return drawn
 
 
 @kernel
 def note_turn(
-    diary: Diary, samples: list[Sample], sheet: Sheet, taken: int, seat: int, forecast: float
+    trajectory: Trajectory,
+    samples: list[Sample],
+    work: Workspace,
+    taken: int,
+    seat: int,
+    forecast: float,
 ) -> None:
-    if diary.length == _MOST_TURNS:
+    if trajectory.length == _MOST_TURNS:
         return
-    turn = diary.turns[diary.length]
-    diary.length += 1
+    turn = trajectory.turns[trajectory.length]
+    trajectory.length += 1
     turn.seat, turn.sample, turn.forecast = seat, _NO_SAMPLE, forecast
-    turn.critic, turn.view_value = sheet.critic_value / VALUE_UNIT, sheet.view_value / VALUE_UNIT
-    kept = min(max((1 - diary.chances[taken]) / _SURE_ENOUGH, _LEAST_KEPT), 1.0)
-    if uniform(diary.stream) < kept and diary.samples < len(samples):
-        turn.sample, sample = diary.samples, samples[diary.samples]
-        diary.samples += 1
+    turn.critic, turn.view_value = work.critic_value / VALUE_UNIT, work.view_value / VALUE_UNIT
+    kept = min(max((1 - trajectory.chances[taken]) / _SURE_ENOUGH, _LEAST_KEPT), 1.0)
+    if uniform(trajectory.stream) < kept and trajectory.samples < len(samples):
+        turn.sample, sample = trajectory.samples, samples[trajectory.samples]
+        trajectory.samples += 1
         sample.targets.weight = 1 / kept
-        copy_record(sample.position, sheet.position)
-        copy_record(sample.secrets, sheet.secrets)
-        _write_actions(sample, diary, sheet, taken)
+        copy_record(sample.position, work.position)
+        copy_record(sample.secrets, work.secrets)
+        _write_actions(sample, trajectory, work, taken)
 
 
 @kernel
-def _write_actions(sample: Sample, diary: Diary, sheet: Sheet, taken: int) -> None:
+def _write_actions(sample: Sample, trajectory: Trajectory, work: Workspace, taken: int) -> None:
     """The others are drawn by priority sampling, so that their boosted chances sum rightly."""
-    threshold, targets = _draw_others(diary, sheet.choices, taken), sample.targets
-    copy_record(sample.compared[0], sheet.described[taken])
-    targets.boosts[0], total = 0.0, diary.chances[taken]
+    threshold, targets = _draw_others(trajectory, work.choices, taken), sample.targets
+    copy_record(sample.compared[0], work.described[taken])
+    targets.boosts[0], total = 0.0, trajectory.chances[taken]
     for place in range(1, COMPARED):
         sample.compared[place].count, targets.boosts[place] = 0, ABSENT
-        if place < sheet.choices:
-            other = diary.others[place - 1]
-            boosted = max(diary.chances[other], threshold)
-            copy_record(sample.compared[place], sheet.described[other])
-            targets.boosts[place] = math.log(boosted / diary.chances[other])
+        if place < work.choices:
+            other = trajectory.others[place - 1]
+            boosted = max(trajectory.chances[other], threshold)
+            copy_record(sample.compared[place], work.described[other])
+            targets.boosts[place] = math.log(boosted / trajectory.chances[other])
             total += boosted
-    targets.log_chance = math.log(diary.chances[taken] / total)
+    targets.log_chance = math.log(trajectory.chances[taken] / total)
 
 
 @kernel
-def _draw_others(diary: Diary, choices: int, taken: int) -> float:
+def _draw_others(trajectory: Trajectory, choices: int, taken: int) -> float:
     """List those of the highest priority, and return that of the first that does not fit."""
     for index in range(choices):
-        diary.priorities[index] = diary.chances[index] / (1 - uniform(diary.stream))
-    diary.priorities[taken], highest = 0.0, 0.0
+        trajectory.priorities[index] = trajectory.chances[index] / (1 - uniform(trajectory.stream))
+    trajectory.priorities[taken], highest = 0.0, 0.0
     for place in range(COMPARED):
         best = 0
         for index in range(choices):
-            best = index if diary.priorities[index] > diary.priorities[best] else best
-        diary.others[place], highest = best, diary.priorities[best]
-        diary.priorities[best] = 0.0
+            best = index if trajectory.priorities[index] > trajectory.priorities[best] else best
+        trajectory.others[place], highest = best, trajectory.priorities[best]
+        trajectory.priorities[best] = 0.0
     return highest
 
 
 @kernel
-def give_credit(diary: Diary, samples: list[Sample]) -> None:
+def give_credit(trajectory: Trajectory, samples: list[Sample]) -> None:
     """Once `outlooks` holds how the deal ended: work back to each decision's λ-return."""
-    for index in range(diary.length - 1, -1, -1):
-        turn = diary.turns[index]
-        outlook, expected = diary.outlooks[turn.seat], turn.forecast + turn.critic
+    for index in range(trajectory.length - 1, -1, -1):
+        turn = trajectory.turns[index]
+        outlook, expected = trajectory.outlooks[turn.seat], turn.forecast + turn.critic
         if turn.sample != _NO_SAMPLE:
             targets = samples[turn.sample].targets
             targets.advantage = outlook.earnings - expected
@@ -159,4 +172,38 @@ def give_credit(diary: Diary, samples: list[Sample]) -> None:
             targets.view_value = outlook.prospects
         outlook.earnings = expected + TRACE_DECAY * (outlook.earnings - expected)
         outlook.prospects = turn.view_value + TRACE_DECAY * (outlook.prospects - turn.view_value)
-    diary.length = 0
+    trajectory.length = 0
+
+
+class Layers(NamedTuple):
+    """An array for each of the three tables: the table itself, sums of its rows, or gradients."""
+
+    position: Any
+    action: Any
+    secret: Any
+
+
+@kernel
+def sum_inputs(sums: Layers, tables: Layers, samples: Rows, order: Any, zeros: Any) -> None:
+    for index in range(len(order)):
+        sample = samples[order[index]]
+        position, secrets = sample.position, sample.secrets
+        sum_rows(sums.position[index], zeros, tables.position, position.items, position.count)
+        none = zeros[: tables.action.shape[1]]
+        sum_rows(sums.secret[index], none, tables.secret, secrets.items, secrets.count)
+        for place in range(COMPARED):
+            action = sample.compared[place]
+            sum_rows(sums.action[place][index], none, tables.action, action.items, action.count)
+
+
+@kernel
+def spread_gradients(tables: Layers, sums: Layers, samples: Rows, order: Any) -> None:
+    """Add the gradient of each sum to that of each row that went into it."""
+    for index in range(len(order)):
+        sample = samples[order[index]]
+        position, secrets = sample.position, sample.secrets
+        add_to_rows(tables.position, position.items, position.count, sums.position[index])
+        add_to_rows(tables.secret, secrets.items, secrets.count, sums.secret[index])
+        for place in range(COMPARED):
+            action = sample.compared[place]
+            add_to_rows(tables.action, action.items, action.count, sums.action[place][index])

@@ -7,22 +7,20 @@ from typing import Any, ClassVar, Unpack
 
 import numpy as np
 
-from simulator.analysis.shared.effort import deals_for
 from simulator.analysis.shared.metrics import WIN_RATE
-from simulator.analysis.shared.paired import challenge, play_paired
+from simulator.analysis.shared.paired import challenge, deals_for, play_paired
 from simulator.core.contract.game import Game, find_game
 from simulator.core.network.player import MASTER, WEIGHTS, WEIGHTS_FILE, weights_of
 from simulator.core.network.weights import Tensors, Weights, pack, unpack
-from simulator.core.notation.errors import InputError, RunError, about, normal_name, quoted
-from simulator.core.notation.messages import notice
+from simulator.core.notation.errors import InputError, RunError, about, normal_name, notice, quoted
 from simulator.core.notation.value_types import parse_games
-from simulator.core.policies.plugins import PathLike
+from simulator.core.policies.catalog import PathLike
 from simulator.core.policies.policy import Param, Strategy, parse_param
 from simulator.core.policies.strategy_specs import change_strategy, parse_strategies, parse_strategy
-from simulator.core.rules.keys import RuleSet
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
-from simulator.learning.curriculum import Curriculum
-from simulator.learning.result import Learning, Plan, Trial, stretch_line
+from simulator.core.rules.schema import RuleSet
+from simulator.learning.result import Learning, LearnSettings, Trial, stretch_line
+from simulator.learning.self_play import Curriculum
 from simulator.learning.training import Log, Schedule, Training, check_extra
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import table_size
@@ -146,12 +144,12 @@ class LearnStudy:
     announce: bool = field(default=False, compare=False)
 
     @property
-    def plan(self) -> Plan:
+    def plan(self) -> LearnSettings:
         start = self.start.changes.get(WEIGHTS, MASTER) if self.start else NO_START
         against = [each.label for each in self.against]
         schedule = Schedule(self.games, self.minutes, self.learning_rate, self.exploration)
         table = self.game, self.rules, self.players
-        return Plan(*table, start, against, self.self_play, self.varied, schedule)
+        return LearnSettings(*table, start, against, self.self_play, self.varied, schedule)
 
     def run(self, runner: Runner) -> Learning:
         assert isinstance(runner, ReadingRunner)
@@ -242,7 +240,7 @@ class LearnStudy:
 
 
 class _Unstored(Runner):
-    """Plays on a stored run's workers, one lesson to a chunk, and hears the same Ctrl-C."""
+    """Plays on a stored run's workers, one scenario to a chunk, and hears the same Ctrl-C."""
 
     def __init__(self, writer: Runner) -> None:
         self._writer = writer

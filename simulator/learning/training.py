@@ -1,4 +1,4 @@
-"""PPO's outer loop: play a batch of lessons, pass over it once, and save now and then."""
+"""PPO's outer loop: play a batch of scenarios, pass over it once, and save now and then."""
 
 import importlib.util
 import random
@@ -11,16 +11,15 @@ from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from simulator.core.jit.records import Rows, new_rows
+from simulator.core.jit import Rows, new_rows
 from simulator.core.network.weights import Tensors, Weights
 from simulator.core.notation.errors import InputError
-from simulator.learning.curriculum import Curriculum
 from simulator.learning.samples import Sample
-from simulator.learning.self_play import Lessons
+from simulator.learning.self_play import Curriculum, SelfPlay
 from simulator.runs.execution.runner import Runner
 from simulator.runs.execution.workers import in_background
 
-LESSONS_A_BATCH: Final = 4
+SCENARIOS_A_BATCH: Final = 4
 MINIBATCH: Final = 1024
 DOUBLING_BATCH: Final = 200
 """From this batch on, both are twice as large: small steps learn sooner, large ones cost less."""
@@ -118,16 +117,16 @@ class Training:
         chance = random.Random(f"{runner.seed} {log.batches}")
         if log.batches % _BATCHES_A_PAST_SELF == 0 or not curriculum.past_selves:
             curriculum.remember(weights, chance)
-        first = log.batches * 2 * LESSONS_A_BATCH
-        lessons = dict(enumerate((curriculum.lesson(chance, n) for n in self._quotas()), first))
-        task = Lessons(weights, curriculum.opponents[-1], lessons)
+        first = log.batches * 2 * SCENARIOS_A_BATCH
+        scenarios = dict(enumerate((curriculum.scenario(chance, n) for n in self._quotas()), first))
+        task = SelfPlay(weights, curriculum.opponents[-1], scenarios)
         self._open_stretch()
         parts, point = [], log.curve[-1]
-        results = runner.tabulate("lessons", task, range(first, first + len(lessons)))
-        for result, lesson in zip(results, lessons.values(), strict=False):
+        results = runner.tabulate("scenarios", task, range(first, first + len(scenarios)))
+        for result, scenario in zip(results, scenarios.values(), strict=False):
             log.games += int(result["games"][0])
             log.decisions += int(result["decisions"][0])
-            if curriculum.is_measured(lesson):
+            if curriculum.is_measured(scenario):
                 point["measured"] += int(result["games"][0])
                 point["wins"] += float(result["wins"][0])
             parts.append(_standardised(result["samples"]))
@@ -136,11 +135,11 @@ class Training:
         return _joined(parts)
 
     def _quotas(self) -> list[int]:
-        """The most games for each lesson. A short run still gets a batch for each stretch."""
+        """The most games for each scenario. A short run still gets a batch for each stretch."""
         games = self._schedule.games
         left = min(games - self.log.games, -(-games // CURVE_POINTS)) if games else 1 << 30
-        lessons = _grown(LESSONS_A_BATCH, self.log.batches)
-        quotas = ((left + index) // lessons for index in range(lessons))
+        scenarios = _grown(SCENARIOS_A_BATCH, self.log.batches)
+        quotas = ((left + index) // scenarios for index in range(scenarios))
         return [each for each in quotas if each]
 
     def _open_stretch(self) -> None:

@@ -49,8 +49,8 @@ from simulator.palace.model.cards import (
     without,
 )
 from simulator.palace.view.legal_actions import legal_action, legal_count
-from simulator.palace.view.record import View
 from simulator.palace.view.table_queries import (
+    View,
     cards_left,
     face_down_size,
     face_up,

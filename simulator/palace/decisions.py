@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from simulator.core.contract.decision import Decision
 from simulator.core.contract.words import spaced
 from simulator.core.engine.base_view import MAX_SEATS
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted
 from simulator.core.notation.ranks import RANKS
 from simulator.palace import features
 from simulator.palace.model.actions import (

@@ -9,20 +9,17 @@ from simulator.core.contract.network import NetworkKit
 from simulator.core.contract.positions import PositionKit
 from simulator.core.contract.rollouts import Consequences
 from simulator.core.contract.words import Text, TypedMoves
-from simulator.core.engine.standings import Standing
-from simulator.core.rules.keys import RuleSet
+from simulator.core.engine.base_table import Standing
+from simulator.core.rules.schema import RuleSet
 from simulator.palace.decisions import DECISIONS
-from simulator.palace.engine.batch import play_batch
-from simulator.palace.engine.records import GameRow, Table
-from simulator.palace.engine.redeal import redeal
+from simulator.palace.engine.hidden_cards import redeal
 from simulator.palace.engine.rollout import ROLLOUTS
-from simulator.palace.engine.steps import STEPS
+from simulator.palace.engine.steps import STEPS, GameRow, Table, play_batch
 from simulator.palace.engine.views import write_view_rules
-from simulator.palace.model.deal_keys import row_size
-from simulator.palace.model.rule_schema import SCHEMA
-from simulator.palace.model.rule_tables import write_rules
+from simulator.palace.model.rule_keys import row_size
+from simulator.palace.model.rule_schema import SCHEMA, write_rules
 from simulator.palace.positions.reader import POSITIONS
-from simulator.palace.view.record import View
+from simulator.palace.view.table_queries import View
 
 if TYPE_CHECKING:
     from simulator.palace.observation import PalaceObservation
@@ -70,13 +67,13 @@ class Facets:
 
     @cached_property
     def consequences(self) -> Consequences:
-        from simulator.palace.consequences import CONSEQUENCES
+        from simulator.palace.engine.rollout import CONSEQUENCES
 
         return CONSEQUENCES
 
     @cached_property
     def encoding(self) -> Encoding:
-        from simulator.palace.encoding import ENCODING
+        from simulator.palace.observation import ENCODING
 
         return ENCODING
 

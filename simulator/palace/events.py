@@ -17,14 +17,14 @@ from simulator.core.contract.events import (
 )
 from simulator.core.contract.values import Action
 from simulator.core.engine.base_table import NOBODY
-from simulator.core.jit.records import Rows
+from simulator.core.jit import Rows
 from simulator.core.notation.ranks import parse_rank, rank_name
 from simulator.palace.decisions import decision_in
-from simulator.palace.engine.gifts import is_gift
-from simulator.palace.engine.records import Table
+from simulator.palace.engine.special_plays import is_gift
+from simulator.palace.engine.steps import Table
 from simulator.palace.model.cards import has, names
 from simulator.palace.model.rule_keys import ANY_MATCH
-from simulator.palace.model.rule_tables import Rules
+from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.state import (
     COMPLETE,
     GIFT,

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.core.contract.decision import Columns, RowWriter, each_distinct
 from simulator.core.contract.events import BACK
-from simulator.core.contract.features import Columns, RowWriter, each_distinct
 from simulator.core.contract.words import spaced
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import Int8, Int16, Int32, Record, Rows
+from simulator.core.jit import Int8, Int16, Int32, Record, Rows, kernel
 from simulator.palace.model.actions import (
     LOWER,
     PICK_UP,
@@ -30,8 +29,7 @@ from simulator.palace.model.cards import (
     size,
     without,
 )
-from simulator.palace.view.record import View
-from simulator.palace.view.table_queries import cards_left, hand_size, next_seat, would_burn
+from simulator.palace.view.table_queries import View, cards_left, hand_size, next_seat, would_burn
 
 
 class Dealt(Record):

@@ -1,17 +1,22 @@
-"""What a seat knows in Palace. A card is its rank, as suits never matter."""
+"""What a seat knows in Palace: as Python values, and as a vector for the environment."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.core.contract.game import Encoding, counts
 from simulator.core.contract.values import Card
-from simulator.core.notation.ranks import Rank
+from simulator.core.notation.ranks import RANKS, Rank, rank_name
 from simulator.core.observations.observation import Observation, reader
-from simulator.palace.model.cards import Cards, RankSet, one_of_each
+from simulator.palace.model.cards import Cards, RankSet, count, one_of_each
 from simulator.palace.notation import CARDS, cards
-from simulator.palace.view.record import View
-from simulator.palace.view.table_queries import goes_lower
+from simulator.palace.view.table_queries import View, goes_lower
 
 _open_cards, _to_turn, _deck = (reader(View, name) for name in ("hand", "_to_turn", "_deck"))
 _face_up = reader(View, "face_up")
+_PLACES = {rank: place for place, rank in enumerate(RANKS)}
 
 
 class Seat(NamedTuple):
@@ -66,3 +71,34 @@ class PalaceObservation(
     def goes_lower(self) -> bool:
         """Whether the next play must go down from the rank to follow."""
         return bool(goes_lower(self._view))
+
+
+def _heads_of(decision: str, numbers: NDArray[Any]) -> NDArray[Any]:
+    return np.zeros_like(numbers) if decision == "swap" else numbers
+
+
+def _ranks_in(swaps: NDArray[Any]) -> NDArray[Any]:
+    by_rank: Any = count
+    return np.asarray(by_rank(swaps[:, None], np.array(RANKS)), np.int8)
+
+
+def _vector(seen: PalaceObservation) -> Iterator[float]:
+    for some in (seen.playable, seen.allowed, seen.pile, seen.streaks, seen.burnt):
+        yield from counts(some, _PLACES)
+    for some in ([seen.top], [seen.to_follow], [seen.offer_rank] * seen.offer_count):
+        yield from counts(some, _PLACES)
+    yield from (seen.pile_size / 10, seen.stock_size / 10, seen.direction, seen.out_of_turn)
+    yield from counts([seen.seat], {seat: seat for seat in range(seen.players)})
+    seats = seen.seats
+    for seat in seats[seen.seat :] + seats[: seen.seat]:
+        yield from (*counts(seat.known, _PLACES), *counts(seat.face_up, _PLACES))
+        yield from (seat.hand_size / 10, seat.face_down_size)
+
+
+ENCODING = Encoding(
+    more_heads={},
+    parts=[f"face up {rank_name(rank)}" for rank in RANKS],
+    heads_of=_heads_of,
+    parts_of=_ranks_in,
+    vector=_vector,
+)

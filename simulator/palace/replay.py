@@ -3,10 +3,10 @@
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
-from simulator.core.jit.records import Rows
+from simulator.core.jit import Rows
 from simulator.core.notation.ranks import rank_name
 from simulator.palace.decisions import decision_in
-from simulator.palace.engine.records import Table
+from simulator.palace.engine.steps import Table
 from simulator.palace.model.actions import CHANCE, FLIP
 from simulator.palace.model.cards import cards_of, names
 from simulator.palace.model.state import COMPLETE, MATCH, PLAY, SWAP

@@ -13,7 +13,7 @@ from simulator.core.engine.base_view import (
     set_whole_note,
     whole_note,
 )
-from simulator.core.jit.primitives import each
+from simulator.core.jit import each
 from simulator.core.notation.ranks import ACE, JACK, JOKER, KING, QUEEN
 from simulator.rummy.model.actions import (
     DECLINE,
@@ -30,7 +30,6 @@ from simulator.rummy.model.actions import (
     swap_takes,
     take,
 )
-from simulator.rummy.model.card_text import show
 from simulator.rummy.model.cards import (
     CLUBS,
     DIAMONDS,
@@ -49,6 +48,7 @@ from simulator.rummy.model.cards import (
     paired,
     rank_of,
     same_ranks,
+    show,
     size,
     suit_of,
     without,
@@ -71,9 +71,11 @@ from simulator.rummy.view.move_queries import (
     swap_with,
     take_cards,
     take_size,
+    try_swap,
+    try_take,
 )
-from simulator.rummy.view.record import View
 from simulator.rummy.view.table_queries import (
+    View,
     discarded,
     hand_size,
     has_melded,
@@ -95,7 +97,6 @@ from simulator.rummy.view.table_queries import (
     unseen,
     value,
 )
-from simulator.rummy.view.trials import try_swap, try_take
 
 _definitions = _Definitions("rummy")
 counter = _definitions.counter

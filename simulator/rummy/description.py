@@ -17,24 +17,23 @@ from simulator.core.contract.network import NetworkKit
 from simulator.core.contract.positions import PositionKit
 from simulator.core.contract.rollouts import Consequences
 from simulator.core.contract.words import Text, TypedMoves
-from simulator.core.rules.keys import RuleSet
+from simulator.core.rules.schema import RuleSet
 from simulator.rummy.decisions import DECISIONS
-from simulator.rummy.engine.batch import play_batch
+from simulator.rummy.engine.hidden_cards import redeal
 from simulator.rummy.engine.records import (
     HAND_SCORE_STEP,
     LOWEST_HAND_SCORE,
     GameRow,
     SeatRow,
     Table,
+    set_rules,
 )
-from simulator.rummy.engine.redeal import redeal
 from simulator.rummy.engine.rollout import ROLLOUTS
-from simulator.rummy.engine.steps import STEPS
-from simulator.rummy.engine.views import set_rules
+from simulator.rummy.engine.steps import STEPS, play_batch
 from simulator.rummy.features import HAND
 from simulator.rummy.model.presets import SCHEMA
-from simulator.rummy.positions.kit import POSITIONS
-from simulator.rummy.view.record import View
+from simulator.rummy.positions.reader import POSITIONS
+from simulator.rummy.view.table_queries import View
 
 if TYPE_CHECKING:
     from simulator.rummy.observation import RummyObservation
@@ -80,13 +79,13 @@ class Facets:
 
     @cached_property
     def consequences(self) -> Consequences:
-        from simulator.rummy.consequences import CONSEQUENCES
+        from simulator.rummy.engine.rollout import CONSEQUENCES
 
         return CONSEQUENCES
 
     @cached_property
     def encoding(self) -> Encoding:
-        from simulator.rummy.encoding import ENCODING
+        from simulator.rummy.observation import ENCODING
 
         return ENCODING
 

@@ -15,7 +15,7 @@ from simulator.core.contract.events import (
 )
 from simulator.core.contract.values import Action
 from simulator.core.engine.base_table import NOBODY
-from simulator.core.jit.records import Rows
+from simulator.core.jit import Rows
 from simulator.rummy.model.actions import NEXT_HAND
 from simulator.rummy.notation import decode, parts_of
 

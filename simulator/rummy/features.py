@@ -2,17 +2,16 @@
 
 import numpy as np
 
-from simulator.core.contract.features import Columns, RowWriter
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import Int32, Record, Rows
+from simulator.core.contract.decision import Columns, RowWriter
+from simulator.core.jit import Int32, Record, Rows, kernel
 from simulator.rummy.engine.records import Table
 from simulator.rummy.model.actions import KEEP, NO_SWAP, PASS, STOP, argument_of, meld_of, play_size
-from simulator.rummy.model.card_text import names
 from simulator.rummy.model.cards import (
     JOKERS,
     SUITS,
     count,
     has,
+    names,
     neighbours,
     of_suit,
     paired,
@@ -26,9 +25,11 @@ from simulator.rummy.view.move_queries import (
     play_points,
     swap_points,
     take_size,
+    try_swap,
+    try_take,
 )
-from simulator.rummy.view.record import View
 from simulator.rummy.view.table_queries import (
+    View,
     hand_size,
     is_opponent,
     next_seat,
@@ -37,7 +38,6 @@ from simulator.rummy.view.table_queries import (
     total,
     value,
 )
-from simulator.rummy.view.trials import try_swap, try_take
 
 
 class Features(Record):

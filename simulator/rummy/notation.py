@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from simulator.core.contract import values
 from simulator.core.contract.values import Action
 from simulator.core.engine.base_table import IMPOSSIBLE
-from simulator.core.jit.primitives import each
+from simulator.core.jit import each
 from simulator.core.notation.cards import UNKNOWN_RANK, parse_cards
 from simulator.core.notation.errors import InputError, quoted
 from simulator.core.notation.ranks import ACE, JOKER, RANKS, rank_name
@@ -31,8 +31,7 @@ from simulator.rummy.model.actions import (
     swap_gives,
     swap_takes,
 )
-from simulator.rummy.model.card_text import card_name
-from simulator.rummy.model.cards import SUITS, Cards, card, plain
+from simulator.rummy.model.cards import SUITS, Cards, card, card_name, plain
 from simulator.rummy.model.meld_records import Tableau
 
 LOW = "(low)"

@@ -8,13 +8,12 @@ from types import SimpleNamespace
 from typing import Any
 
 from simulator.core.engine.base_table import NOBODY
-from simulator.core.jit.records import Rows
+from simulator.core.jit import Rows
 from simulator.core.notation.ranks import rank_name
 from simulator.rummy.decisions import decision_in
 from simulator.rummy.engine.records import Table
 from simulator.rummy.model.actions import KEEP, NO_SWAP, PASS, STOCK, STOP, meld_of
-from simulator.rummy.model.card_text import card_name, names
-from simulator.rummy.model.cards import MAX_CARDS
+from simulator.rummy.model.cards import MAX_CARDS, card_name, names
 from simulator.rummy.model.rule_keys import BY_UPCARD, NO_UPCARD, SCATTERED
 from simulator.rummy.model.state import (
     CALL,

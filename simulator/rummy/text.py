@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from simulator.core.contract.events import BACK, CardEvent, Drew, Event
 from simulator.core.contract.words import Line, Row, Voice, some_or_count, spaced
 from simulator.core.notation.cards import with_symbols
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted
 from simulator.core.notation.ranks import ACE, JOKER, rank_name
-from simulator.core.observations.narrator import others, row_name, seat_name, with_backs
+from simulator.core.observations.observation import others, row_name, seat_name
+from simulator.core.observations.printing import with_backs
 from simulator.rummy import events
 from simulator.rummy.model.actions import cards_in, head_of
 from simulator.rummy.model.cards import SUITS, card

@@ -6,10 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, ClassVar, Protocol, TypedDict, TypeVar, Unpack
 
-from simulator.core.notation.errors import InputError, about, quoted, suggestion
-from simulator.core.notation.messages import notice
+from simulator.core.notation.errors import InputError, about, notice, quoted, suggestion
 from simulator.core.notation.value_types import Flag, Whole
-from simulator.core.policies.plugins import PathLike, load_plugins
+from simulator.core.policies.catalog import PathLike, load_plugins
 from simulator.runs.cores import usable_cores
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.runner import Runner

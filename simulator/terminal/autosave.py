@@ -11,9 +11,9 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
-from simulator.core.notation.commands import command_line, own_command
 from simulator.core.notation.errors import InputError, quoted
-from simulator.core.policies.plugins import PathLike, plugin_options
+from simulator.core.notation.specs import command_line, own_command
+from simulator.core.policies.catalog import PathLike, plugin_options
 from simulator.interactive.game import GameInPlay
 from simulator.interactive.saved_games import write_game
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from simulator.core.contract.game import Game, find_game, game_names
 from simulator.core.notation.errors import InputError, about, normal_name
 from simulator.core.notation.value_types import Whole
-from simulator.core.policies.plugins import PathLike, load_plugins
+from simulator.core.policies.catalog import PathLike, load_plugins
 from simulator.core.policies.strategy_specs import parse_strategies, parse_strategy
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.interactive.game import UNNAMED, GameInPlay, new_game
@@ -16,7 +16,7 @@ from simulator.runs.matches.match import table_size
 from simulator.runs.study import SEEDS, THREADS, flag_option, whole_option
 from simulator.terminal import autosave
 from simulator.terminal.dialogue import Dialogue
-from simulator.terminal.sitting import Sitting
+from simulator.terminal.human_game import HumanGame
 
 
 def play(
@@ -68,14 +68,14 @@ def play(
         "threads": None if threads is None else whole_option("threads", threads, THREADS, 1),
         "jit": jit,
     }
-    sitting = Sitting.taken_up(played, seat, opponents)
+    human = HumanGame.taken_up(played, seat, opponents)
     if path and path != source:
         file = autosave.SaveFile(path, is_new=True)
-        file.save(sitting.game)  # A file that cannot be written is refused before play.
+        file.save(human.game)  # A file that cannot be written is refused before play.
     elif source and seat != usual:  # From another seat, it is another game.
         file = autosave.SaveFile(autosave.free_name_like(source), is_new=True)
-    Dialogue(sitting, rule_set, file, coaching, is_new=not source).run()
-    return sitting.game
+    Dialogue(human, rule_set, file, coaching, is_new=not source).run()
+    return human.game
 
 
 def is_saved_game(typed: str | PathLike) -> bool:

@@ -15,15 +15,14 @@ from simulator.core.contract.words import Actions, Ahead, Option, Row
 from simulator.core.notation.cards import NotACardError
 from simulator.core.notation.errors import InputError, UpcardError, quoted, suggestion
 from simulator.core.observations.answers import LONGEST_MOVE
-from simulator.core.observations.narrator import sentence
-from simulator.core.observations.observation import Observation
-from simulator.core.observations.observer import numbers_of
-from simulator.core.rules.keys import RuleSet
+from simulator.core.observations.observation import Observation, numbers_of
+from simulator.core.observations.printing import sentence
+from simulator.core.rules.schema import RuleSet
 from simulator.interactive.game import GameInPlay
 from simulator.terminal import autosave
 from simulator.terminal.autosave import SaveFile
+from simulator.terminal.human_game import HumanGame
 from simulator.terminal.screen import Screen
-from simulator.terminal.sitting import Sitting
 
 MOST_OPTIONS = 36
 _RECAP = 6
@@ -50,7 +49,7 @@ _OTHER_WORDS = {"?": "help", "exit": "quit", "back": "table", "": "choices"}
 class Dialogue:
     def __init__(
         self,
-        sitting: Sitting,
+        human: HumanGame,
         rules: RuleSet,
         file: SaveFile | None,
         coaching: dict[str, Any],
@@ -58,8 +57,8 @@ class Dialogue:
         is_new: bool,
     ) -> None:
         """`coaching` holds the keywords of `hint` and `review`."""
-        self._sitting, self._rules, self._file, self._coaching = sitting, rules, file, coaching
-        self._about = sitting.game._setup.game
+        self._human, self._rules, self._file, self._coaching = human, rules, file, coaching
+        self._about = human.game._setup.game
         self._moves, self._screen = self._about.facets.typed_moves, Screen()
         self._options: list[Option] = []
         self._saved: GameInPlay | None = None
@@ -68,11 +67,11 @@ class Dialogue:
 
     @property
     def _game(self) -> GameInPlay:
-        return self._sitting.game
+        return self._human.game
 
     @property
     def _is_unsaved(self) -> bool:
-        has_moved = bool(self._sitting.earlier) and not self._is_only_looking
+        has_moved = bool(self._human.earlier) and not self._is_only_looking
         return has_moved and self._saved is not self._game
 
     def run(self) -> None:
@@ -81,9 +80,9 @@ class Dialogue:
             try:
                 self._welcome()
                 while not self._has_quit:
-                    self._sitting.let_others_play()
+                    self._human.let_others_play()
                     self._keep_up()
-                    self._tell(self._sitting.news())
+                    self._tell(self._human.news())
                     self._finish() if self._game.over else self._decide()
             except BaseException as error:
                 self._rescue()
@@ -113,14 +112,14 @@ class Dialogue:
     def _welcome(self) -> None:
         game, say = self._game, self._screen.say
         say(f"{self._about.title}, {self._rules.label} rules, seed {game.seed}", "bold")
-        seats = (f"Seat {seat} is {spec}." for seat, spec in self._sitting.opponents.items())
-        say(" ".join([f"You are seat {self._sitting.you}.", *seats]))
+        seats = (f"Seat {seat} is {spec}." for seat, spec in self._human.opponents.items())
+        say(" ".join([f"You are seat {self._human.you}.", *seats]))
         say("Type a choice's number or your cards, or hint, undo, rules, save, quit or help.")
         say()
         if game.history:
-            for passage in self._sitting.news()[-_RECAP:]:
+            for passage in self._human.news()[-_RECAP:]:
                 if passage.events:
-                    say(sentence(self._about, passage, self._sitting.you))
+                    say(sentence(self._about, passage, self._human.you))
 
     def _tell(self, news: list[Passage]) -> None:
         for index, passage in enumerate(dropwhile(lambda each: not each.events, news)):
@@ -129,7 +128,7 @@ class Dialogue:
             if index and is_heading:
                 self._screen.pause("Press Enter for the next hand.")
             is_result = isinstance(first, Finished) and (first.has_won or first.has_lost)
-            line = sentence(self._about, passage, self._sitting.you)
+            line = sentence(self._about, passage, self._human.you)
             self._screen.say(line, "bold" if is_heading or is_result else "")
 
     def _decide(self) -> None:
@@ -195,7 +194,7 @@ class Dialogue:
         meant = self._chosen(seen, int(number[1])) if number else self._read(seen, line)
         first: list[int] = []
         if isinstance(meant, Ahead):
-            ahead, first = self._sitting.after(meant.action).observe(), [meant.action]
+            ahead, first = self._human.after(meant.action).observe(), [meant.action]
             meant = self._moves.read(ahead, line)
             assert not isinstance(meant, Ahead)
             if len(meant) > 1:
@@ -204,7 +203,7 @@ class Dialogue:
             self._offer(seen, meant, "Which? (back shows all the choices again)")
         else:
             self._is_only_looking = False
-            self._sitting.make(*first, int(meant[0]))
+            self._human.make(*first, int(meant[0]))
             self._screen.say()
 
     def _read(self, seen: Observation, line: str) -> Actions | Ahead:
@@ -238,10 +237,10 @@ class Dialogue:
         self._screen.say(found.sentence)
 
     def _undo(self) -> None:
-        if not self._sitting.earlier:
+        if not self._human.earlier:
             raise InputError("you have made no move to take back")
-        action = self._sitting.undo()
-        self._sitting.news()
+        action = self._human.undo()
+        self._human.news()
         self._screen.say(f"Taken back: {self._moves.label(self._game.observe(), action)}.")
 
     def _help(self) -> None:
@@ -299,7 +298,7 @@ class Dialogue:
         self._has_quit = True
 
     def _finish(self) -> None:
-        while self._sitting.earlier and self._game.over:
+        while self._human.earlier and self._game.over:
             self._screen.say()
             self._screen.say("Review your play? Type yes or no, or undo or save.", "bold")
             word, rest = _first_word(self._screen.ask())
@@ -312,7 +311,7 @@ class Dialogue:
                         self._save(rest)
                         continue
                     case "y" | "yes" | "review":
-                        found = review(self._game, seat=self._sitting.you, **self._coaching)
+                        found = review(self._game, seat=self._human.you, **self._coaching)
                         self._screen.blocks(found._blocks())
                     case other if other not in _LEAVING and not _NUMBER.fullmatch(other):
                         # A number leaves, so that `yes 1 | upcard play` comes to an end.

@@ -66,7 +66,7 @@ class Screen:
     def row(self, row: Row, indent: int) -> None:
         room, lines = max(self.width - indent, 1), [""]
         for part in row.parts:
-            joined = f"{lines[-1]}{' ' * row.gap * bool(lines[-1])}{part}"
+            joined = f"{lines[-1]}{' ' * row.gap}{part}" if lines[-1] else part
             if len(joined.rstrip()) <= room:
                 lines[-1] = joined
             else:
@@ -82,7 +82,7 @@ class Screen:
         """In as many columns as fit, numbered across."""
         digits, cells = len(str(len(options))), []
         for number, (label, actions) in enumerate(options, start=1):
-            ways = f" … {len(actions):,} ways" * (len(actions) > 1)
+            ways = f" … {len(actions):,} ways" if len(actions) > 1 else ""
             number_text = (f"  {number:>{digits}}) ", "cyan")
             cells.append(Text.assemble(number_text, self._painted(label), (ways, "dim")))
         widest = max(map(len, cells)) + 1

@@ -29,7 +29,7 @@ def _ranks(ranks: Iterable[int], between: str = " and ") -> str:
 
 
 def _cards(number: int) -> str:
-    return f"{number} card{'s' * (number != 1)}"
+    return f"{number} card{'s' if number != 1 else ''}"
 
 
 def _spaced(cards: Iterable[object]) -> str:
@@ -41,13 +41,13 @@ def _another_go(seen: Any) -> list[int]:
 
 
 def _one_of(ranks: Sequence[int]) -> str:
-    return f"one of your {_ranks(ranks, ' or ')}{', the lowest first' * (len(ranks) > 1)}"
+    return f"one of your {_ranks(ranks, ' or ')}{', the lowest first' if len(ranks) > 1 else ''}"
 
 
 def _best_up(seen: Any, fit: Any) -> str:
     wilds = seen.wilds[::-1] if fit.best == HIGHEST_FIRST else seen.wilds
     order = "".join(f"{_ranks([each])}, then " for each in wilds)
-    text = f"Put up your {order}{'your ' * bool(wilds)}highest plain cards."
+    text = f"Put up your {order}{'your ' if wilds else ''}highest plain cards."
     if fit.best_pair:
         text += (
             f" A plain pair counts {fit.best_pair} ranks higher, and each further equal card adds"
@@ -134,7 +134,7 @@ def _spend(seen: Any, fit: Any) -> str:
 
 def _split(seen: Any, fit: Any) -> str:
     late = f", and from {_plain(seen, fit.split_late)} up after that" if fit.split_late else ""
-    last = ", or if the stock is gone and it empties your hand" * bool(fit.split_late)
+    last = ", or if the stock is gone and it empties your hand" if fit.split_late else ""
     return (
         "Choose your rank first. If it is plain, play just one card of it from"
         f" {_plain(seen, fit.split)} up while the stock lasts{late}. But play the whole set if it"
@@ -282,21 +282,23 @@ def _habit(seen: Any, decision: str, tips: int) -> str:
             " your lowest such wild rank. If you cannot play, pass if you may, or else pick up,"
             " with your lowest face-up card if the rules make one go."
         ),
-        "offer": "add every match and every card out of turn that you may." * has_offers,
+        "offer": ("add every match and every card out of turn that you may." if has_offers else ""),
         "name": "" if tips else "name the lowest plain rank.",
         "order": "say higher.",
         "victim": "" if tips else "give it to the next player.",
         "gift": "answer it whenever you can, with your lowest such rank.",
     }[decision]
     text = text and start + text
-    first = "Take the tips on play in order: the first that finds a legal play decides. " * (
-        tips > 1
+    first = (
+        "Take the tips on play in order: the first that finds a legal play decides. "
+        if tips > 1
+        else ""
     )
     return first * (decision == "play") + text[:1].upper() + text[1:]
 
 
 def _terms(seen: Any) -> str:
-    jokers = ", and then the joker" * bool(seen.rules["jokers"])
+    jokers = ", and then the joker" if seen.rules["jokers"] else ""
     wilds = f"{_ranks(seen.wilds)} are wild, and the rest" if seen.wilds else "All cards"
     return (
         f"{wilds} are plain. Ranks run from 2 up to A{jokers}."

@@ -17,7 +17,7 @@ def _rank(rank: int) -> str:
 
 
 def _cards(number: int) -> str:
-    return f"{number} card{'s' * (number != 1)}"
+    return f"{number} card{'s' if number != 1 else ''}"
 
 
 def _spaced(cards: Iterable[object]) -> str:
@@ -171,7 +171,7 @@ _TIPS = (
         {"low": _SHORT_HANDS, "low_loose": (0, 1)},
         lambda seen, fit: (
             f"While {_long(seen, fit.low)}, throw the lowest"
-            f" {'loose card or, with none loose, the lowest ' * fit.low_loose}card."
+            f" {'loose card or, with none loose, the lowest ' if fit.low_loose else ''}card."
         ),
     ),
     Tip(
@@ -196,9 +196,10 @@ def _habit(seen: Any, decision: str, tips: int) -> str:
             "Go through the tips on throwing in order. Each narrows down the cards that the last"
             " one left you to throw; skip one that would leave none. Of what is left, "
         )
-        wilds = " Wilds go only when nothing else can." * bool(seen.wilds)
+        wilds = " Wilds go only when nothing else can." if seen.wilds else ""
         text = (
-            f"{narrow * bool(tips)}throw the highest loose card or, with none loose, the highest."
+            f"{narrow if tips else ''}throw the highest loose card or, with none loose, the "
+            "highest."
         )
         return text[0].upper() + text[1:] + wilds
     text = {
@@ -209,13 +210,15 @@ def _habit(seen: Any, decision: str, tips: int) -> str:
         "meld": (
             "play all that you can. A play, the one that a take demands too, is a run if it can be,"
             " else a set, else a lay-off, and as long as it can be"
-            f"{', with as few wilds as possible' * bool(seen.wilds)}."
+            f"{', with as few wilds as possible' if seen.wilds else ''}."
         ),
-        "call": "make every call, for the deepest card." * (seen.calls and not tips),
+        "call": ("make every call, for the deepest card." if seen.calls and not tips else ""),
         "swap": "swap for every wild that you can, giving your highest card first.",
     }[decision]
     text = text and otherwise + text
-    return "The first tip that applies decides. " * (tips > 1) + text[:1].upper() + text[1:]
+    return (
+        ("The first tip that applies decides. " if tips > 1 else "") + text[:1].upper() + text[1:]
+    )
 
 
 def _terms(seen: Any) -> str:
@@ -231,9 +234,11 @@ def _terms(seen: Any) -> str:
 
 def _example(seen: Any, better: Any, usual: Any) -> str:
     rival = seen.seats[rummy.next_seat(seen.view)]
-    known = f" (known: {_spaced(rival.known)})" * bool(rival.known)
-    melds = f" Melds: {', '.join(_spaced(each.cards) for each in seen.melds)}." * bool(seen.melds)
-    pile = f"the pile is {_spaced(seen.pile)}{' (top last)' * (seen.pile_size > 1)}"
+    known = f" (known: {_spaced(rival.known)})" if rival.known else ""
+    melds = (
+        f" Melds: {', '.join(_spaced(each.cards) for each in seen.melds)}." if seen.melds else ""
+    )
+    pile = f"the pile is {_spaced(seen.pile)}{' (top last)' if seen.pile_size > 1 else ''}"
     text = (
         f"You hold {_spaced(seen.hand)}, and the next player {_cards(rival.hand_size)}{known};"
         f" {pile if seen.pile else 'no pile'}; {seen.stock_size} in the stock.{melds}"
@@ -244,7 +249,9 @@ def _example(seen: Any, better: Any, usual: Any) -> str:
 
 def _deed(seen: Any, action: Any) -> str:
     if action.depth:
-        return f"{action.kind} {'for ' * (action.kind == 'call')}the {seen.pile[-action.depth]}"
+        return (
+            f"{action.kind} {'for ' if action.kind == 'call' else ''}the {seen.pile[-action.depth]}"
+        )
     if seen.decision == "meld":
         return f"play {_spaced(action.cards) or 'a wild'}" if action.count else "play nothing more"
     if seen.decision == "draw":

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import simulator
-from simulator.core.notation.messages import notice_once
+from simulator.core.notation.errors import notice_once
 from tests.analysis.helpers import QUIET
 from tests.runs.helpers import PLUGIN
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 import simulator
-from simulator.analysis.shared.formats import as_json
+from simulator.analysis.shared.result import as_json
 from tests.analysis.calibration import Brisk
 from tests.analysis.helpers import HIGH, PAIRS, QUESTIONS, QUIET
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from simulator.cli.streams import prepare_streams
+from simulator.cli.printing import prepare_streams
 from tests.cli.test_process import UPCARD, run
 
 SIMULATE = "simulate palace --games 4 --seed 1 --no-jit --report page.html --plot plot.svg"
@@ -74,6 +74,4 @@ def test_hidden_cards_do_not_read_as_a_three(upcard):
 
 def test_a_run_that_reads_no_file_does_not_import_ftfy():
     done = run(UPCARD, "rules", "palace", "pub", PYTHONVERBOSE="1")
-    assert (
-        "import 'simulator.core.notation.text_files'" in done.stderr and "ftfy" not in done.stderr
-    )
+    assert "import 'simulator.core.notation.files'" in done.stderr and "ftfy" not in done.stderr

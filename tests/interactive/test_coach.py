@@ -14,7 +14,7 @@ from simulator.coach.evaluator import MOST_TRIED, Evaluator, Question
 from simulator.coach.judgements import RealDecision, total
 from simulator.coach.objective import Objective
 from simulator.coach.review import ReviewStudy
-from simulator.core.observations.observer import Observer
+from simulator.core.observations.observation import Observer
 from simulator.runs.study import execute
 from tests.interactive.cases import each_rule_set, play_out, short, until
 

@@ -12,7 +12,7 @@ from pettingzoo.test import api_test, seed_test
 import simulator
 from simulator import InputError
 from simulator.core.contract.game import find_game
-from simulator.core.observations.encoding import ActionBuilder
+from simulator.interactive.environment import ActionBuilder
 from tests.games.cases import each_game, each_preset
 from tests.interactive.cases import each_rule_set, random_play, short, until
 

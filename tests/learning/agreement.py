@@ -6,15 +6,15 @@ import numpy as np
 
 from simulator.core.compiler.native import native
 from simulator.core.engine.policy_calls import Decider, ask
-from simulator.core.jit.records import new, new_rows
-from simulator.core.network.layers import MOST_ACTIONS, Sheet
+from simulator.core.jit import new, new_rows
+from simulator.core.network.layers import MOST_ACTIONS, Workspace
 from simulator.core.network.player import weights_of
 from simulator.core.network.scoring import bind_player
 from simulator.core.network.weights import Weights
 from simulator.core.policies.policy import Setting
 from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.learning.model import forward
-from simulator.learning.row_sums import Layers
+from simulator.learning.samples import Layers
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.cases import match_of
 
@@ -27,10 +27,10 @@ def agreement(game, floats, decisions):
         return floats[table][seen.items[: seen.count]].sum(axis=0)
 
     actions = np.zeros((MOST_ACTIONS, decisions, floats["action"].shape[1]), np.float32)
-    for number, sheet in enumerate(sheets):
-        described = sheet.described[: sheet.choices]
-        actions[: sheet.choices, number] = [summed("action", each) for each in described]
-    positions = np.array([summed("position", sheet.position) for sheet in sheets])
+    for number, work in enumerate(sheets):
+        described = work.described[: work.choices]
+        actions[: work.choices, number] = [summed("action", each) for each in described]
+    positions = np.array([summed("position", work.position) for work in sheets])
     scores = np.asarray(forward(floats, Layers(positions, actions, actions[0])).scores).T
     listed = [
         (own[: s.choices], s.scores[: s.choices]) for own, s in zip(scores, sheets, strict=True)
@@ -43,7 +43,7 @@ def _real_sheets(game, weights, decisions):
     table = MatchPlayer(match_of(game, rules, ["random"], 2), seed=1, jit=False).table
     binding = bind_player(weights.network(), Setting(game, rules, 2, True))
     binding.install(decider)
-    sheets, kept, compiled_ask = new_rows(Sheet, decisions), 0, native(ask)
+    sheets, kept, compiled_ask = new_rows(Workspace, decisions), 0, native(ask)
     for number in itertools.count():
         steps.start(table, number)
         while steps.to_move(table) >= 0:

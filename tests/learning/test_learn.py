@@ -14,7 +14,7 @@ from simulator.core.contract.steps import action_chooser
 from simulator.core.network.weights import Weights
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.learning import training
-from simulator.learning.curriculum import varied_table
+from simulator.learning.self_play import varied_table
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.core.search.imagining import short_rules
 from tests.games.cases import GAMES, each_game, match_of

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from simulator.core.contract.game import find_game
-from simulator.core.jit.records import new, new_rows
-from simulator.core.network.layers import SCORE_UNIT, Sheet
+from simulator.core.jit import new, new_rows
+from simulator.core.network.layers import SCORE_UNIT, Workspace
 from simulator.core.network.weights import Weights
 from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.learning.model import Outputs, Trainer, loss
-from simulator.learning.samples import ABSENT, Diary, Sample, explore, give_credit, note_turn
-from simulator.learning.self_play import Lesson, Lessons
+from simulator.learning.samples import ABSENT, Sample, Trajectory, explore, give_credit, note_turn
+from simulator.learning.self_play import Scenario, SelfPlay
 from tests.games.cases import each_game
 from tests.learning.agreement import agreement, master_weights
 
@@ -45,12 +45,16 @@ def test_the_loss_is_ppos(given, expected):
 
 
 def test_credit_passes_back_through_a_seats_own_decisions():
-    diary, samples = new(Diary), new_rows(Sample, 3)
-    diary.length, diary.outlooks[0].earnings, diary.outlooks[1].earnings = 3, 1.0, 0.0
+    trajectory, samples = new(Trajectory), new_rows(Sample, 3)
+    trajectory.length, trajectory.outlooks[0].earnings, trajectory.outlooks[1].earnings = (
+        3,
+        1.0,
+        0.0,
+    )
     for index, (seat, forecast, critic) in enumerate([(0, 0.1, 0.3), (1, 0, 0.5), (0, 0, 0.6)]):
-        turn = diary.turns[index]
+        turn = trajectory.turns[index]
         turn.seat, turn.sample, turn.forecast, turn.critic = seat, index, forecast, critic
-    give_credit(diary, samples)
+    give_credit(trajectory, samples)
     first = 0.6 + 0.8 * (1 - 0.6)
     assert samples["targets"]["advantage"] == pytest.approx([first - 0.4, -0.5, 0.4])
     assert samples["targets"]["critic"] == pytest.approx([first - 0.1, 0.0, 1.0])
@@ -58,14 +62,14 @@ def test_credit_passes_back_through_a_seats_own_decisions():
 
 def test_a_few_compared_actions_stand_for_all_and_weights_undo_the_thinning():
     chances = np.array([0.8, 0.08, 0.05, 0.03, 0.02, 0.01, 0.01])
-    diary, sheet, samples, turns = new(Diary), new(Sheet), new_rows(Sample, 1500), 1500
-    sheet.choices, sheet.scores[: len(chances)] = len(chances), np.log(chances) * SCORE_UNIT
+    trajectory, work, samples, turns = new(Trajectory), new(Workspace), new_rows(Sample, 1500), 1500
+    work.choices, work.scores[: len(chances)] = len(chances), np.log(chances) * SCORE_UNIT
     for index in range(len(chances)):
-        sheet.described[index].items[0] = index
+        work.described[index].items[0] = index
     with np.errstate(over="ignore"):
         for _ in range(turns):
-            note_turn(diary, samples, sheet, explore(diary, sheet), 0, 0.0)
-    kept = samples[: diary.samples]
+            note_turn(trajectory, samples, work, explore(trajectory, work), 0, 0.0)
+    kept = samples[: trajectory.samples]
     actions, targets = kept["compared"]["items"][:, :, 0], kept["targets"]
     sums = (chances[actions] * np.exp(targets["boosts"])).sum(axis=1)
     assert abs(sums.mean() - 1) < 4 * sums.std() / math.sqrt(len(sums))
@@ -75,8 +79,10 @@ def test_a_few_compared_actions_stand_for_all_and_weights_undo_the_thinning():
 
 def test_the_gradient_of_each_table_is_the_slope_of_the_loss():
     weights, expert = master_weights(PALACE), parse_strategy(PALACE, "expert")
-    lesson = Lesson(PALACE.schema.preset(), 2, 1, expert, 2, 100)
-    samples = Lessons(weights, expert, {0: lesson}).chunk_player(1, True).play(range(1))["samples"]
+    scenario = Scenario(PALACE.schema.preset(), 2, 1, expert, 2, 100)
+    samples = (
+        SelfPlay(weights, expert, {0: scenario}).chunk_player(1, True).play(range(1))["samples"]
+    )
     order, floats = np.arange(1024), weights.floats()
     targets = {name: samples["targets"][name][order] for name in samples["targets"].dtype.names}
     gradients = Trainer(PALACE, floats).gradients(samples, order, 0.01)

@@ -4,17 +4,15 @@ from types import SimpleNamespace
 
 from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.engine.base_view import reset_private
-from simulator.core.jit.records import new
+from simulator.core.jit import new
 from simulator.core.notation.ranks import parse_rank
 from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.palace.decisions import decision_in
 from simulator.palace.description import GAME
 from simulator.palace.engine.deal import open_game
-from simulator.palace.engine.pile import add_to_pile, close_streaks
-from simulator.palace.engine.records import Table
-from simulator.palace.engine.seen_cards import reset_memory
-from simulator.palace.engine.steps import STEPS
+from simulator.palace.engine.pile import add_to_pile, close_streaks, reset_memory
+from simulator.palace.engine.steps import STEPS, Table
 from simulator.palace.engine.turns import begin_turn
 from simulator.palace.model import cards as bunches
 from simulator.palace.model.state import COMPLETE, MATCH, OVER, PLAY

@@ -8,8 +8,7 @@ import numpy as np
 
 from simulator import rummy
 from simulator.core.compiler.native import native
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import new_rows
+from simulator.core.jit import kernel, new_rows
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.rummy.description import GAME
 from simulator.rummy.engine.legal import accepted_action

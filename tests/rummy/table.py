@@ -11,23 +11,22 @@ import simulator
 from simulator import rummy
 from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.engine.base_view import reset_private
-from simulator.core.jit.records import new
+from simulator.core.jit import new
 from simulator.core.notation.cards import parse_cards, with_symbols
 from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.rummy.decisions import DECISIONS
 from simulator.rummy.description import GAME
 from simulator.rummy.engine import scoring
-from simulator.rummy.engine.deal import clear_table
 from simulator.rummy.engine.seen_cards import set_recall
 from simulator.rummy.engine.steps import score_if_over
-from simulator.rummy.engine.turns import begin_turn, begin_turn_after_draw
+from simulator.rummy.engine.turns import begin_turn, begin_turn_after_draw, clear_table
 from simulator.rummy.melds.single_play import is_legal_play, put_down, set_kind
 from simulator.rummy.melds.wild_swaps import note_wilds
 from simulator.rummy.model import actions
 from simulator.rummy.model.cards import JOKER_CARD, add, count, fill, joined
 from simulator.rummy.model.pile import drop
-from simulator.rummy.model.rule_tables import deck_of
+from simulator.rummy.model.presets import deck_of
 from simulator.rummy.model.state import CAPPED, SCORED, STOCK_OUT, WENT_OUT
 
 STEPS = GAME.steps

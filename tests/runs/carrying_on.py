@@ -12,14 +12,7 @@ from simulator import InputError
 from simulator.core.contract.game import find_game
 from simulator.core.policies.catalog import catalog
 from simulator.core.policies.policy import Policy
-from tests.runs.helpers import (
-    QUIET,
-    chunks_in,
-    contents,
-    manifest_of,
-    printed,
-    stored_rows,
-)
+from tests.runs.helpers import QUIET, chunks_in, contents, manifest_of, printed, stored_rows
 from tests.runs.make_fixtures import RUNS
 
 RELEASED = Path(__file__).with_name("format-1")

@@ -11,13 +11,12 @@ import pandas as pd
 import pytest
 
 import simulator
-from simulator.analysis.shared.formats import as_json
+from simulator.analysis.shared.result import as_json
 from simulator.core.contract.game import Game, find_game
 from simulator.core.policies import catalog
 from simulator.runs.matches.match import Match, line_up
 from simulator.runs.matches.match_player import MatchPlayer
-from simulator.runs.store.folder import Folder
-from simulator.runs.store.manifest import read_manifest, write_manifest
+from simulator.runs.store.folder import Folder, read_manifest, write_manifest
 
 QUIET = {"threads": 1, "progress": False}
 

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import simulator
-from simulator.runs.store.manifest import FORMAT_VERSION
+from simulator.runs.store.folder import FORMAT_VERSION
 from tests.runs.helpers import CALLS, PLUGIN, QUIET, printed
 
 FINDINGS = "findings.json"

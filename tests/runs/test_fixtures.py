@@ -14,9 +14,9 @@ import pytest
 import simulator
 from simulator.analysis.load import STUDIES
 from simulator.core.contract.game import Column, Tally, game_names
-from simulator.core.jit.records import Int32
+from simulator.core.jit import Int32
 from simulator.runs.execution.runner import Runner
-from simulator.runs.store.manifest import FORMAT_VERSION
+from simulator.runs.store.folder import FORMAT_VERSION
 from tests.runs.helpers import CALLS, QUIET, forbid_play, manifest_of, printed, stored_rows
 from tests.runs.make_fixtures import FINDINGS
 

@@ -1,19 +1,17 @@
-"""What is kept of two candidates' games, and the difference that they show."""
+"""What is kept of two candidates' games, the difference that they show, and when that is enough."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from simulator.analysis.shared.metrics import Metric
+from simulator.analysis.shared.metrics import Judging, Metric
 from simulator.analysis.shared.paired import Scores, measured
-from simulator.analysis.shared.unfinished import Judging
-from simulator.analysis.statistics.intervals import Estimate
+from simulator.analysis.statistics.intervals import Bets, Estimate
 from simulator.analysis.statistics.moments import by_deal
-from simulator.analysis.statistics.sequences import Bets
-from simulator.runs.matches.match import Batch, Counts
-from simulator.runs.matches.sums import Summable
+from simulator.runs.matches.match import Batch, Counts, Summable
 from simulator.runs.matches.totals import Floats, Histogram
 
 _HEADROOM = 2  # for a metric without bounds, over the largest difference so far
@@ -116,3 +114,32 @@ class PairedScores(Summable):
         # The allowance for rare events is made on both sides, or it would count against pairing.
         variance = self.scores.game_variances().sum() + means.slack.max() * self.scores.games
         return int(np.rint(variance / error**2)) if self.scores.deals > 1 else self.scores.games
+
+
+class Stopping(NamedTuple):
+    games: int
+    precision: float | None
+    until_decided: bool
+    at_table: tuple[bool, ...]
+    """Whether A, and whether B, is also one of the opponents."""
+
+    @property
+    def early(self) -> bool:
+        return self.until_decided or self.precision is not None
+
+    def is_met(self, pair: PairedScores) -> bool:
+        is_clear = self.until_decided and pair.bets().rule_out(0)
+        if is_clear and pair.winner(pair.difference(anytime=True), self.at_table) is not None:
+            return True
+        return self.precision is not None and self._half_width(pair) <= self.precision
+
+    def games_expected(self, pair: PairedScores) -> int:
+        """A guess at the games for each candidate, for the progress bar."""
+        if self.precision is None or pair.scores.deals < 2:
+            return self.games
+        shortfall = self._half_width(pair) / self.precision
+        needed = pair.scores.games * shortfall * shortfall
+        return int(min(self.games, max(needed, pair.scores.games)))
+
+    def _half_width(self, pair: PairedScores) -> float:
+        return pair.difference(anytime=self.until_decided).half_width

@@ -3,17 +3,30 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from simulator.analysis.compare.paired_scores import PairedScores
-from simulator.analysis.compare.stopping import Stopping
+from simulator.analysis.compare.paired_scores import PairedScores, Stopping
 from simulator.analysis.display import charts
-from simulator.analysis.display.blocks import NO_GAMES, Block, Picture, Scale, Table, Verdict
+from simulator.analysis.display.blocks import (
+    NO_GAMES,
+    Axes,
+    Block,
+    DataFrame,
+    Picture,
+    Scale,
+    Table,
+    Verdict,
+)
 from simulator.analysis.display.figures import amount, change_heading, change_unit, figure
-from simulator.analysis.display.hints import Axes, DataFrame
-from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
-from simulator.analysis.shared.result import Result, Source, as_options
-from simulator.analysis.shared.unfinished import how_charged
+from simulator.analysis.shared.metrics import how_charged
+from simulator.analysis.shared.result import (
+    Result,
+    Source,
+    as_options,
+    frame_columns,
+    json_fields,
+    tidy,
+)
 from simulator.analysis.statistics.intervals import Estimate, Interval
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted
 from simulator.core.notation.value_types import MOST_GAMES
 from simulator.runs.matches.match import Match
 
@@ -151,7 +164,7 @@ class Comparison(Result):
             doubt = " The leader is also an opponent, and may have stalled the other's games."
             return (
                 f"Undecided: the {what} of {a} minus that of {b} "
-                f"lies between {span}{change_unit(rate)}.{doubt * bool(found.sign)}"
+                f"lies between {span}{change_unit(rate)}.{doubt if found.sign else ''}"
             )
         better, worse = (a, b) if self.verdict == "a" else (b, a)
         least, most = (amount(each, found, rate) for each in sorted([abs(low), abs(high)]))

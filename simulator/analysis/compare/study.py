@@ -10,14 +10,11 @@ from typing import ClassVar, Unpack
 
 import numpy as np
 
-from simulator.analysis.compare.paired_scores import PairedScores
+from simulator.analysis.compare.paired_scores import PairedScores, Stopping
 from simulator.analysis.compare.result import Comparison
-from simulator.analysis.compare.stopping import Stopping
 from simulator.analysis.display.figures import RATE_UNIT
-from simulator.analysis.shared.effort import deals_for
-from simulator.analysis.shared.metrics import Metric, find_metric
-from simulator.analysis.shared.paired import challenge
-from simulator.analysis.shared.unfinished import still_playing
+from simulator.analysis.shared.metrics import Metric, find_metric, still_playing
+from simulator.analysis.shared.paired import challenge, deals_for
 from simulator.core.contract.game import find_game
 from simulator.core.notation.errors import InputError, quoted
 from simulator.core.notation.value_types import MOST_GAMES, parse_games

@@ -4,9 +4,13 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from simulator.analysis.display.hints import Axes
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes as Axes
+    from pandas import DataFrame as DataFrame
+else:
+    Axes = DataFrame = Any
 
 NO_GAMES = "No games were played, so there is no conclusion."
 

@@ -37,20 +37,20 @@ def figure(estimate: Estimate, *, percent: bool = False, change: bool = False) -
     (value, low, high), half = estimate, estimate.half_width
     if math.isnan(value):
         return "–"
-    sign = "+" * change
-    text = amount(value, estimate, percent, sign) + "%" * (percent and not change)
+    sign = "+" if change else ""
+    text = amount(value, estimate, percent, sign) + ("%" if percent and not change else "")
     if not half > 0:
         return text
     if abs((high + low) / 2 - value) > half / 10:
         ends = (amount(end, estimate, percent, sign) if end else "0" for end in (low, high))
-        text = text if value else "0" + "%" * (percent and not change)
+        text = text if value else "0" + ("%" if percent and not change else "")
         return f"{text} ({(' to ' if change or low < 0 else '–').join(ends)})"
     return f"{text} ± {amount(half, estimate, percent)}"
 
 
 def change_unit(is_rate: bool) -> str:
     """What follows a difference in a sentence: ` games in 100` for a rate, and else nothing."""
-    return f" {RATE_UNIT}" * is_rate
+    return f" {RATE_UNIT}" if is_rate else ""
 
 
 def change_heading(label: str, is_rate: bool) -> str:

@@ -38,7 +38,7 @@ def page(
     rules: Mapping[str, Sequence[Block]],
     command: str,
 ) -> str:
-    from simulator.analysis.display.sheets import sheet
+    from simulator.analysis.display.picture_files import sheet
 
     images = [
         (picture.about, base64.b64encode(sheet([picture], "svg", live_text=True)).decode())

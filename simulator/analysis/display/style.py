@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from simulator.analysis.display.blocks import broken
-from simulator.analysis.display.hints import Axes
+from simulator.analysis.display.blocks import Axes, broken
 from simulator.core.notation.errors import InputError, quoted
 
 # Okabe and Ito's palette, with its faint yellow darkened.

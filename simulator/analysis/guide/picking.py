@@ -1,21 +1,42 @@
-"""Picks tips one at a time, and fits their settings, by games on shared deals."""
+"""What a guide is asked for, and how its tips are found, picked and fitted."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.analysis.guide.lessons import Candidate
-from simulator.analysis.guide.plan import MOST_TIPS, Chosen, Plan, without
-from simulator.analysis.shared.effort import deals_for, fresh_deals
-from simulator.analysis.shared.paired import Scores, first_entry, play_paired, stacked
-from simulator.analysis.shared.unfinished import Judging
-from simulator.analysis.statistics.moments import Means, Moments, by_deal
-from simulator.core.policies.policy import Strategy
-from simulator.core.policies.tip_book import Tip
+from simulator.analysis.shared.metrics import Judging, Metric
+from simulator.analysis.shared.paired import (
+    Scores,
+    challenge,
+    deals_for,
+    first_entry,
+    fresh_deals,
+    play_paired,
+    stacked,
+)
+from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
+from simulator.core.compiler.native import native
+from simulator.core.contract.game import Game
+from simulator.core.engine.policy_calls import Decider, ask
+from simulator.core.jit import Rows, kernel, new, new_rows
+from simulator.core.observations.observation import Observer
+from simulator.core.policies.policy import Setting, Strategy
+from simulator.core.policies.strategy_specs import change_strategy
+from simulator.core.policies.tip_book import Tip, TipBook
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Batch, Match
+from simulator.runs.tasks.sampling import Sampling
 
+MOST_TIPS = 7
+
+Fit = tuple[int, ...]
+"""A value for each of a tip's settings."""
+
+Chosen = Mapping[str, Fit]
+"""The tips that are on, by name."""
 _ROUNDS = 3  # of a race
 _SURVIVORS = 3  # one in so many goes on to the next round
 _ROUND_EFFORT = 0.4  # of the plan's games, shared among those who are still in the race
@@ -25,6 +46,64 @@ _SCORE = "score"
 
 PICKING_EFFORT = (2 * _TRIES + MOST_TIPS) * _ROUNDS * _ROUND_EFFORT
 """Roughly, in units of the plan's games."""
+_MOST_POSITIONS = 2000  # of each decision
+_MOST_GAMES = 400
+_SHARE = 0.5  # of the decisions that are kept
+_UNPACKED = 500  # positions at a time, as each holds a whole view
+_FITS_TRIED = 1  # of each tip beside its usual one, until it has been picked
+_EXAMPLES_READ = 60
+
+
+def without(chosen: Chosen, name: str) -> Chosen:
+    return {other: fit for other, fit in chosen.items() if other != name}
+
+
+class Candidate(NamedTuple):
+    tip: Tip
+    fits: list[Fit]
+    """Its usual settings, and those that are most like the coach."""
+
+
+@dataclass(frozen=True)
+class GuideSettings:
+    book: TipBook
+    tables: tuple[Match, ...]
+    """The baseline against each opponent of the field."""
+
+    coach: Strategy
+    metric: Metric
+    games: int
+    """For each strategy in the last measurement. All other effort is in proportion."""
+
+    jit: bool
+
+    @property
+    def game(self) -> Game:
+        return self.tables[0].game
+
+    @property
+    def baseline(self) -> Strategy:
+        return self.tables[0].lineup[0]
+
+    def tips_of(self, chosen: Chosen) -> list[Tip]:
+        """In the order in which they apply."""
+        return [tip for tip in self.book.tips if tip.name in chosen]
+
+    def follower(self, chosen: Chosen) -> Strategy:
+        settings = [
+            (f"{tip.decision}.{setting}", value)
+            for tip in self.tips_of(chosen)
+            for setting, value in zip(tip.settings, chosen[tip.name], strict=True)
+            if value
+        ]
+        return change_strategy(self.game, self.baseline, settings)
+
+    def match(self, strategy: Strategy, opponent: Strategy) -> Match:
+        table = self.tables[0]
+        return challenge(table.game, table.rules, strategy, [opponent], table.players)
+
+    def matches(self, strategy: Strategy) -> list[Match]:
+        return [self.match(strategy, table.lineup[1]) for table in self.tables]
 
 
 def _leads(batches: Sequence[Batch]) -> Moments:
@@ -35,10 +114,10 @@ def _leads(batches: Sequence[Batch]) -> Moments:
     return Moments.of(by_deal(own * players - scores.sum(axis=2), players))
 
 
-class Referee:
+class Contests:
     """Plays strategies against the field. No two of its contests share a deal."""
 
-    def __init__(self, plan: Plan, runner: Runner) -> None:
+    def __init__(self, plan: GuideSettings, runner: Runner) -> None:
         self._plan, self._runner, self._stretches = plan, runner, itertools.count(1)
 
     def scores(self, matches: Sequence[Match], games: float, opponents: int = 1) -> Scores:
@@ -74,8 +153,8 @@ class Referee:
 
 
 class Picker:
-    def __init__(self, plan: Plan, referee: Referee) -> None:
-        self._plan, self._referee = plan, referee
+    def __init__(self, plan: GuideSettings, contests: Contests) -> None:
+        self._plan, self._referee = plan, contests
 
     def pick(self, candidates: Sequence[Candidate]) -> Chosen:
         """Add the tip that gains most, until there is one too many. Refit, and drop the weakest."""
@@ -120,3 +199,90 @@ class Picker:
             running = running[: -(-len(running) // _SURVIVORS)]
         best = int(running[0])
         return options[best], bool(gains[best] > np.sqrt(variances[best]))
+
+
+@kernel
+def _answer_each(positions: Any, decider: Decider, answers: list[int]) -> None:
+    for index in range(len(answers)):
+        answers[index] = ask(decider, positions[index].seat_view)
+
+
+class Sample:
+    """Positions in which a strategy had a real choice, at one decision of its games."""
+
+    def __init__(
+        self, plan: GuideSettings, runner: Runner, strategy: Strategy, decision: str
+    ) -> None:
+        self._plan, self.decision = plan, decision
+        self._observer = Observer(plan.game, plan.tables[0].rules, jit=False)
+        kept = [new_rows(plan.game.facets.positions.position, 0)]
+        for rows in self._gather(runner, strategy):
+            kept.append(rows)
+            if sum(map(len, kept)) >= _MOST_POSITIONS:
+                break
+        self._positions = new_rows(plan.game.facets.positions.position, sum(map(len, kept)))
+        self._positions = np.concatenate(kept, out=self._positions)[:_MOST_POSITIONS]
+
+    def _gather(self, runner: Runner, strategy: Strategy) -> Iterator[Rows]:
+        match = replace(self._plan.matches(strategy)[-1], rotate=False)
+        games = range(min(_MOST_GAMES, self._plan.games))
+        for columns in runner.tabulate("positions", Sampling(match, self.decision, _SHARE), games):
+            for packed in columns["packed"]:
+                for start in range(0, len(packed), _UNPACKED):
+                    rows = packed[start : start + _UNPACKED].unpack()
+                    yield rows[rows["entry"] == 0]
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    def answers(self, strategy: Strategy) -> Integers:
+        """What a strategy does in each position."""
+        table, jit = self._plan.tables[0], self._plan.jit
+        choice, decider = strategy.choices[self.decision], new(Decider)
+        binding = choice.policy.bind(
+            choice, Setting(table.game, table.rules, table.players, jit, {})
+        )
+        binding.install(decider)
+        answers = np.zeros(len(self), np.int64)
+        rows = self._positions if jit else self._positions.view(np.recarray)
+        native(_answer_each, jit=jit)(rows, decider, answers)  # type: ignore[arg-type]
+        return answers
+
+    def seen(self, index: int) -> Any:
+        return self._observer.of_view(self._positions[index]["seat_view"], self.decision)
+
+    def candidates(self) -> Iterator[Candidate]:
+        """The tips that somewhere turn the baseline's choice into the coach's.
+
+        A fit ranks by how many such choices it explains, times the share of its changes that are
+        such choices.
+        """
+        plan = self._plan
+        usual, coached = self.answers(plan.baseline), self.answers(plan.coach)
+        for tip in (each for each in plan.book.tips if each.decision == self.decision):
+            merits = {}
+            for fit in itertools.product(*tip.settings.values()):
+                answers = self.answers(plan.follower({tip.name: fit}))
+                changed = answers != usual
+                if explained := np.count_nonzero(changed & (answers == coached)):
+                    merits[fit] = explained**2 / np.count_nonzero(changed)
+            if merits:
+                usual_fit = tuple(values[0] for values in tip.settings.values())
+                best = sorted(merits, key=lambda fit: -merits[fit])[:_FITS_TRIED]
+                yield Candidate(tip, list(dict.fromkeys([usual_fit, *best])))
+
+    def example(self, chosen: Chosen, name: str) -> str:
+        """A short position that the tip changes, if possible to the coach's choice; or nothing."""
+        plan = self._plan
+        better = self.answers(plan.follower(chosen))
+        usual = self.answers(plan.follower(without(chosen, name)))
+        changed = better != usual
+        agreed = changed & (better == self.answers(plan.coach))
+        texts = [
+            plan.book.example(self.seen(at), self._action(better[at]), self._action(usual[at]))
+            for at in np.flatnonzero(agreed if agreed.any() else changed)[:_EXAMPLES_READ]
+        ]
+        return min(texts, key=len, default="")
+
+    def _action(self, number: int) -> Any:
+        return self._plan.game.decisions[self.decision].action(number)

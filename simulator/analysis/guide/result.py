@@ -5,16 +5,30 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from simulator.analysis.display.blocks import Block, Code, Picture, Scale, Verdict, listed
+from simulator.analysis.display.blocks import (
+    Axes,
+    Block,
+    Code,
+    DataFrame,
+    Picture,
+    Scale,
+    Verdict,
+    listed,
+)
 from simulator.analysis.display.figures import RATE_UNIT, figure
-from simulator.analysis.display.hints import Axes, DataFrame
-from simulator.analysis.guide.plan import Fit, Plan
-from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
-from simulator.analysis.shared.result import Result, Source, as_options
-from simulator.analysis.shared.unfinished import how_charged
+from simulator.analysis.guide.picking import Fit, GuideSettings
+from simulator.analysis.shared.metrics import how_charged
+from simulator.analysis.shared.result import (
+    Result,
+    Source,
+    as_options,
+    frame_columns,
+    json_fields,
+    tidy,
+)
 from simulator.analysis.statistics.intervals import Estimate
-from simulator.core.notation.commands import command_line
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted
+from simulator.core.notation.specs import command_line
 from simulator.core.policies.tip_book import Tip
 
 _COLUMNS = ("name", "title", "text", "example", "worth", "worth_low", "worth_high")
@@ -62,7 +76,7 @@ class Standings(NamedTuple):
 class Guide(Result):
     def __init__(
         self,
-        plan: Plan,
+        plan: GuideSettings,
         spec: str,
         sections: Sequence[Section],
         terms: str,
@@ -124,8 +138,8 @@ class Guide(Result):
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one page to print, as `--report` does."""
-        from simulator.analysis.display.outputs import page_path, write_output
         from simulator.analysis.display.page import render
+        from simulator.analysis.shared.result import page_path, write_output
 
         target = page_path(path)
         text = render(
@@ -155,7 +169,7 @@ class Guide(Result):
         for section in self._sections:
             blocks.append(Verdict(section.question))
             for tip in section.tips:
-                example = f"\nExample: {tip.example}" * bool(tip.example)
+                example = f"\nExample: {tip.example}" if tip.example else ""
                 head = f"{self.tips.index(tip) + 1}. {tip.title} (worth {self._worth(tip)})"
                 blocks.append(f"{head}\n{tip.text}{example}")
             blocks += filter(None, [section.habit])
@@ -184,7 +198,7 @@ class Guide(Result):
                 f"opponents, may show some. Play without tips gets {listed(trials)}. "
                 + in_your_place
             )
-        mean = f" That is {self._figure(found.tips)} on average." * (len(trials) > 1)
+        mean = f" That is {self._figure(found.tips)} on average." if len(trials) > 1 else ""
         meeting = f" Against {coach} itself you get {self._figure(found.against_coach)}."
         return (
             f"With these tips, your {metric.label.lower()} is {listed(trials)}.{mean} Without them "

@@ -7,13 +7,19 @@ from typing import ClassVar, Unpack
 
 import numpy as np
 
-from simulator.analysis.guide.lessons import Sample
-from simulator.analysis.guide.picking import PICKING_EFFORT, Picker, Referee
-from simulator.analysis.guide.plan import MOST_TIPS, Chosen, Plan, without
+from simulator.analysis.guide.picking import (
+    MOST_TIPS,
+    PICKING_EFFORT,
+    Chosen,
+    Contests,
+    GuideSettings,
+    Picker,
+    Sample,
+    without,
+)
 from simulator.analysis.guide.result import Guide, Section, Standings, WrittenTip
-from simulator.analysis.shared.effort import round_effort
 from simulator.analysis.shared.metrics import find_metric
-from simulator.analysis.shared.paired import challenge, play_paired
+from simulator.analysis.shared.paired import challenge, play_paired, round_effort
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.coach.positions import refuse_storing
 from simulator.core.contract.game import find_game
@@ -78,7 +84,7 @@ def guide(
 
 
 @dataclass(frozen=True)
-class GuideStudy(Plan):
+class GuideStudy(GuideSettings):
     kind: ClassVar[str] = "guide"
 
     sets_effort: bool = False
@@ -95,9 +101,9 @@ class GuideStudy(Plan):
         if not samples and not runner.interrupted:
             raise InputError("nobody had a choice to make under these rules, so there are no tips")
         candidates = [each for sample in samples for each in sample.candidates()]
-        referee = Referee(self, runner)
-        chosen, worths = self._confirmed(referee, Picker(self, referee).pick(candidates))
-        standings = self._standings(referee, chosen)
+        contests = Contests(self, runner)
+        chosen, worths = self._confirmed(contests, Picker(self, contests).pick(candidates))
+        standings = self._standings(contests, chosen)
         if runner.interrupted:  # Tips that have not been measured are no guide at all.
             raise KeyboardInterrupt
         seen = samples[0].seen(0)
@@ -121,11 +127,11 @@ class GuideStudy(Plan):
         games = self.book.effort / max(trial.means().values[0], 1)
         return round_effort(min(max(games, FEWEST_GAMES), _MOST_USUAL_GAMES), digits=2)
 
-    def _confirmed(self, referee: Referee, chosen: Chosen) -> tuple[Chosen, dict[str, Estimate]]:
+    def _confirmed(self, contests: Contests, chosen: Chosen) -> tuple[Chosen, dict[str, Estimate]]:
         """What leaving out each tip costs. While one is in doubt, drop it and measure afresh."""
         while chosen:
             field = [chosen, *(without(chosen, name) for name in chosen)]
-            means, _ = referee.against_field([self.follower(each) for each in field], self.games)
+            means, _ = contests.against_field([self.follower(each) for each in field], self.games)
             losses = means.less(0).combined(-self.metric.better * np.eye(len(chosen)))
             worths = dict(zip(chosen, losses.each(), strict=True))
             doubtful = [name for name, worth in worths.items() if not worth.low > 0]
@@ -134,15 +140,15 @@ class GuideStudy(Plan):
             chosen = without(chosen, min(doubtful, key=lambda name: worths[name].value))
         return chosen, {}
 
-    def _standings(self, referee: Referee, chosen: Chosen) -> Standings:
+    def _standings(self, contests: Contests, chosen: Chosen) -> Standings:
         follower, games = self.follower(chosen), _COACH_EFFORT * self.games
-        overall, own = referee.against_field([follower], self.games)
-        means, _ = referee.against_field([self.coach, self.baseline], games)
+        overall, own = contests.against_field([follower], self.games)
+        means, _ = contests.against_field([self.coach, self.baseline], games)
         met = [table.lineup[1].plays_like(self.coach) for table in self.tables]
         if any(met):
             meeting = own.means().each()[met.index(True)]
         else:
-            (meeting,) = referee.scores([self.match(follower, self.coach)], games).means().each()
+            (meeting,) = contests.scores([self.match(follower, self.coach)], games).means().each()
         (tips,), (coach, baseline) = overall.each(), means.each()
         # The two share no deals, so their errors are independent.
         lead = self.metric.better * (coach.value - tips.value)

@@ -7,8 +7,7 @@ from simulator.core.policies.catalog import catalog
 from simulator.core.policies.counter import known_counters
 from simulator.core.policies.policy import Policy
 from simulator.core.policies.strategy_specs import parse_strategy
-from simulator.core.rules.keys import RuleSet
-from simulator.core.rules.schema import STANDARD
+from simulator.core.rules.schema import STANDARD, RuleSet
 
 
 def _text_table(title: str, header: list[str], rows: list[list[str]]) -> Table:
@@ -86,7 +85,7 @@ def _described(policy: Policy) -> str:
     lines = [_unwrapped(policy.doc)]
     for name, param in policy.params.items():
         setting = f"{policy.decision}.{name}={param.default:g} ({param.low:g} to {param.high:g})"
-        lines.append(f"  {setting}{': ' * bool(param.doc)}{param.doc}")
+        lines.append(f"  {setting}{': ' if param.doc else ''}{param.doc}")
     for name, spec in policy.strategy_params.items():
         lines.append(f"  {policy.decision}.{name}={spec} (a strategy)")
     for name in policy.file_params:

@@ -1,4 +1,4 @@
-"""Candidates that play the same deals from every seat, so that luck cancels between them."""
+"""Candidates that play the same deals from every seat, and how many deals they play."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,18 +6,38 @@ from functools import partial
 
 import numpy as np
 
-from simulator.analysis.shared.metrics import Metric
-from simulator.analysis.shared.unfinished import Judging
+from simulator.analysis.shared.metrics import Judging, Metric
 from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
 from simulator.core.contract.game import Game
-from simulator.core.jit.records import Rows
-from simulator.core.notation.errors import InputError
+from simulator.core.jit import Rows
+from simulator.core.notation.errors import InputError, counted, notice
+from simulator.core.notation.value_types import MOST_GAMES
 from simulator.core.policies.policy import Strategy
-from simulator.core.rules.keys import RuleSet
+from simulator.core.rules.schema import RuleSet
 from simulator.runs.execution.runner import Runner
-from simulator.runs.matches.match import PARTNERSHIPS, Batch, Match, table_size
-from simulator.runs.matches.sums import Summable
+from simulator.runs.matches.match import PARTNERSHIPS, Batch, Match, Summable, table_size
 from simulator.runs.matches.totals import Floats
+from simulator.runs.study import RunOptions
+
+
+def deals_for(games: int, games_a_deal: int) -> int:
+    return -(-games // games_a_deal)
+
+
+def fresh_deals(count: int, stretch: int = 1) -> range:
+    """Deals that no run reaches from the start, nor from any other stretch."""
+    return range(stretch * MOST_GAMES, stretch * MOST_GAMES + count)
+
+
+def round_effort(games: float, digits: int = 1) -> int:
+    """A default number of games, rounded down to so many significant digits."""
+    whole = str(max(int(games), 1))
+    return int(whole[:digits].ljust(len(whole), "0"))
+
+
+def announce(options: RunOptions, games: int, plan: str) -> None:
+    if options.get("progress"):
+        notice(f"Playing {counted(games, 'game')}: {plan}.")
 
 
 def challenge(

@@ -1,20 +1,32 @@
-"""What every command's result can do: print itself, draw itself, and write a page."""
+"""What every command's result can do: print itself, draw itself, and write a page, JSON or CSV."""
 
+import json
+import math
 import os
+import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from simulator.analysis.display.blocks import Block, Picture
-from simulator.analysis.display.hints import DataFrame
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.analysis.display.blocks import Block, DataFrame
+from simulator.analysis.display.blocks import Picture as Picture
+from simulator.analysis.statistics.intervals import Estimate
 from simulator.core.contract.game import Game
-from simulator.core.notation.commands import command_line
-from simulator.core.notation.errors import InputError
-from simulator.core.policies.plugins import plugin_options
-from simulator.core.rules.keys import RuleSet
-from simulator.core.rules.schema import STANDARD
+from simulator.core.notation import files
+from simulator.core.notation.errors import InputError, RunError, quoted
+from simulator.core.notation.specs import command_line
+from simulator.core.policies.catalog import plugin_options
+from simulator.core.rules.schema import STANDARD, RuleSet
 from simulator.runs.matches.match import Match
 
+PICTURE_ENDINGS = (".png", ".svg", ".pdf")
+PAGE_ENDINGS = (".html", ".htm")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _QUESTIONS = {
     "simulate": "how does this line-up do?",
     "compare": "is A better than B?",
@@ -27,6 +39,109 @@ _QUESTIONS = {
     "guide": "how should a person play?",
     "review": "where did I go wrong?",
 }
+
+
+def picture_path(typed: str | os.PathLike[str], to_be_made: str | None = None) -> Path:
+    return _writable(typed, "a picture", PICTURE_ENDINGS, to_be_made)
+
+
+def page_path(typed: str | os.PathLike[str], to_be_made: str | None = None) -> Path:
+    return _writable(typed, "a page", PAGE_ENDINGS, to_be_made)
+
+
+def _writable(
+    typed: str | os.PathLike[str], what: str, endings: tuple[str, ...], to_be_made: str | None
+) -> Path:
+    """Asking for the ending also keeps a slip from overwriting a rule file or a plug-in.
+
+    `to_be_made` is a folder that need not be there yet.
+    """
+    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (this never raises)
+    refusal = f"cannot write {what} to {quoted(str(typed))}"
+    if path.suffix.lower() not in endings:
+        raise InputError(f"{refusal}; give a name that ends in {' or '.join(endings)}")
+    try:
+        if path.is_dir():
+            raise InputError(f"{refusal}: it is a folder")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"{refusal}: it is read-only")
+        with suppress(FileNotFoundError):
+            path.stat()  # This refuses a link that leads back to itself.
+        if path.is_file() or not path.exists():
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except FileNotFoundError:
+        if to_be_made and path.resolve().parent == Path(to_be_made).expanduser().resolve():
+            return path
+        raise InputError(f"{refusal}: there is no folder {quoted(str(path.parent))}") from None
+    except OSError as error:
+        raise InputError(f"{refusal}: {error.strerror}") from None
+    return path
+
+
+def write_output(path: Path, content: bytes) -> None:
+    try:
+        files.write_whole(path, content)
+    except OSError as error:
+        raise RunError(f"could not write {path}: {error.strerror}") from None
+
+
+def tidy(rows: Iterable[Mapping[str, Any]]) -> "DataFrame":
+    """A frame whose columns of names are categorical, in the order in which the names came."""
+    import pandas as pd
+
+    frame = pd.DataFrame(list(rows))
+    for name in frame.columns:
+        if len(frame) and all(isinstance(cell, str) for cell in frame[name]):
+            frame[name] = pd.Categorical(frame[name], list(dict.fromkeys(frame[name])))
+    return frame
+
+
+def categorical(texts: Sequence[str], indices: NDArray[Any]) -> Any:
+    """A column of these texts, by their indices. A text may be listed twice."""
+    import pandas as pd
+
+    codes, names = pd.Series(texts, dtype=str).factorize()
+    narrow = codes.astype(np.min_scalar_type(-len(names) - 1))
+    return pd.Categorical.from_codes(narrow.take(indices), pd.Index(names), validate=False)
+
+
+def as_json(data: Any) -> str:
+    """Strict JSON: what could not be estimated is null."""
+    return json.dumps(_without_nan(data), indent=2, allow_nan=False) + "\n"
+
+
+def _without_nan(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _without_nan(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_without_nan(value) for value in data]
+    return None if isinstance(data, float) and not math.isfinite(data) else data
+
+
+def as_csv(frame: "DataFrame") -> str:
+    """CSV in which no text is taken for a formula by a spreadsheet."""
+
+    def inert(cell: Any) -> Any:
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+    safe = frame.astype(object).map(inert).rename(columns=inert)
+    return safe.to_csv(index=False, lineterminator="\n")
+
+
+def json_fields(estimates: dict[str, Estimate]) -> dict[str, Any]:
+    """`win_rate` and `win_rate_ci`, and so on."""
+    fields: dict[str, Any] = {}
+    for name, (value, low, high) in estimates.items():
+        fields |= {name: value, f"{name}_ci": [low, high]}
+    return fields
+
+
+def frame_columns(estimates: dict[str, Estimate]) -> dict[str, float]:
+    """`win_rate`, `win_rate_low` and `win_rate_high`, and so on."""
+    columns: dict[str, float] = {}
+    for name, (value, low, high) in estimates.items():
+        columns |= {name: value, f"{name}_low": low, f"{name}_high": high}
+    return columns
 
 
 class Source(NamedTuple):
@@ -87,8 +202,8 @@ class Result(ABC):
 
     def save_plot(self, path: str | os.PathLike[str]) -> None:
         """Draw all the pictures on one sheet, as `--plot` does: a PNG, SVG or PDF file."""
-        from simulator.analysis.display.outputs import picture_path, write_output
-        from simulator.analysis.display.sheets import sheet
+        pass
+        from simulator.analysis.display.picture_files import sheet
 
         target, pictures = picture_path(path), self._pictures()
         if not pictures:
@@ -97,7 +212,7 @@ class Result(ABC):
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained page, as `--report` does."""
-        from simulator.analysis.display.outputs import page_path, write_output
+        pass
         from simulator.analysis.display.page import page
         from simulator.analysis.shared.listings import explained_rules
 
@@ -115,7 +230,7 @@ class Result(ABC):
         return f"{table}: {self._with_seed(effort)}"
 
     def _with_seed(self, effort: str) -> str:
-        return f"{effort}{' (PARTIAL)' * self.partial}, seed {self.seed}"
+        return f"{effort}{' (PARTIAL)' if self.partial else ''}, seed {self.seed}"
 
     def _header(self) -> dict[str, Any]:
         """The fields with which `to_dict` starts."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from simulator.analysis.shared.formats import frame_columns
+from simulator.analysis.shared.result import frame_columns
 from simulator.analysis.statistics.intervals import Estimate, Z, critical_value, wilson
 from simulator.core.notation.errors import InputError, match_name, quoted, suggestion
 

@@ -5,16 +5,18 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from simulator.analysis.display import charts
-from simulator.analysis.display.blocks import Block, Picture, Side, distinct
-from simulator.analysis.display.hints import Axes, DataFrame
-from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
+from simulator.analysis.display.blocks import Axes, Block, DataFrame, Picture, Side, distinct
 from simulator.analysis.shared.metrics import find_metric
-from simulator.analysis.shared.outcome_tables import simulation_blocks
-from simulator.analysis.shared.outcomes import Figures, Outcomes, histogram_rows, quantiles
-from simulator.analysis.shared.result import Source, as_options
-from simulator.analysis.simulate.counts_and_records import CountsAndRecords
-from simulator.core.notation.errors import InputError, match_name
-from simulator.core.notation.messages import ordinal
+from simulator.analysis.shared.outcomes import (
+    Figures,
+    Outcomes,
+    histogram_rows,
+    quantiles,
+    simulation_blocks,
+)
+from simulator.analysis.shared.result import Source, as_options, frame_columns, json_fields, tidy
+from simulator.analysis.simulate.recorded import CountsAndRecords
+from simulator.core.notation.errors import InputError, match_name, ordinal
 from simulator.runs.matches.match import PARTNERSHIPS, Batch, Match
 from simulator.runs.matches.totals import Histogram, Totals
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from simulator.analysis.shared.formats import categorical
+from simulator.analysis.shared.result import categorical
 from simulator.runs.matches.match import Batch, Match
 from simulator.runs.matches.totals import Standings
 

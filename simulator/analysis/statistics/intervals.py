@@ -1,4 +1,13 @@
-"""Estimates with their 95% intervals."""
+"""Estimates with their 95% intervals, and intervals that hold however often they are looked at.
+
+A gambler who thinks that a mean is not `m` stakes a fixed share of their wealth on each value's
+falling above `m`, or below it. If the mean is `m` the bets are fair, and by Ville's inequality the
+wealth ever grows twentyfold with a chance of 5% at most. The interval holds each `m` against which
+it has not. See Waudby-Smith and Ramdas, "Estimating means of bounded random variables by betting".
+
+The money is split between gamblers with fixed stakes, so the order of the values does not matter,
+and their counts are all that has to be kept.
+"""
 
 import math
 from statistics import NormalDist
@@ -7,9 +16,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.runs.matches.match import Counts
+from simulator.runs.matches.totals import Floats
+
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 _ENOUGH_VARIETY = 30  # values that differ from the commonest, for their variance to be trusted
+# Bold stakes find large differences soonest, and timid ones small differences.
+_STAKES = 0.95 * 0.5 ** (np.arange(32) / 2)
+_PURSES = 0.92 ** np.arange(len(_STAKES))
+_LOG_PURSES = np.log(np.tile(_PURSES / _PURSES.sum() / 2, 2))
+_MARGIN = 1e-12
 
 
 class Interval(NamedTuple):
@@ -118,3 +135,33 @@ def critical_value(freedom: float, alpha: float = ALPHA) -> float:
 
 def tail_beyond(z: float) -> float:
     return NormalDist().cdf(-z)
+
+
+class Bets(NamedTuple):
+    """Independent values that lie between known bounds, and how often each came up."""
+
+    values: Floats
+    counts: Counts
+    least: float
+    most: float
+
+    def rule_out(self, mean: float) -> bool:
+        return self._evidence(mean) > 0
+
+    def interval(self) -> Estimate:
+        if not self.counts.sum():
+            return UNKNOWN
+        mean = float(self.values @ self.counts / self.counts.sum())
+        return Estimate(mean, self._edge(mean, self.least), self._edge(mean, self.most))
+
+    def _evidence(self, mean: float) -> float:
+        """The logarithm of the wealth won against this mean, over that which rules it out."""
+        room_below, room_above = max(mean - self.least, _MARGIN), max(self.most - mean, _MARGIN)
+        stakes = np.concatenate([_STAKES / room_below, -_STAKES / room_above])
+        growth = np.log1p(np.outer(stakes, self.values - mean)) @ self.counts
+        return float(np.logaddexp.reduce(growth + _LOG_PURSES)) + math.log(ALPHA)
+
+    def _edge(self, mean: float, bound: float) -> float:
+        from scipy.optimize import brentq
+
+        return float(brentq(self._evidence, mean, bound)) if self.rule_out(bound) else bound

@@ -17,7 +17,7 @@ from simulator.analysis.statistics.intervals import (
     critical_value,
     tail_beyond,
 )
-from simulator.runs.matches.sums import Summable
+from simulator.runs.matches.match import Summable
 from simulator.runs.matches.totals import Floats
 
 Integers = NDArray[Any]

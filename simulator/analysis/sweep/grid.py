@@ -9,13 +9,12 @@ from typing import NamedTuple
 from simulator.analysis.shared.metrics import Metric
 from simulator.analysis.shared.paired import common_table
 from simulator.core.contract.game import Game
-from simulator.core.notation.errors import InputError, normal_name, quoted, suggestion
-from simulator.core.notation.messages import notice
+from simulator.core.notation.errors import InputError, normal_name, notice, quoted, suggestion
 from simulator.core.notation.specs import split_setting
 from simulator.core.notation.value_types import as_text, whole_number
 from simulator.core.policies.policy import Strategy
 from simulator.core.policies.strategy_specs import change_strategy, strategy_keys
-from simulator.core.rules.keys import RuleSet
+from simulator.core.rules.schema import RuleSet
 from simulator.runs.matches.match import Match
 
 Vary = str | Sequence[str] | Mapping[str, str | Iterable[object]]
@@ -135,7 +134,7 @@ def _typed_values(key: str, values: object) -> list[str]:
     for value in values.split(",") if isinstance(values, str) else _several(values):
         # Twelve digits leave out the noise in 0.1 + 0.2.
         text = f"{value:.12g}" if isinstance(value, float) else as_text(value).strip()
-        texts += _expanded(text) if ".." in text else [text] * bool(text)
+        texts += _expanded(text) if ".." in text else ([text] if text else [])
         if len(texts) > MOST_POINTS:
             raise InputError(f"a sweep has at most {MOST_POINTS:,} settings; {key} has more")
     if not texts:

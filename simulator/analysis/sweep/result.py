@@ -8,18 +8,32 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simulator.analysis.display import charts
-from simulator.analysis.display.blocks import NO_GAMES, Block, Picture, Side, Table, Verdict, listed
+from simulator.analysis.display.blocks import (
+    NO_GAMES,
+    Axes,
+    Block,
+    DataFrame,
+    Picture,
+    Side,
+    Table,
+    Verdict,
+    listed,
+)
 from simulator.analysis.display.figures import change_heading, common_margin, figure
-from simulator.analysis.display.hints import Axes, DataFrame
-from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
-from simulator.analysis.shared.metrics import Metric
+from simulator.analysis.shared.metrics import Metric, how_charged
 from simulator.analysis.shared.paired import Scores, side_labels
-from simulator.analysis.shared.result import Result, Source, as_options
-from simulator.analysis.shared.unfinished import how_charged
+from simulator.analysis.shared.result import (
+    Result,
+    Source,
+    as_options,
+    frame_columns,
+    json_fields,
+    tidy,
+)
 from simulator.analysis.statistics.intervals import ALPHA, Estimate
 from simulator.analysis.statistics.moments import Integers, Means
 from simulator.analysis.sweep.grid import PLAYERS, RULE, Grid
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted
 
 _MOST_NAMED = 4
 _MOST_CURVES = 6
@@ -157,7 +171,7 @@ class Sweep(Result):
 
     def _effort(self) -> str:
         least, most = min(self._games), max(self._games)
-        return f"{f'{least:,} to ' * (least < most)}{counted(most, 'game')} for each setting"
+        return f"{f'{least:,} to ' if least < most else ''}{counted(most, 'game')} for each setting"
 
     def _note(self) -> str:
         return f"{self._effort()}, 95% intervals"
@@ -190,7 +204,7 @@ class Sweep(Result):
     def _sentence(self) -> str:
         unfinished = int(self._unfinished.sum())
         count = f" Unfinished games: {unfinished:,} of {sum(self._games):,}."
-        return self._finding() + count * bool(unfinished)
+        return self._finding() + count if unfinished else self._finding()
 
     def _finding(self) -> str:
         if not any(self._games):
@@ -259,13 +273,15 @@ class Sweep(Result):
         ]
         header = [*self._keys, self._metric.label, change_heading("Change from first row", rate)]
         varied = [axis.key for axis in grid.axes if axis.target == RULE]
-        table = f" but for {listed(varied)}" * bool(varied) + f", {size} players" * bool(size)
+        table = (f" but for {listed(varied)}" if varied else "") + (
+            f", {size} players" if size else ""
+        )
         return [
             f"{grid.matches[0].game.title}, {grid.rules.label} rules{table}: "
             + self._with_seed(self._effort()),
             Verdict(self._sentence()),
             Table(self._who(), [*header, "Unfinished"], rows, len(self._keys)),
-            f"{how_charged(self._metric)} " * bool(self._is_judged and self._unfinished.any())
+            (f"{how_charged(self._metric)} " if self._is_judged and self._unfinished.any() else "")
             + "Intervals are 95%. Those of the changes are widened for their number.",
         ]
 

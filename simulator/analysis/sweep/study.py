@@ -6,15 +6,20 @@ from typing import ClassVar, Unpack
 
 import numpy as np
 
-from simulator.analysis.shared.effort import announce, deals_for, fresh_deals, round_effort
-from simulator.analysis.shared.metrics import Metric, find_metric
-from simulator.analysis.shared.paired import Scores, play_paired
-from simulator.analysis.shared.unfinished import Judging
+from simulator.analysis.shared.metrics import Judging, Metric, find_metric
+from simulator.analysis.shared.paired import (
+    Scores,
+    announce,
+    deals_for,
+    fresh_deals,
+    play_paired,
+    round_effort,
+)
 from simulator.analysis.statistics.moments import Means
 from simulator.analysis.sweep.grid import Grid, Vary, lay_out
 from simulator.analysis.sweep.result import Best, Sweep
 from simulator.core.contract.game import find_game
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted
 from simulator.core.notation.value_types import parse_games
 from simulator.core.policies.strategy_specs import parse_strategies
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
@@ -53,7 +58,9 @@ def sweep(
     study = SweepStudy(grid, find_metric(found, metric, of_games=True).name, parse_games(games))
     size = grid.matches[0].players
     plan = f"{deals_for(study.games, size) * size:,} at each of {counted(points, 'setting')}"
-    announce(options, study.total_games, plan + ", and again at the best" * study.has_best)
+    announce(
+        options, study.total_games, plan + (", and again at the best" if study.has_best else "")
+    )
     return execute(study, unset, **options)
 
 

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from simulator.analysis.display import charts
 from simulator.analysis.display.blocks import (
     NO_GAMES,
+    Axes,
     Block,
+    DataFrame,
     Picture,
     Scale,
     Side,
@@ -19,16 +21,13 @@ from simulator.analysis.display.blocks import (
     distinct,
 )
 from simulator.analysis.display.figures import amount, common_margin, figure
-from simulator.analysis.display.hints import Axes, DataFrame
-from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
 from simulator.analysis.shared.metrics import find_metric, strategy_metrics
-from simulator.analysis.shared.result import Result, Source
+from simulator.analysis.shared.result import Result, Source, frame_columns, json_fields, tidy
 from simulator.analysis.statistics.intervals import ALPHA, Estimate
 from simulator.analysis.statistics.moments import Means
 from simulator.analysis.statistics.ratings import Rating, cycles, rating_intervals
 from simulator.analysis.tournament.scoreboard import Scoreboard
-from simulator.core.notation.errors import normal_name
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted, normal_name
 from simulator.runs.matches.match import Match
 from simulator.runs.matches.totals import Floats
 
@@ -206,12 +205,16 @@ class Tournament(Result):
                 name,
                 _rated(self._ratings[rank]),
                 *(figure(self._figures[each.name][rank], percent=each.is_rate) for each in metrics),
-                *[f"{self._board.unfinished_with(self._order[rank]):,}"] * any_unfinished,
+                *(
+                    [f"{self._board.unfinished_with(self._order[rank]):,}"]
+                    if any_unfinished
+                    else []
+                ),
             ]
             for rank, name in enumerate(self._numbered())
         ]
         header = ["Strategy", "Rating", *(each.label for each in metrics)]
-        return Table("Ranking", header + ["Unfinished"] * any_unfinished, rows)
+        return Table("Ranking", header + (["Unfinished"] if any_unfinished else []), rows)
 
     def _matrix_table(self) -> Block:
         if len(self.ranking) > _MOST_COLUMNS_PRINTED or self._board.deals < 2:

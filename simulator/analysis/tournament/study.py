@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Unpack
 
-from simulator.analysis.shared.effort import announce, deals_for, round_effort
 from simulator.analysis.shared.metrics import strategy_metrics
+from simulator.analysis.shared.paired import announce, deals_for, round_effort
 from simulator.analysis.tournament.result import Tournament
-from simulator.analysis.tournament.schedule import Schedule
-from simulator.analysis.tournament.scoreboard import Scoreboard
+from simulator.analysis.tournament.scoreboard import Schedule, Scoreboard
 from simulator.core.contract.game import Game, find_game
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted
 from simulator.core.notation.value_types import parse_games
 from simulator.core.policies.policy import Strategy
 from simulator.core.policies.strategy_specs import parse_strategies
-from simulator.core.rules.keys import RuleSet
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.core.rules.schema import RuleSet
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Match, table_size
 from simulator.runs.study import RunOptions, begin, execute, not_given

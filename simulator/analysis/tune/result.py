@@ -8,17 +8,31 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simulator.analysis.display import charts
-from simulator.analysis.display.blocks import Block, Code, Picture, Scale, Table, Verdict, distinct
+from simulator.analysis.display.blocks import (
+    Axes,
+    Block,
+    Code,
+    DataFrame,
+    Picture,
+    Scale,
+    Table,
+    Verdict,
+    distinct,
+)
 from simulator.analysis.display.figures import change_heading, change_unit, figure
-from simulator.analysis.display.hints import Axes, DataFrame
-from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
-from simulator.analysis.shared.metrics import Metric, find_metric
+from simulator.analysis.shared.metrics import Metric, find_metric, how_charged
 from simulator.analysis.shared.paired import Scores
-from simulator.analysis.shared.result import Result, Source, as_options
-from simulator.analysis.shared.unfinished import how_charged
+from simulator.analysis.shared.result import (
+    Result,
+    Source,
+    as_options,
+    frame_columns,
+    json_fields,
+    tidy,
+)
 from simulator.analysis.statistics.intervals import Estimate, Interval
 from simulator.analysis.tune.space import Axis
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted
 from simulator.core.policies.policy import Strategy
 from simulator.core.policies.strategy_specs import change_strategy
 from simulator.runs.matches.match import Match
@@ -30,7 +44,7 @@ Values = tuple[float, ...]
 
 
 @dataclass(frozen=True)
-class Plan:
+class TuneSettings:
     """What is tuned, against whom, and with how much effort."""
 
     tables: tuple[Match, ...]
@@ -66,7 +80,7 @@ class Generation(NamedTuple):
     centre: Values
     """Where the search stood afterwards."""
 
-    def line(self, number: int, plan: Plan) -> str:
+    def line(self, number: int, plan: TuneSettings) -> str:
         metric = plan.measure
         return (
             f"Generation {number} of {plan.generations}: {metric.label.lower()} "
@@ -77,7 +91,7 @@ class Generation(NamedTuple):
 class Tuning(Result):
     def __init__(
         self,
-        plan: Plan,
+        plan: TuneSettings,
         history: Sequence[Generation],
         winner: Values,
         scores: Scores,
@@ -175,7 +189,7 @@ class Tuning(Result):
     def _pictures(self) -> Sequence[Picture]:
         search = Picture("The candidates' average, generation by generation", self.plot)
         gain = Picture("The gain against each opponent", self.plot_gain, self._opponents)
-        return [search] * bool(self._history) + [gain]
+        return ([search] if self._history else []) + [gain]
 
     def _keyed(self, generation: Generation) -> dict[str, float]:
         return dict(zip(self.values, generation.centre, strict=True))
@@ -239,7 +253,7 @@ class Tuning(Result):
         ]
         title = f"{self._metric.label} in {counted(self._games(), 'fresh game')} each"
         unfinished = self._scores.unfinished.sum()
-        charge = f" {how_charged(self._metric)}" * bool(unfinished)
+        charge = f" {how_charged(self._metric)}" if unfinished else ""
         return [
             self._heading(self._match, effort),
             Verdict(self._sentence()),

@@ -6,15 +6,20 @@ from typing import ClassVar, Unpack
 
 import numpy as np
 
-from simulator.analysis.shared.effort import deals_for, fresh_deals, round_effort
-from simulator.analysis.shared.metrics import find_metric
-from simulator.analysis.shared.paired import Scores, challenge, play_paired
-from simulator.analysis.shared.unfinished import Judging
+from simulator.analysis.shared.metrics import Judging, find_metric
+from simulator.analysis.shared.paired import (
+    Scores,
+    challenge,
+    deals_for,
+    fresh_deals,
+    play_paired,
+    round_effort,
+)
 from simulator.analysis.statistics.moments import Means
-from simulator.analysis.tune.result import Generation, Plan, Tuning, Values
+from simulator.analysis.tune.result import Generation, TuneSettings, Tuning, Values
 from simulator.analysis.tune.space import Evolution, Wanted, choose_axes, usual_population
 from simulator.core.contract.game import find_game
-from simulator.core.notation.messages import notice
+from simulator.core.notation.errors import notice
 from simulator.core.notation.value_types import Whole, parse_games
 from simulator.core.policies.policy import Param, parse_param
 from simulator.core.policies.strategy_specs import parse_strategies, parse_strategy
@@ -81,7 +86,7 @@ def tune(
 
 
 @dataclass(frozen=True)
-class TuneStudy(Plan):
+class TuneStudy(TuneSettings):
     kind: ClassVar[str] = "tune"
     grows: ClassVar[tuple[str, ...]] = ("generations",)
 

@@ -12,8 +12,7 @@ from simulator.analysis.shared.metrics import COMEBACK, WIN_RATE, Metric, a_game
 from simulator.analysis.statistics.intervals import Estimate, Z
 from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
 from simulator.core.contract.game import Column, Game
-from simulator.runs.matches.match import Batch, Match
-from simulator.runs.matches.sums import Summable
+from simulator.runs.matches.match import Batch, Match, Summable
 from simulator.runs.matches.totals import Floats, Histogram, Totals
 
 TAIL = 0.05
@@ -62,8 +61,8 @@ class Measure(NamedTuple):
         """A sentence on a change that is clear."""
         _, percent, signed = self.scale
         old, new = (
-            amount(each.value.value, after.difference, percent, "+" * signed)
-            + "%" * (percent and not signed)
+            amount(each.value.value, after.difference, percent, ("+" if signed else ""))
+            + ("%" if percent and not signed else "")
             for each in (before, after)
         )
         return f"{self.news[after.difference.sign < 0]}: {new}{self.unit}, against {old}."

@@ -10,7 +10,9 @@ import numpy as np
 from simulator.analysis.display import charts
 from simulator.analysis.display.blocks import (
     NO_GAMES,
+    Axes,
     Block,
+    DataFrame,
     Picture,
     Side,
     Table,
@@ -19,21 +21,24 @@ from simulator.analysis.display.blocks import (
     listed,
 )
 from simulator.analysis.display.figures import change_heading, figure
-from simulator.analysis.display.hints import Axes, DataFrame
-from simulator.analysis.shared.formats import frame_columns, json_fields, tidy
 from simulator.analysis.shared.metrics import COMEBACK, WIN_RATE
-from simulator.analysis.shared.outcome_tables import spreads
-from simulator.analysis.shared.outcomes import Outcomes, histogram_rows, quantiles
-from simulator.analysis.shared.result import Result, Source, as_options
+from simulator.analysis.shared.outcomes import Outcomes, histogram_rows, quantiles, spreads
+from simulator.analysis.shared.result import (
+    Result,
+    Source,
+    as_options,
+    frame_columns,
+    json_fields,
+    tidy,
+)
 from simulator.analysis.statistics.intervals import UNKNOWN, Estimate, wilson
 from simulator.analysis.statistics.moments import Means
 from simulator.analysis.variants.measures import STALEMATES, Finding, Measure, Tables
 from simulator.analysis.variants.skill import Measured
-from simulator.core.notation.errors import match_name
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted, match_name
 from simulator.core.notation.value_types import as_text
 from simulator.core.policies.policy import Strategy
-from simulator.core.rules.keys import RuleSet
+from simulator.core.rules.schema import RuleSet
 from simulator.runs.matches.match import Match
 from simulator.runs.matches.totals import Histogram
 
@@ -228,7 +233,7 @@ class Variants(Result):
                 cells = (figure(each, percent=percent, change=change) for each in found)
                 rows.append([change_heading(label, percent and change), *cells])
             header = ["Measure", *(self._names[index] for index in shown)]
-            yield Table(title + ", continued" * bool(start), header, rows)
+            yield Table(title + (", continued" if start else ""), header, rows)
 
     def _shown(self) -> dict[str, Measure]:
         """Of the further tables of equals, only whatever is news."""

@@ -8,9 +8,8 @@ import numpy as np
 
 from simulator.analysis.display.blocks import Scale
 from simulator.analysis.display.figures import RATE_UNIT
-from simulator.analysis.shared.metrics import WIN_RATE, Metric
+from simulator.analysis.shared.metrics import WIN_RATE, Metric, still_playing
 from simulator.analysis.shared.paired import count_unfinished
-from simulator.analysis.shared.unfinished import still_playing
 from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
 from simulator.analysis.variants.measures import (
     Leeway,
@@ -23,8 +22,7 @@ from simulator.analysis.variants.measures import (
     table_measures,
 )
 from simulator.core.contract.game import Game
-from simulator.runs.matches.match import Batch
-from simulator.runs.matches.sums import Summable
+from simulator.runs.matches.match import Batch, Summable
 
 LEVEL_BELOW = {"sensible": "random", "strong": "sensible"}
 

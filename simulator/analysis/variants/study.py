@@ -5,9 +5,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar, Unpack
 
-from simulator.analysis.shared.effort import announce, deals_for, fresh_deals, round_effort
 from simulator.analysis.shared.metrics import LOSS_RATE, WIN_RATE
-from simulator.analysis.shared.paired import challenge, common_table
+from simulator.analysis.shared.paired import (
+    announce,
+    challenge,
+    common_table,
+    deals_for,
+    fresh_deals,
+    round_effort,
+)
 from simulator.analysis.variants.measures import TAIL, Tables, lengths_of
 from simulator.analysis.variants.result import Variant, Variants
 from simulator.analysis.variants.skill import LEVEL_BELOW, Gains, Measured, among_equals
@@ -17,9 +23,8 @@ from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import parse_games
 from simulator.core.policies.policy import Strategy
 from simulator.core.policies.strategy_specs import parse_strategies
-from simulator.core.rules.keys import RuleSet
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
-from simulator.core.rules.schema import STANDARD
+from simulator.core.rules.schema import STANDARD, RuleSet
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Match
 from simulator.runs.study import RunOptions, begin, execute, not_given
@@ -84,7 +89,7 @@ def _rule_sets(game: Game, rules: Sequence[RulesLike] | Mapping[str, RulesLike])
     else:
         found = [resolve_rules(game.schema, rules)]
     if not 2 <= len(found) <= MOST_RULE_SETS:
-        hint = f"; name the one to compare with first, such as {STANDARD}" * (len(found) < 2)
+        hint = f"; name the one to compare with first, such as {STANDARD}" if len(found) < 2 else ""
         raise InputError(f"give 2 to {MOST_RULE_SETS} rule sets, not {len(found)}{hint}")
     return found
 

@@ -25,7 +25,7 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from platformdirs import user_cache_dir
 
-from simulator.core.notation.atomic_files import write_whole
+from simulator.core.notation.files import write_whole
 
 MOST_ENTRIES = 1000
 _SUFFIX = ".code"

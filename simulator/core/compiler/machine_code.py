@@ -18,17 +18,15 @@ from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
 
 from simulator.core.compiler import disk_cache as cache
-from simulator.core.compiler import intrinsics, vector_intrinsics
-from simulator.core.compiler.policy_guards import PolicyPipeline
-from simulator.core.compiler.read_only_records import Sealed
-from simulator.core.compiler.source_digest import source_digest
+from simulator.core.compiler import intrinsics
+from simulator.core.compiler import intrinsics as vector_intrinsics
+from simulator.core.compiler.native import source_digest
+from simulator.core.compiler.policy_guards import PolicyPipeline, Sealed
 from simulator.core.compiler.whole_program import Program, linkable, whole_program
-from simulator.core.jit.kernel import KernelKind, kernel, kind_of
-from simulator.core.notation.errors import InputError
-from simulator.core.notation.messages import notice_once
-from simulator.core.snapshot.bytecode import closure_of
+from simulator.core.jit import KernelKind, kernel, kind_of
+from simulator.core.notation.errors import InputError, notice_once
 from simulator.core.snapshot.copier import Copier, Snapshot
-from simulator.core.snapshot.origins import Declared, is_upcards
+from simulator.core.snapshot.origins import Declared, closure_of, is_upcards
 
 _CALLEE = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _ENGINE = {"_nrt": False, "error_model": "numpy"}
@@ -80,9 +78,11 @@ def policy_address(snapshot: Snapshot, view: Any, params: Any, *, quiet: bool = 
         twin = copier.root(snapshot.function)
         return _whole_actions(whole_program(twin, types, numba.int64, _CALLEE | _POLICY))
 
-    key = (snapshot, quiet) if snapshot.doubt else facts
+    key = (snapshot, quiet) if snapshot.blind_spot else facts
     if (result := _results.get(key)) is None:  # Spelling out the disk's key takes milliseconds.
-        sources = None if snapshot.doubt else source_digest([__name__, *snapshot.kernel_modules])
+        sources = (
+            None if snapshot.blind_spot else source_digest([__name__, *snapshot.kernel_modules])
+        )
         result = _kept(key, sources and repr((sources, facts)), build, quiet)
     _callees[_address(result)] = result, None if isinstance(params, int) else params.dtype.itemsize
     return _address(result)
@@ -164,7 +164,7 @@ def _kept(
             check_settings()
             result = cache.load(disk_key) if disk_key else None
             if result is None:
-                kept = " The result is kept, so later runs start at once." * bool(disk_key)
+                kept = " The result is kept, so later runs start at once." if disk_key else ""
                 notice_once(f"Compiling.{kept}")
                 _copiers.append(_Compiled(disk_key or secrets.token_hex(), quiet))
                 result = build(_copiers[-1])

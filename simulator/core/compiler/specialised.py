@@ -14,17 +14,11 @@ import numpy as np
 
 from simulator.core.compiler import disk_cache
 from simulator.core.compiler.machine_code import callee_program, kernel_program
-from simulator.core.compiler.seams import (
-    CHANGING_FIELD,
-    RULES_FIELD,
-    Known,
-    KnownPolicy,
-    tag,
-)
-from simulator.core.compiler.source_digest import source_digest
+from simulator.core.compiler.native import source_digest
+from simulator.core.compiler.stubs import CHANGING_FIELD, RULES_FIELD, Known, KnownPolicy, tag
 from simulator.core.compiler.whole_program import Program, relinked
 from simulator.core.engine.base_table import HOOKS
-from simulator.core.engine.policy_calls import Sites
+from simulator.core.engine.policy_calls import CallSites
 from simulator.core.notation.errors import InputError, quoted
 
 SETTING = "UPCARD_SPECIALISE"
@@ -52,7 +46,7 @@ class SpecialisedBatch:
     """Stands in for `general`, the compiled `play_batch(table, games, seats)` of one table."""
 
     def __init__(
-        self, kernel: Any, general: Callable[..., int], batch: Batch, sites: Sites
+        self, kernel: Any, general: Callable[..., int], batch: Batch, call_sites: CallSites
     ) -> None:
         """`batch` is the kernel's arguments, with no rows."""
         table = batch[0]
@@ -61,7 +55,7 @@ class SpecialisedBatch:
             raise InputError(f"{SETTING} is {quoted(setting)}; unset it, or say always or never")
         engine = kernel_program(kernel, batch)
         self._general, self._deciders = general, _deciders(table)
-        self._plan = _plan(engine, table, sites) if engine and setting != NEVER else None
+        self._plan = _plan(engine, table, call_sites) if engine and setting != NEVER else None
         self._symbol = self._plan.symbol() if self._plan else ""
         if self._is_due() and (library := disk_cache.load_library(self._symbol)):
             _addresses[self._symbol] = library.get_pointer_to_function(self._symbol)
@@ -101,19 +95,19 @@ def _deciders(table: Any) -> bytes:
     return b"".join(table.run[name].tobytes() for name in ("lineup", *HOOKS))
 
 
-def _plan(engine: Program, table: Any, sites: Sites) -> _Plan | None:
+def _plan(engine: Program, table: Any, call_sites: CallSites) -> _Plan | None:
     """None if a policy cannot be inlined, as a searcher cannot. Then there is little to gain."""
     run, policies = table.run, {}
     lineup: dict[int, list[KnownPolicy]] = {}
-    for number, site in sites.items():
-        for address, argument in site.deciders.tolist() if site else ():
+    for number, call_site in call_sites.items():
+        for address, argument in call_site.deciders.tolist() if call_site else ():
             program, size = callee_program(address) or (None, None)
-            if not program or (size is None and site and site.are_policies):
+            if not program or (size is None and call_site and call_site.are_policies):
                 return None
             policies[program.symbol] = program
             params = None if size is None else ctypes.string_at(argument, size)
             lineup.setdefault(number, []).append(KnownPolicy(program.symbol, params))
-    calls_others = not all(sites.values()) or any(run[name]["function"] for name in HOOKS)
+    calls_others = not all(call_sites.values()) or any(run[name]["function"] for name in HOOKS)
     view = table.base["seat_view"]
     records = settled_rules(table) | {tag(view.dtype): view.tobytes()}
     return _Plan(engine, [*policies.values()], Known(records, lineup, calls_others))

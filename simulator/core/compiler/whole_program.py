@@ -1,5 +1,9 @@
 """Optimises an entry point and all its kernels as one program.
 
+Before AVX-512, x86 has no instruction for `a if flag else b` on floats, nor for `float(flag)`, so
+LLVM jumps. It has one for whole numbers, so we choose between the floats' bits. The optimiser would
+undo that, so it comes last, and on the text, as llvmlite cannot edit a module's instructions.
+
 Numba alone would optimise, unroll and emit each small function, and then do it all again in each
 caller. Here a kernel stays as plain LLVM IR until it is linked into an entry point, where it is
 private. That compiles several times faster, and lets LLVM inline across the whole engine.
@@ -7,6 +11,8 @@ private. That compiles several times faster, and lets LLVM inline across the who
 
 import gc
 import inspect
+import itertools
+import re
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -23,12 +29,19 @@ from numba.core.errors import NumbaExperimentalFeatureWarning
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-from simulator.core.compiler.float_selects import without_float_branches
 from simulator.core.compiler.kernel_pipeline import KernelPipeline
-from simulator.core.compiler.policy_guards import PolicyPipeline
-from simulator.core.compiler.read_only_records import Sealed
-from simulator.core.compiler.seams import NOTHING_KNOWN, PREFIX, Known, close_seams
+from simulator.core.compiler.policy_guards import PolicyPipeline, Sealed
+from simulator.core.compiler.stubs import NOTHING_KNOWN, PREFIX, Known, replace_stubs
 
+_FLAG_AS_FLOAT = re.compile(r"= uitofp (?:nneg )?i1 (%[\w.]+) to double$", re.MULTILINE)
+_SELECT = re.compile(
+    r"(%[\w.]+) = select i1 (%[\w.]+), double ([^,\s]+), double ([^,\s]+)$", re.MULTILINE
+)
+_ON_BITS = """\
+{bits}.yes = bitcast double {yes} to i64
+{bits}.no = bitcast double {no} to i64
+{bits} = select i1 {flag}, i64 {bits}.yes, i64 {bits}.no
+{result} = bitcast i64 {bits} to double"""
 _SPEED_LEVEL = 3
 
 # Branches on shuffled cards are often mispredicted, so keep conditional moves and make no jump
@@ -39,8 +52,25 @@ _TUNING = _X86_TUNING if llvm.get_process_triple().startswith("x86_64") else {}
 _TUNING |= {"inlinehint-threshold": ("2000", "325")}
 
 
+def without_float_branches(module: Any) -> Any:
+    """An optimised module, or a copy of it that does the same."""
+    text = _FLAG_AS_FLOAT.sub(r"= select i1 \1, double 1.0, double 0.0", str(module))
+    numbers = itertools.count()
+
+    def on_bits(select: re.Match[str]) -> str:
+        result, flag, yes, no = select.groups()
+        function = text.rfind("\ndefine ", 0, select.start())
+        if f"{flag} = fcmp " in text[function : select.start()]:  # That gives a mask to choose by.
+            return select[0]
+        bits = f"%float_bits.{next(numbers)}"
+        return _ON_BITS.format(result=result, flag=flag, yes=yes, no=no, bits=bits)
+
+    changed = _SELECT.sub(on_bits, text)
+    return module if changed == text else llvm.parse_assembly(changed)
+
+
 class Program(NamedTuple):
-    """An entry point with all its kernels, before it is optimised, and with its seams open."""
+    """An entry point with all its kernels, before it is optimised, and with its stubs."""
 
     key: str
     symbol: str
@@ -115,7 +145,7 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
     def emit(self, module: Any, known: Known, only: str = "") -> None:
         """Make machine code of the module's entry points, or of only one."""
         started = time.thread_time()
-        close_seams(module, known)
+        replace_stubs(module, known)
         for function in module.functions if only else ():
             if not function.is_declaration and function.name != only:
                 # Even an internal symbol would hide the general code of the same name.
@@ -144,7 +174,7 @@ def _calls_python(module: Any) -> bool:
 
 
 def relinked(symbol: str, engine: Program, policies: Sequence[Program], known: Known) -> Any:
-    """A library in which `symbol` is the engine, with its seams closed by what is known."""
+    """A library in which `symbol` is the engine, with its stubs replaced by what is known."""
     with _own_settings():
         module, *others = (llvm.parse_bitcode(each.bitcode) for each in (engine, *policies))
         _link([module, *others])

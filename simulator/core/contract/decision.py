@@ -1,16 +1,67 @@
-"""A kind of question that a game asks, with all that the rest of the program knows of it."""
+"""A kind of question that a game asks, with its actions and their features."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from functools import cache, lru_cache
+from typing import Any, Final, Generic, TypeVar
 
-from simulator.core.contract.features import NO_FEATURES, RowWriter, side_by_side
+import numpy as np
+from numpy.typing import NDArray
+
 from simulator.core.contract.values import Action
 from simulator.core.engine.base_table import IMPOSSIBLE
-from simulator.core.rules.keys import RuleSet
+from simulator.core.jit import Record, Rows, dtype_of, kernel
+from simulator.core.rules.schema import RuleSet
 
+Columns = dict[str, NDArray[Any]]
 Seen = TypeVar("Seen")
+
+
+@dataclass(frozen=True, eq=False)
+class RowWriter:
+    """Some columns of numbers, and the kernel (view, legal action, blank row) that writes them."""
+
+    layout: type[Record]
+    write: Callable[[Any, int, Any], None]
+    cards: Callable[[Rows, Any, Any], Columns] = lambda *_: {}
+    """Given what `written` is given, columns of cards as text. Only positions have them."""
+    unrecorded: tuple[str, ...] = ()
+    in_positions: tuple[str, ...] | None = None
+    """The columns of numbers that positions have, if not all."""
+
+    @property
+    def names(self) -> list[str]:
+        """The columns of a recording."""
+        layout: type = self.layout
+        return [name for name in dtype_of(layout).names or () if name not in self.unrecorded]
+
+
+@kernel
+def _write_nothing(view: Any, action: int, row: Any) -> None:
+    pass
+
+
+NO_FEATURES: Final = RowWriter(Record, _write_nothing)
+
+
+@cache
+def side_by_side(first: RowWriter, second: RowWriter) -> RowWriter:
+    write_first, write_second = first.write, second.write
+
+    @kernel
+    def write(view: Any, action: int, row: Any) -> None:
+        write_first(view, action, row)
+        write_second(view, action, row)
+
+    bases = (first.layout,) if second is NO_FEATURES else (second.layout, first.layout)
+    unrecorded = first.unrecorded + second.unrecorded
+    return RowWriter(type("Features", bases, {}), write, unrecorded=unrecorded)
+
+
+def each_distinct(text: Callable[[int], str], numbers: NDArray[Any]) -> NDArray[Any]:
+    """The text of each number, where many are alike."""
+    distinct, which = np.unique(numbers, return_inverse=True)
+    return np.array([text(each) for each in distinct.tolist()], object)[which]
 
 
 @dataclass(frozen=True, eq=False)

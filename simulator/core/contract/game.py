@@ -8,21 +8,18 @@ from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from simulator.core.contract.decision import Decision
+from simulator.core.contract.decision import Decision, RowWriter
 from simulator.core.contract.events import Passage
-from simulator.core.contract.features import RowWriter
 from simulator.core.contract.network import NetworkKit
 from simulator.core.contract.positions import PositionKit
 from simulator.core.contract.rollouts import Consequences, RolloutKit
 from simulator.core.contract.steps import Steps
 from simulator.core.contract.words import Actions, Text, TypedMoves
-from simulator.core.engine.base_table import BaseGameRow, BaseTable
+from simulator.core.engine.base_table import BaseGameRow, BaseTable, Standing
 from simulator.core.engine.base_view import MAX_SEATS, BaseView
-from simulator.core.engine.standings import Standing
-from simulator.core.jit.records import Rows
+from simulator.core.jit import Rows
 from simulator.core.notation.errors import InputError, match_name
-from simulator.core.rules.keys import RuleSet
-from simulator.core.rules.schema import Schema
+from simulator.core.rules.schema import RuleSet, Schema
 
 
 class Column(NamedTuple):
@@ -202,6 +199,15 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
+
+
+def counts(cards: Iterable[Any], places: Mapping[Any, int]) -> list[float]:
+    """How many there are of each card. None is no card."""
+    found = [0.0] * len(places)
+    for card in cards:
+        if card is not None:
+            found[places[card]] += 1
+    return found
 
 
 def game_names() -> list[str]:

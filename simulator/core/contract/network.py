@@ -15,9 +15,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Final
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import highest_bit
-from simulator.core.jit.records import Int16, Record, array
+from simulator.core.jit import Int16, Record, array, highest_bit, kernel
 
 _SIZE_SHIFT = 16
 _FIRST = (1 << _SIZE_SHIFT) - 1
@@ -128,13 +126,13 @@ class NetworkKit:
     """All that is callable is a kernel. Playing takes only the first three, and so only a view."""
 
     list_actions: Callable[[Any, Any], None]
-    """(view, sheet): `add_action` for each legal action or, of very many, for the likely ones."""
+    """(view, work): `add_action` for each legal action or, of very many, for the likely ones."""
 
     see_position: Callable[[Any, Any], None]
-    """(view, sheet): fill `sheet.position`, and set `sheet.restlessness`."""
+    """(view, work): fill `work.position`, and set `work.temperature`."""
 
     see_actions: Callable[[Any, Any], None]
-    """(view, sheet): fill `sheet.described` for each listed action."""
+    """(view, work): fill `work.described` for each listed action."""
 
     see_secrets: Callable[[Any, Any], None]
     """(table, input list): what the seat to move cannot see, for the critic."""

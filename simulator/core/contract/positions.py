@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from simulator.core.jit.records import Record, Rows
+from simulator.core.jit import Record, Rows
 from simulator.core.notation.cards import WrittenCard, parse_cards, rank_word, split_seats
 from simulator.core.notation.errors import InputError, about, match_name
 from simulator.core.notation.ranks import JOKER
 from simulator.core.notation.value_types import Whole
-from simulator.core.rules.keys import RuleSet
+from simulator.core.rules.schema import RuleSet
 
 THEIRS = "their_"
 SUITS = 4

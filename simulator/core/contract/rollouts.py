@@ -7,14 +7,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
-from simulator.core.engine.action_race import Race
-from simulator.core.engine.base_table import BaseTable, Run
+from simulator.core.engine.base_table import BaseTable, Run, Standing, mean_place, share
 from simulator.core.engine.base_view import BaseView, Notes, reset_private
-from simulator.core.engine.standings import Standing, mean_place, share
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import copy_record
-from simulator.core.jit.records import Record
-from simulator.core.rules.keys import RuleSet
+from simulator.core.jit import Record, array, copy_record, kernel
+from simulator.core.rules.schema import RuleSet
 
 SEARCH_GOAL: Final = 0
 """The `RolloutMetric.code` of the value that search makes as high as it can."""
@@ -30,6 +26,21 @@ WINNING: Final = "win_rate"
 
 
 GOOD, BAD = 1, -1
+
+
+MOST_CANDIDATES: Final = 64
+
+
+class Race(Record):
+    # Set by the caller. The margin and the head start are in the units of a rollout's value.
+    budget: int
+    margin: float
+    head_start: float
+
+    left: int
+    running: int  # the first so many of the candidates
+    actions: list[int] = array(MOST_CANDIDATES)
+    totals: list[float] = array(MOST_CANDIDATES)
 
 
 class BaseScratch(BaseTable):

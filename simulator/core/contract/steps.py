@@ -15,8 +15,7 @@ from typing import Any, Generic, TypeVar
 
 from simulator.core.engine.base_table import NO_ACTION, NOBODY, ask_seat, refuse
 from simulator.core.engine.policy_calls import tell
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import Record
+from simulator.core.jit import Record, kernel
 
 Table = TypeVar("Table")
 View = TypeVar("View")

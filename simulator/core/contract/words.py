@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from simulator.core.contract.events import BACK, Event, Names
 from simulator.core.contract.values import Action
 from simulator.core.notation.cards import with_symbols
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import counted
 
 Seen = TypeVar("Seen", contravariant=True)
 

@@ -1,6 +1,9 @@
-"""What every game's batch kernel shares: the line-up, the seating and the rows of results."""
+"""What every game's batch kernel shares: the line-up, the seating and the rows of results.
 
-from typing import Final
+The two formulas work on numbers in a kernel, and on whole columns in NumPy.
+"""
+
+from typing import Any, Final
 
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.engine.policy_calls import Decider, call_seated_policy
@@ -12,8 +15,7 @@ from simulator.core.engine.random_streams import (
     shuffle,
     start_stream,
 )
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import Record, array
+from simulator.core.jit import Int8, Record, array, kernel
 
 MAX_DECISIONS: Final = 8
 NO_ACTION: Final = -1
@@ -120,3 +122,23 @@ def ask_seat(run: Run, seat: int, decision: int, view: Record) -> int:
 def refuse(run: Run, action: int) -> None:
     run.action = action
     raise IllegalActionError
+
+
+class Standing(Record):
+    """How a seat ended. Nobody wins or loses a game that was stopped before they had."""
+
+    entry: Int8
+    place: Int8  # from 1
+    tied: Int8  # how many sides share the place, this one included
+    won: bool
+    lost: bool
+
+
+@kernel
+def share(won_or_lost: Any, tied: Any) -> Any:
+    return won_or_lost / tied
+
+
+@kernel
+def mean_place(place: Any, tied: Any) -> Any:
+    return place + (tied - 1) / 2

@@ -3,9 +3,7 @@
 from typing import Final
 
 from simulator.core.engine.random_streams import OWN_CHOICES, Stream, below, start_stream, uniform
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import clear_record, rarely
-from simulator.core.jit.records import Record, Shown, array
+from simulator.core.jit import Record, Shown, array, clear_record, kernel, rarely
 
 MAX_SEATS: Final = 10
 NOTES: Final = 8

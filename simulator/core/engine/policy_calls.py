@@ -12,9 +12,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from simulator.core.jit.kernel import kernel, primitive
-from simulator.core.jit.primitives import rarely
-from simulator.core.jit.records import Record
+from simulator.core.jit import Record, kernel, primitive, rarely
 
 
 class Decider(Record):
@@ -22,7 +20,7 @@ class Decider(Record):
     argument: int
 
 
-class Site(NamedTuple):
+class CallSite(NamedTuple):
     """Who is called by `call_seated_policy` under one number, such as that of a decision."""
 
     deciders: Any  # by entry
@@ -30,7 +28,7 @@ class Site(NamedTuple):
     """Otherwise their argument changes in play, as that of a hook or a counter does."""
 
 
-Sites = Mapping[int, Site | None]
+CallSites = Mapping[int, CallSite | None]
 """All that a table calls so. None is for one that a specialised engine must call by its address."""
 
 
@@ -73,8 +71,10 @@ def call_policy(function: int, view: Record, argument: int) -> int:
 
 
 @primitive
-def call_seated_policy(function: int, view: Record, argument: int, entry: int, site: int) -> int:
-    """A specialised engine goes by the site and the entry, and inlines it."""
+def call_seated_policy(
+    function: int, view: Record, argument: int, entry: int, call_site: int
+) -> int:
+    """A specialised engine goes by the call site and the entry, and inlines it."""
     return call_policy(function, view, argument)
 
 
@@ -92,9 +92,9 @@ def ask(decider: Decider, view: Record) -> int:
 
 
 @kernel
-def ask_at(site: int, deciders: list[Decider], entry: int, view: Record) -> int:
+def ask_at(call_site: int, deciders: list[Decider], entry: int, view: Record) -> int:
     decider = deciders[entry]
-    return call_seated_policy(decider.function, view, decider.argument, entry, site)
+    return call_seated_policy(decider.function, view, decider.argument, entry, call_site)
 
 
 @kernel

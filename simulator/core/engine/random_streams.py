@@ -6,9 +6,7 @@ strategy that draws more numbers does not change the cards that anyone gets.
 
 from typing import Final
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import unsigned_shift, wrapping_add, wrapping_multiply
-from simulator.core.jit.records import Record
+from simulator.core.jit import Record, kernel, unsigned_shift, wrapping_add, wrapping_multiply
 
 # What a stream is for.
 DEAL: Final = 1

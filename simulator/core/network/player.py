@@ -7,8 +7,15 @@ from typing import NoReturn
 from simulator.core.contract.game import Game, find_game, game_names
 from simulator.core.engine.policy_calls import Binding
 from simulator.core.notation.errors import about, quoted
-from simulator.core.policies.named_files import NamedFile, read_named_file
-from simulator.core.policies.policy import Choice, Identity, Policy, Setting, Strategy
+from simulator.core.policies.policy import (
+    Choice,
+    Identity,
+    NamedFile,
+    Policy,
+    Setting,
+    Strategy,
+    read_named_file,
+)
 
 MASTER = "master"
 WEIGHTS = "weights"
@@ -25,7 +32,7 @@ class LearnedPolicy(Policy):
         """Its code is all the engine's, and its weights were checked as they were read."""
 
     def identity(self) -> Identity:
-        from simulator.core.compiler.source_digest import source_digest
+        from simulator.core.compiler.native import source_digest
 
         kits = (find_game(name).facets.network for name in game_names())
         modules = [f"{__package__}.scoring", *(kit.list_actions.__module__ for kit in kits)]

@@ -12,13 +12,10 @@ from simulator.core.contract.game import Game
 from simulator.core.engine.base_view import BaseView, own_stream
 from simulator.core.engine.policy_calls import Binding, Decider, ask
 from simulator.core.engine.random_streams import below
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import new
-from simulator.core.network.layers import SCORE_UNIT, VALUE_UNIT, Network, Sheet, evaluate
-from simulator.core.network.layout import rule_inputs
-from simulator.core.network.weights import Weights
-from simulator.core.policies.named_files import NamedFile
-from simulator.core.policies.policy import Setting
+from simulator.core.jit import kernel, new
+from simulator.core.network.layers import SCORE_UNIT, VALUE_UNIT, Network, Workspace, evaluate
+from simulator.core.network.weights import Weights, rule_inputs
+from simulator.core.policies.policy import NamedFile, Setting
 
 _FILES_KEPT = 8
 _MOST_RULE_INPUTS = 48
@@ -30,28 +27,28 @@ def _chooser(game: Game) -> Callable[[Any, Any], int]:
     list_actions, see_position, see_actions = kit.list_actions, kit.see_position, kit.see_actions
 
     @kernel
-    def choose(view: BaseView, sheet: Sheet) -> int:
-        sheet.choices = 0
-        list_actions(view, sheet)
-        if sheet.choices == 1:
-            return sheet.actions[0]
-        sheet.position.count = sheet.rule_inputs
-        see_position(view, sheet)
-        for index in range(sheet.choices):
-            sheet.described[index].count = 0
-        see_actions(view, sheet)
-        best = ask(sheet.network, sheet)
-        return sheet.actions[_best_with_luck(view, sheet) if sheet.restlessness > 0 else best]
+    def choose(view: BaseView, work: Workspace) -> int:
+        work.choices = 0
+        list_actions(view, work)
+        if work.choices == 1:
+            return work.actions[0]
+        work.position.count = work.rule_inputs
+        see_position(view, work)
+        for index in range(work.choices):
+            work.described[index].count = 0
+        see_actions(view, work)
+        best = ask(work.network, work)
+        return work.actions[_best_with_luck(view, work) if work.temperature > 0 else best]
 
     return choose
 
 
 @kernel
-def _best_with_luck(view: BaseView, sheet: Sheet) -> int:
+def _best_with_luck(view: BaseView, work: Workspace) -> int:
     """Players who always do the same can go round in circles for ever."""
     best, most = 0, 0
-    for index in range(sheet.choices):
-        score = sheet.scores[index] + below(own_stream(view), SCORE_UNIT) * sheet.restlessness
+    for index in range(work.choices):
+        score = work.scores[index] + below(own_stream(view), SCORE_UNIT) * work.temperature
         if index == 0 or score > most:
             best, most = index, score
     return best
@@ -62,11 +59,11 @@ def _valuer(game: Game) -> Callable[[Any, Any], int]:
     see_position = game.facets.network.see_position
 
     @kernel
-    def value(view: BaseView, sheet: Sheet) -> int:
-        sheet.choices, sheet.position.count = 0, sheet.rule_inputs
-        see_position(view, sheet)
-        ask(sheet.network, sheet)
-        return sheet.view_value
+    def value(view: BaseView, work: Workspace) -> int:
+        work.choices, work.position.count = 0, work.rule_inputs
+        see_position(view, work)
+        ask(work.network, work)
+        return work.view_value
 
     return value
 
@@ -82,7 +79,7 @@ def value_of_view(valuer: Decider, view: BaseView) -> float:
 
 
 def bind_player(network: Network, setting: Setting) -> Binding:
-    """For any decision. The binding's `argument` is its sheet."""
+    """For any decision. The binding's `argument` is its workspace."""
     return _bind(_chooser(setting.game), network, setting)
 
 
@@ -91,11 +88,11 @@ def bind_valuer(network: Network, setting: Setting) -> Binding:
 
 
 def _bind(function: Callable[[Any, Any], int], network: Network, setting: Setting) -> Binding:
-    sheet, rules = new(Sheet), rule_inputs(setting.game, setting.rules)[:_MOST_RULE_INPUTS]
-    sheet.position.items[: len(rules)], sheet.rule_inputs = rules, len(rules)
-    evaluator = bound_kernel(evaluate, sheet, network, setting.jit)
-    evaluator.install(sheet.network)
-    return bound_kernel(function, new(setting.game.view), sheet, setting.jit, evaluator)
+    work, rules = new(Workspace), rule_inputs(setting.game, setting.rules)[:_MOST_RULE_INPUTS]
+    work.position.items[: len(rules)], work.rule_inputs = rules, len(rules)
+    evaluator = bound_kernel(evaluate, work, network, setting.jit)
+    evaluator.install(work.network)
+    return bound_kernel(function, new(setting.game.view), work, setting.jit, evaluator)
 
 
 @lru_cache(_FILES_KEPT)

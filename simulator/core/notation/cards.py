@@ -77,7 +77,7 @@ class WrittenCard(NamedTuple):
 
 def rank_word(rank: int, number: int) -> str:
     """`king`, `kings` or `7s`."""
-    return _PICTURES.get(rank, rank_name(rank)) + "s" * (number != 1)
+    return _PICTURES.get(rank, rank_name(rank)) + ("s" if number != 1 else "")
 
 
 def parse_cards(written: object) -> list[WrittenCard]:

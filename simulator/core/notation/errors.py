@@ -1,10 +1,12 @@
-"""The errors that users are meant to read, and the wording that they share."""
+"""What users are meant to read: errors, notices, and the wording that they share."""
 
 import difflib
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 
 MOST_OPTIONS_LISTED = 20
 LONGEST_QUOTE = 60
@@ -90,3 +92,22 @@ def match_name(typed: str, options: Iterable[str], what: str, otherwise: str = "
         return by_name[normal_name(typed)]
     hint = suggestion(typed, by_name.values(), otherwise)
     raise InputError(f"unknown {what} {quoted(typed)}; {hint}")
+
+
+def notice(text: str) -> None:
+    if sys.stderr:
+        with suppress(OSError):  # A result is never lost for want of a place to say this.
+            print(text, file=sys.stderr, flush=True)
+
+
+notice_once = cache(notice)
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 card` or `1,000 cards`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def ordinal(place: int) -> str:
+    """`1st` to `20th`."""
+    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"

@@ -1,9 +1,32 @@
-"""Ranks as numbers, from 2 to 15, and as people write them."""
+"""Ranks as numbers, from 2 to 15, and as people write them; and what a number stands for."""
 
-from typing import Annotated, Final
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Final, get_args
 
 from simulator.core.notation.errors import InputError, quoted, suggestion
-from simulator.core.notation.meanings import Meaning
+
+
+@dataclass(frozen=True, eq=False)
+class Meaning:
+    """Annotates `int`, as in `Rank = Annotated[int, Meaning("a rank")]`."""
+
+    name: str
+    made_from: Mapping[str, str] = field(default_factory=dict)
+    """By the name of another meaning, how to make this of that."""
+    is_many: bool = False
+    member: "Meaning | None" = None
+    """What a loop over `each` of these gives."""
+    is_counted: bool = False
+    """It holds counts, so two are joined by `+` and not by `|`."""
+
+
+def meanings_of(hint: Any) -> list[Meaning]:
+    """Those that a type hint allows."""
+    if isinstance(hint, Meaning):
+        return [hint]
+    return [meaning for each in get_args(hint) for meaning in meanings_of(each)]
+
 
 RANK: Final = Meaning(
     "a rank",

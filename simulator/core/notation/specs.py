@@ -1,11 +1,17 @@
-"""The `NAME:KEY=VALUE,KEY=VALUE` notation that strategies and rule sets share."""
+"""Command lines: the `NAME:KEY=VALUE` notation, and commands that we print for people to paste."""
 
+import os
 import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterable
 from itertools import pairwise
 
 from simulator.core.notation.errors import InputError, quoted
 
 _SETTING = re.compile(r'(?:=\s*"[^"]*"|[^,])+')
+_PLAIN_FOR_CMD = re.compile(r"[\w@+=:./\\-]+")
 
 
 def as_setting(value: str) -> str:
@@ -39,3 +45,20 @@ def split_spec(text: str) -> tuple[str, list[tuple[str, str]]]:
                 f"a list is written as {quoted(joined)}"
             )
     return name.strip(), [split_setting(part) for part in parts if part.strip()]
+
+
+def command_line(words: Iterable[str]) -> str:
+    return " ".join(map(_for_cmd if sys.platform == "win32" else shlex.quote, words))
+
+
+def _for_cmd(word: str) -> str:
+    """Only double quotes keep `&`, `<` and commas as text there, and none keep `%`."""
+    if _PLAIN_FOR_CMD.fullmatch(word):
+        return word
+    quoted = '"' + subprocess.list2cmdline([f" {word}"])[2:]  # The space forces the quotes.
+    return quoted.replace('\\"', '""', word.count('"')).replace("%", '"^%"')
+
+
+def own_command() -> str:
+    """What starts Upcard from the user's shell. `scripts/upcard` names itself."""
+    return os.environ.get("UPCARD_COMMAND") or "upcard"

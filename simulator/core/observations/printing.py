@@ -1,10 +1,14 @@
-"""A title and some labelled lines, for a terminal and for Jupyter."""
+"""Prints what a seat knows, and tells a game's events to a seat or to someone who sees all."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
-from simulator.core.contract.words import Line
+from simulator.core.contract.events import BACK, Event, Finished, Passage, Role, Unfinished
+from simulator.core.contract.game import Game
+from simulator.core.contract.words import Line, Voice, spaced
+from simulator.core.engine.base_table import NOBODY
+from simulator.core.notation.errors import ordinal
 
 _MOST_SHOWN = 12
 _RED_CARD = re.compile(r"\w+[♦♥]")
@@ -31,3 +35,46 @@ def as_html(title: str, lines: Sequence[Line]) -> str:
         for label, text in lines
     )
     return f"<p><b>{escape(title)}</b></p><table>{rows}</table>"
+
+
+def seen_by(story: Iterable[Passage], viewer: int | None) -> list[Passage]:
+    if viewer is None:
+        return list(story)
+    return [seen for passage in story if (seen := passage.seen_by(viewer))]
+
+
+def sentence(game: Game, passage: Passage, listener: int | None = None) -> str:
+    """A listener is `you`."""
+    if not passage.events:
+        return ""
+    first = passage.events[0]
+    say = Voice(first.seat, listener)
+    clauses = ", ".join(_clause(game, event, say) for event in passage.events)
+    text = clauses if first.seat == NOBODY else f"{say.name(first.seat).capitalize()} {clauses}"
+    return text if first.role is Role.HEADING else f"{text}."
+
+
+def transcript_line(game: Game, passage: Passage) -> str:
+    """With its number, and the cards that were held."""
+    text = sentence(game, passage)
+    if passage.events and passage.events[0].role is Role.MOVE:
+        text = f"{passage.number or '':>4}  {text}"
+    if passage.hand is None:
+        return text
+    return f"{text}   [{game.facets.text.HELD} {spaced(passage.hand)}]"
+
+
+def _clause(game: Game, event: Event, say: Voice) -> str:
+    if isinstance(event, Unfinished):
+        return "The game is unfinished"
+    if not isinstance(event, Finished):
+        return game.facets.text.clause(event, say)
+    if event.has_won or event.has_lost:
+        ending = say("win" if event.has_won else "lose")
+    else:
+        ending = f"{say('are')} {'equal ' if event.is_shared else ''}{ordinal(event.place)}"
+    return ", ".join([ending, *(f"{name} {value}" for name, value in event.figures.items())])
+
+
+def with_backs(known: Sequence[object], size: int) -> str:
+    return spaced([*known, *BACK * (size - len(known))])

@@ -11,13 +11,12 @@ from typing import Any, Final
 from simulator.core.contract.game import Game
 from simulator.core.engine import base_view
 from simulator.core.engine.policy_calls import Binding, Decider
-from simulator.core.jit.records import new
+from simulator.core.jit import new
 from simulator.core.notation.errors import InputError, match_name, normal_name
 from simulator.core.policies.catalog import catalog
-from simulator.core.policies.compile_errors import COUNTER, compile_error
 from simulator.core.policies.no_jit import as_python
 from simulator.core.policies.policy import Policy
-from simulator.core.policies.user_code import outside_uses, own_code, place
+from simulator.core.policies.user_code import COUNTER, compile_error, outside_uses, own_code, place
 from simulator.core.snapshot.copier import Copier
 from simulator.core.snapshot.read_only import Fields, plain
 

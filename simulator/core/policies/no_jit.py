@@ -12,8 +12,8 @@ from typing import Any
 
 from simulator.core.compiler.native import native
 from simulator.core.engine.policy_calls import Binding, Decider, ask
-from simulator.core.jit.records import new
-from simulator.core.notation.messages import notice, notice_once
+from simulator.core.jit import new
+from simulator.core.notation.errors import notice, notice_once
 from simulator.core.policies.user_code import raised_at
 from simulator.core.snapshot.copier import Copier, Snapshot
 from simulator.core.snapshot.origins import is_upcards
@@ -56,7 +56,7 @@ class Interpreted:
             Binding(self._function, params, address).install(self._compiled)
 
     def __call__(self, view: Any, params: Any) -> Any:
-        if self._snapshot.doubt and view._games_begun != self._game:
+        if self._snapshot.blind_spot and view._games_begun != self._game:
             # It may have changed its own copy of something that is not read-only.
             self._function = as_python(self._snapshot)
             self._game = view._games_begun

@@ -1,31 +1,34 @@
 """A policy, which is one function for one decision, and a strategy, which has one for each."""
 
+import hashlib
 import inspect
 import math
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
 from simulator.core.contract.game import Game
 from simulator.core.engine.policy_calls import Binding
-from simulator.core.jit.records import new
+from simulator.core.jit import new
 from simulator.core.notation.errors import InputError, about, quoted
 from simulator.core.notation.value_types import Flag, whole_number
-from simulator.core.policies.compile_errors import POLICY, compile_error
-from simulator.core.policies.named_files import NamedFile
 from simulator.core.policies.no_jit import Interpreted
 from simulator.core.policies.source_checks import source_fault
-from simulator.core.policies.user_code import raised_at
-from simulator.core.rules.keys import RuleSet
+from simulator.core.policies.user_code import POLICY, compile_error, raised_at
+from simulator.core.rules.schema import RuleSet
 from simulator.core.snapshot.copier import Copier, Snapshot
 from simulator.core.snapshot.origins import PACKAGE, home_of
 from simulator.core.snapshot.read_only import NO_ASSIGNING
 
+MOST_BYTES = 1 << 26
+_DIGITS_SHOWN = 12
 Params = Any
 """The type of a policy's second argument, which has an attribute for each parameter."""
 
@@ -36,13 +39,63 @@ _latest: WeakKeyDictionary["Policy", "Policy"] = WeakKeyDictionary()
 """By policy of the catalog, its latest frozen form."""
 
 
+@dataclass(frozen=True)
+class NamedFile:
+    digest: str
+    path: str = field(compare=False)
+    content: bytes = field(default=b"", compare=False, repr=False)
+    """It travels with the strategy to any worker. A stored run keeps only the other two."""
+
+    def __str__(self) -> str:
+        return f"the file whose SHA-256 begins {self.digest[:_DIGITS_SHOWN]}"
+
+    @classmethod
+    def of(cls, content: bytes, path: str = "") -> "NamedFile":
+        return cls(hashlib.sha256(content).hexdigest(), path, content)
+
+
+_in_use: WeakValueDictionary[str, NamedFile] = WeakValueDictionary()
+
+
+def read_named_file(typed: str, within: str, way_out: str) -> NamedFile:
+    """`typed` is the file, or a folder that has it under the name `within`."""
+    try:
+        path = Path(os.path.expanduser(typed.strip('"'))).absolute()  # noqa: PTH111 (this never raises)
+        path = path / within if path.is_dir() else path
+        if not path.is_file():
+            raise InputError(f"there is no {within} there; {way_out}")
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"the file is over {MOST_BYTES >> 20} MB; {way_out}")
+        file = NamedFile.of(path.read_bytes(), str(path))
+    except OSError as error:
+        raise InputError(f"{error.strerror}; {way_out}") from None
+    _in_use[file.digest] = file
+    return file
+
+
+def find_again(stored: NamedFile, elsewhere: str) -> NamedFile:
+    """The file that a stored run played with: in use already, where it was, or `elsewhere`."""
+    if file := _in_use.get(stored.digest):
+        return file
+    for place in (stored.path, elsewhere):
+        try:
+            file = read_named_file(place, Path(stored.path).name, "")
+        except InputError:
+            continue
+        if file.digest == stored.digest:
+            return file
+    raise InputError(
+        f"the run played with {stored.path}, which has changed or gone since; put it back as it was"
+    )
+
+
 class Identity(NamedTuple):
     digest: str
-    doubt: str
+    blind_spot: str
     """Why the digest does not cover all that the policy can reach, if it does not."""
 
     @classmethod
-    def doubting(cls, digest: str, thing: str) -> "Identity":
+    def with_blind_spot(cls, digest: str, thing: str) -> "Identity":
         return cls(digest, thing and f"it uses {thing}, in which an edit could go unnoticed")
 
 
@@ -90,7 +143,7 @@ class Setting(NamedTuple):
     rules: RuleSet
     players: int
     jit: bool
-    minds: dict[int, Any] | None = None
+    memories: dict[int, Any] | None = None
     """Where a table's Python policies keep their memories, by seat. Rollouts have no such place."""
 
 
@@ -147,7 +200,7 @@ class Policy:
         with about(f"{self.kind.noun} {self.name}"):
             snapshot = copier.snapshot(self.function)
         latest = _latest.get(self)
-        if snapshot.doubt or not latest or latest.identity() != (snapshot.digest, ""):
+        if snapshot.blind_spot or not latest or latest.identity() != (snapshot.digest, ""):
             fault = source_fault(self.function, copier.originals, game.view, self.params)
             fault = fault and f"{self.kind.noun} {self.name}, {fault}"
             _latest[self] = replace(
@@ -157,7 +210,7 @@ class Policy:
 
     def identity(self) -> Identity:
         snapshot = self.snapshot or Copier().snapshot(self.function)
-        return Identity.doubting(snapshot.digest, snapshot.doubt)
+        return Identity.with_blind_spot(snapshot.digest, snapshot.blind_spot)
 
     def own_modules(self) -> frozenset[str]:
         """Those that a worker may lack, whose code must travel with the policy."""

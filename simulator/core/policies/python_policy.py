@@ -1,23 +1,104 @@
-"""A policy that stays plain Python, while the engine and the other seats stay compiled."""
+"""A policy that stays plain Python, and the relay by which the compiled engine asks it."""
 
 import dis
 import inspect
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from types import FrameType, SimpleNamespace
+from typing import Any
 
+import numpy as np
+
+from simulator.core.compiler.native import bound_kernel
 from simulator.core.contract.game import Game
-from simulator.core.contract.values import Frozen
-from simulator.core.engine.policy_calls import Binding
+from simulator.core.contract.values import Action, Frozen
+from simulator.core.engine.base_view import keep_own_private
+from simulator.core.engine.policy_calls import Binding, call_python
+from simulator.core.jit import copy_record, dtype_of, kernel, new
 from simulator.core.notation.errors import InputError
-from simulator.core.observations.observation import Observation
-from simulator.core.observations.observer import Observer
-from simulator.core.observations.relay import BadAnswerError, relay_to
+from simulator.core.observations.answers import action_number, refusal
+from simulator.core.observations.observation import (
+    Observation,
+    Observer,
+    SeatMemory,
+    prompt_layout,
+    prompt_writer,
+    read_prompt,
+    reader,
+)
 from simulator.core.policies.policy import Choice, Identity, Policy, Setting
 from simulator.core.policies.user_code import defined_at, place
-from simulator.core.snapshot.bytecode import line_of
 from simulator.core.snapshot.fingerprint import fingerprint, is_users
+from simulator.core.snapshot.origins import line_of
+
+
+class BadAnswerError(Exception):
+    """What a Python policy returned cannot be put to the engine."""
+
+
+@cache
+def _layout(game: Game) -> Any:
+    return prompt_layout(game, callback=int)
+
+
+@cache
+def _relay(game: Game) -> Callable[[Any, Any], int]:
+    write_choices = prompt_writer(game)
+
+    @kernel
+    def relay(view: Any, prompt: Any) -> int:
+        copy_record(prompt.seen, view)
+        keep_own_private(prompt.seen)
+        prompt.seat = view.seat
+        write_choices(prompt, prompt.seen)
+        answer = call_python(prompt.callback)
+        copy_record(view._private[view.seat], prompt.seen._private[view.seat])
+        return answer
+
+    return relay
+
+
+def relay_to(
+    choose: Callable[[Any, Any], Any],
+    params: object,
+    observer: Observer,
+    decision: str,
+    memories: dict[int, SeatMemory],
+) -> Binding:
+    """`memories`, by seat, is shared by all the Python policies of one table."""
+    game, layout = observer.game, dtype_of(_layout(observer.game))
+    prompt = bytearray(layout.itemsize)
+    record, asked = np.frombuffer(prompt, layout)[0], observer.asked
+    games_begun = reader(game.view, "_games_begun")
+
+    def answer() -> int:
+        seen, seat = asked(prompt), read_prompt(prompt)[0]
+        own, (begun,) = seen.__dict__, games_begun(seen._data)
+        memory = memories.get(seat)
+        if memory is None or memory.game not in (begun, None):
+            memory = memories[seat] = SeatMemory(begun)
+        own["_memory"] = memory
+        action = choose(seen, params)
+        if "view" in own:  # Helpers may have drawn random numbers, or kept notes.
+            record["seen"]["_private"][seat] = seen.view["_private"][seat]
+        if type(action) is Action and action.decision == decision:
+            return action
+        return _number(seen, action)
+
+    record.decision, record.callback = observer.decisions.index(decision), id(answer)
+    return bound_kernel(_relay(game), new(game.view), record, observer.jit, answer)
+
+
+def _number(seen: Any, answer: object) -> int:
+    try:
+        if isinstance(answer, Action):
+            raise refusal(seen, answer)
+        return action_number(seen, answer)
+    except InputError as error:
+        raise BadAnswerError(error) from None
 
 
 class Params(Frozen, SimpleNamespace):
@@ -57,20 +138,20 @@ class PythonPolicy(Policy):
 
     def identity(self) -> Identity:
         found = fingerprint(self.function)
-        return Identity.doubting(found.digest, found.doubt)
+        return Identity.with_blind_spot(found.digest, found.blind_spot)
 
     def own_modules(self) -> frozenset[str]:
         return fingerprint(self.function).own_modules
 
     def bind(self, choice: Choice, setting: Setting) -> Binding:
-        if setting.minds is None:
+        if setting.memories is None:
             raise InputError(
                 f"{self.decision} policy {self.name} is plain Python, which is too slow to play "
                 "rollouts; name a compiled strategy for them"
             )
         observer = Observer(setting.game, setting.rules, setting.jit)
         params = Params(**choice.values)
-        return relay_to(self.function, params, observer, self.decision, setting.minds)
+        return relay_to(self.function, params, observer, self.decision, setting.memories)
 
     def deed(self, error: BaseException) -> str:
         if isinstance(error, BadAnswerError):

@@ -13,11 +13,11 @@ from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any, get_type_hints
 
-from simulator.core.jit.primitives import each
+from simulator.core.jit import each
 from simulator.core.notation import ranks
-from simulator.core.notation.meanings import Meaning, meanings_of
+from simulator.core.notation.ranks import Meaning, meanings_of
 from simulator.core.policies.user_code import syntax_tree, usage
-from simulator.core.snapshot.bytecode import closure_of
+from simulator.core.snapshot.origins import closure_of
 
 Slip = tuple[int, str]
 """A line, and what is wrong there."""

@@ -10,10 +10,9 @@ import numpy as np
 from simulator.core.compiler.native import bound_kernel
 from simulator.core.contract.game import Game
 from simulator.core.engine.base_table import IllegalActionError
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import new
+from simulator.core.jit import kernel, new
 from simulator.core.policies.policy import Policy, Setting, Strategy
-from simulator.core.rules.keys import RuleSet
+from simulator.core.rules.schema import RuleSet
 
 
 class Fault(NamedTuple):
@@ -107,7 +106,7 @@ class Seating:
 
 def position_at(game: Game, rules: RuleSet, table: Any) -> str:
     """`as seat 1 saw it:`, and then some lines of what the seat that is asked has before it."""
-    from simulator.core.observations.observer import Observer
+    from simulator.core.observations.observation import Observer
     from simulator.core.observations.printing import as_text
 
     table = np.frombuffer(bytearray(table.tobytes()), table.dtype)[0]

@@ -13,15 +13,15 @@ from typing import Any, get_type_hints
 from simulator.core.notation.errors import suggestion
 from simulator.core.policies.rank_card_check import NOT_TEXT, Slip, mix_ups
 from simulator.core.policies.user_code import outside_uses, place, usage
-from simulator.core.snapshot.bytecode import (
+from simulator.core.snapshot.origins import (
     MISSING,
     Use,
     closure_of,
+    home_of,
     instructions,
     line_of,
     reads_attribute,
 )
-from simulator.core.snapshot.origins import home_of
 from simulator.core.snapshot.read_only import NO_ASSIGNING
 
 _UNSEEDED = ("random", "numpy.random", "secrets")

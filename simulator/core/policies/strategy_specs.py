@@ -7,8 +7,7 @@ from typing import cast
 from simulator.core.contract.game import Game
 from simulator.core.notation.errors import InputError, match_name, normal_name, quoted, suggestion
 from simulator.core.notation.specs import split_spec
-from simulator.core.policies.catalog import catalog
-from simulator.core.policies.plugins import plugin_with_function
+from simulator.core.policies.catalog import catalog, plugin_with_function
 from simulator.core.policies.policy import Choice, Param, Policy, Strategy, parse_param
 
 RECALL = Param(1.0, low=0.0, high=1.0)

@@ -2,7 +2,7 @@
 
 Only the snapshot is compiled, interpreted or sent to workers, so what runs is what was hashed.
 The hash vouches for the kinds of value that `Copier.value` lists. Anything else is copied as well
-as may be, and leaves a doubt: such a policy is compiled afresh each time, and resumes no run.
+as may be, and is a blind spot: such a policy is compiled afresh each time, and resumes no run.
 """
 
 import copy
@@ -29,9 +29,10 @@ from typing import Any
 import numpy as np
 
 from simulator.core.notation.errors import InputError
-from simulator.core.snapshot.bytecode import MISSING, Use, meaning_of, uses
 from simulator.core.snapshot.origins import (
+    MISSING,
     Declared,
+    Use,
     declared,
     home_of,
     is_installed,
@@ -39,7 +40,9 @@ from simulator.core.snapshot.origins import (
     is_pure,
     is_upcards,
     library_name,
+    meaning_of,
     undecorated,
+    uses,
 )
 from simulator.core.snapshot.read_only import Elementwise, Namespace, Typed, refuse_change
 
@@ -55,14 +58,14 @@ _HOME = "snapshot"  # the module that copies claim to be from
 class Snapshot:
     function: FunctionType
     digest: str
-    doubt: str
+    blind_spot: str
     """What the digest cannot vouch for, as in `MODEL, which is a Pipeline`; or nothing."""
 
     kernel_modules: frozenset[str]
     """Upcard's code is in the digest by name alone, so that it is free to change. It lies here."""
 
     foreign_modules: frozenset[str]
-    """Where the classes of the values in doubt were defined."""
+    """Where the classes of the values of a blind spot were defined."""
 
 
 class Copier:
@@ -73,7 +76,7 @@ class Copier:
         """The plain functions that were copied, in order."""
 
         self._hash = hashlib.sha256()
-        self._doubt = self._name = ""
+        self._blind_spot = self._name = ""
         self._within_doubt = 0
         self._kernel_modules: set[str] = set()
         self._foreign_modules: set[str] = set()
@@ -83,7 +86,7 @@ class Copier:
     def snapshot(self, function: Any) -> Snapshot:
         twin, digest = self.function(function), self._hash.hexdigest()[:_DIGITS]
         modules = map(frozenset, (self._kernel_modules, self._foreign_modules))
-        return Snapshot(twin, digest, self._doubt, *modules)
+        return Snapshot(twin, digest, self._blind_spot, *modules)
 
     def borrowed(self, value: Any) -> Any:
         """What stands for a function or a class of Upcard's or of a library's."""
@@ -131,7 +134,9 @@ class Copier:
             return self.borrowed(value)
         if name := library_name(value):
             self._note(name)
-            self._doubt = self._doubt or ("" if is_pure(name) else name.removeprefix("builtins."))
+            self._blind_spot = self._blind_spot or (
+                "" if is_pure(name) else name.removeprefix("builtins.")
+            )
             return self.borrowed(value)
         if _is_users_function(value):
             return self.function(value)
@@ -166,7 +171,7 @@ class Copier:
     def function(self, function: Any) -> Any:
         code = function.__code__
         self._note("function", meaning_of(code))
-        self.originals += [function] * (not self._within_doubt)
+        self.originals += [] if self._within_doubt else [function]
         cells = tuple(CellType() for _ in code.co_freevars)
         defaults, named = self.value((function.__defaults__, function.__kwdefaults__))
         twin = FunctionType(code, {"__name__": _HOME}, function.__name__, defaults, cells)
@@ -231,7 +236,7 @@ class Copier:
 
     def _in_doubt(self, value: Any) -> Any:
         kind = "class" if isinstance(value, type) else type(value).__name__
-        self._doubt = self._doubt or f"{self._name} (of type {kind})"
+        self._blind_spot = self._blind_spot or f"{self._name} (of type {kind})"
         self._note("unknown", kind)
         self._within_doubt += 1
         try:

@@ -20,14 +20,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.core.snapshot.bytecode import MISSING, instructions, meaning_of, uses
 from simulator.core.snapshot.origins import (
+    MISSING,
     PACKAGE,
     declared,
     home_of,
+    instructions,
     is_installed,
     is_pure,
+    meaning_of,
     undecorated,
+    uses,
 )
 
 _DIGITS = 32
@@ -47,7 +50,7 @@ _MADE_FOR_A_CLASS = ("_abc_", "__dataclass_", "__slotnames__", "__annotations__"
 
 class Fingerprint(NamedTuple):
     digest: str
-    doubt: str
+    blind_spot: str
     """What the digest cannot vouch for, as in `pathlib.Path`; or nothing."""
 
     parts: dict[str, str]
@@ -61,20 +64,20 @@ class Fingerprint(NamedTuple):
 
 
 def fingerprint(function: Any) -> Fingerprint:
-    parts, doubts, modules = {}, _imports(function), {home_of(function)}
+    parts, blind_spots, modules = {}, _imports(function), {home_of(function)}
     may_stray = _makes_sets(function)
     for name, value in [("its code", _code_of(function)), *dict(_outside(function)).items()]:
         hasher = _Hasher()
         try:
             hasher.dump(value)
         except Exception:  # Any object may refuse to be pickled, in its own way.
-            hasher.doubts.append(f"{name} (of type {type(value).__name__})")
+            hasher.blind_spots.append(f"{name} (of type {type(value).__name__})")
         parts[name] = hasher.hash.hexdigest()
-        doubts, modules = doubts + hasher.doubts, modules | hasher.own_modules
+        blind_spots, modules = blind_spots + hasher.blind_spots, modules | hasher.own_modules
         may_stray |= hasher.may_stray
     digest = hashlib.sha256(repr(parts).encode()).hexdigest()[:_DIGITS]
-    may_stray |= any(each.partition(".")[0] not in _WRITERS for each in doubts)
-    return Fingerprint(digest, next(iter(doubts), ""), parts, frozenset(modules), may_stray)
+    may_stray |= any(each.partition(".")[0] not in _WRITERS for each in blind_spots)
+    return Fingerprint(digest, next(iter(blind_spots), ""), parts, frozenset(modules), may_stray)
 
 
 def is_users(module: str) -> bool:
@@ -107,7 +110,7 @@ class _Hasher(pickle.Pickler):
 
     def __init__(self) -> None:
         self.hash = hashlib.sha256()
-        self.doubts: list[str] = []
+        self.blind_spots: list[str] = []
         self.own_modules: set[str] = set()
         self.may_stray = False
         super().__init__(SimpleNamespace(write=self.hash.update), pickle.DEFAULT_PROTOCOL)
@@ -150,7 +153,7 @@ class _Hasher(pickle.Pickler):
     def _users(self, code: Any) -> Any:
         self.own_modules.add(home_of(code))
         if isinstance(code, FunctionType):
-            self.doubts += _imports(code)
+            self.blind_spots += _imports(code)
             self.may_stray |= _makes_sets(code)
             return _holding(*_code_of(code), *_outside(code))
         members = [
@@ -167,7 +170,7 @@ class _Hasher(pickle.Pickler):
         is_closed = is_pure(f"{package}.{name}") or package in _SELF_CONTAINED
         is_whole = isinstance(code, ModuleType) and package != PACKAGE
         if is_whole or not is_closed or (package != PACKAGE and name.startswith(_READERS)):
-            self.doubts.append(f"{package}.{name}".removeprefix("builtins."))
+            self.blind_spots.append(f"{package}.{name}".removeprefix("builtins."))
         version = "" if package == PACKAGE else getattr(sys.modules.get(package), "__version__", "")
         cells = getattr(code, "__closure__", None) or ()
         wrapped = [cell.cell_contents for cell in cells if _is_users_function(cell.cell_contents)]

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from simulator.core.jit.primitives import as_word
+from simulator.core.jit import as_word
 from simulator.core.snapshot.origins import Declared
 
 NO_ASSIGNING = "a policy may not assign to that; keep numbers with set_note()"

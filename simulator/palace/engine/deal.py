@@ -2,7 +2,7 @@
 
 from simulator.core.engine.base_table import NOBODY
 from simulator.core.engine.random_streams import Stream, shuffle_into
-from simulator.core.jit.kernel import kernel
+from simulator.core.jit import kernel
 from simulator.core.notation.ranks import JOKER
 from simulator.palace.engine.pile import (
     add_to_pile,
@@ -12,13 +12,13 @@ from simulator.palace.engine.pile import (
     close_streaks,
     cut_stock,
     draw_card,
+    see_taken,
 )
-from simulator.palace.engine.seen_cards import see_taken
 from simulator.palace.engine.turns import begin_turn
 from simulator.palace.model.cards import Cards, cards_of, just, less, lowest, without
-from simulator.palace.model.deal_keys import START_FACE_UP, START_FIRST_SEAT, START_TABLE
-from simulator.palace.model.rule_tables import Rules
-from simulator.palace.model.state import SWAP, Seat, State
+from simulator.palace.model.rule_keys import START_FACE_UP, START_FIRST_SEAT, START_TABLE
+from simulator.palace.model.rule_schema import Rules
+from simulator.palace.model.state import SWAP, SeatState, State
 
 _AFTER_EVERY_CARD = 4 * (JOKER + 1)
 
@@ -34,7 +34,7 @@ def deal(state: State, rules: Rules, stream: Stream) -> None:
 
 
 @kernel
-def _deal_to(state: State, rules: Rules, seat: Seat) -> None:
+def _deal_to(state: State, rules: Rules, seat: SeatState) -> None:
     hand = face_up = 0
     for index in range(max(rules.face_down, rules.face_up)):
         if index < rules.face_down:
@@ -117,7 +117,7 @@ def _swap(state: State, index: int) -> None:
 
 
 @kernel
-def _claim_to_start(rules: Rules, seat: Seat, dealt_face_up: Cards) -> int:
+def _claim_to_start(rules: Rules, seat: SeatState, dealt_face_up: Cards) -> int:
     """The lowest claim leads. At equal rank, a card dealt face up beats one in hand."""
     if rules.start == START_FIRST_SEAT:
         return 0

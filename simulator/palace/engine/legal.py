@@ -1,8 +1,7 @@
 """What the seat that is asked may do."""
 
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import rarely
+from simulator.core.jit import kernel, rarely
 from simulator.core.notation.ranks import JOKER
 from simulator.palace.model.actions import (
     CANNOT_PLAY,
@@ -32,14 +31,14 @@ from simulator.palace.model.cards import (
     size,
 )
 from simulator.palace.model.rule_keys import CHANCE_IF_STUCK, NO_CHANCE, STAY, TAKE_RANK
-from simulator.palace.model.rule_tables import Rules
+from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.state import (
     GIFT,
     NAME,
     PLAY,
     SWAP,
     VICTIM,
-    Seat,
+    SeatState,
     State,
     cards_held,
     open_cards,
@@ -47,7 +46,7 @@ from simulator.palace.model.state import (
 
 
 @kernel(inline=True)
-def barred_finish(state: State, rules: Rules, seat: Seat, rank: int, number: int) -> bool:
+def barred_finish(state: State, rules: Rules, seat: SeatState, rank: int, number: int) -> bool:
     """Whether playing these cards would take a seat out on a rank that it may not go out on."""
     if not has(rules.no_finish_on, rank):
         return False
@@ -55,7 +54,7 @@ def barred_finish(state: State, rules: Rules, seat: Seat, rank: int, number: int
 
 
 @kernel(inline=True)
-def playable_cards(state: State, rules: Rules, seat: Seat) -> Cards:
+def playable_cards(state: State, rules: Rules, seat: SeatState) -> Cards:
     """The most of each rank that a seat may play in its turn."""
     playable = open_cards(seat) & state.allowed
     if rarely(playable & rules.limited):
@@ -64,7 +63,7 @@ def playable_cards(state: State, rules: Rules, seat: Seat) -> Cards:
 
 
 @kernel(inline=True)
-def _within_limits(state: State, rules: Rules, seat: Seat, playable: Cards) -> Cards:
+def _within_limits(state: State, rules: Rules, seat: SeatState, playable: Cards) -> Cards:
     rank = lowest(playable)
     if seat.hand == 0:
         playable = face_up_at_once(rules, playable)
@@ -82,7 +81,7 @@ def face_up_at_once(rules: Rules, face_up: Cards) -> Cards:
 
 
 @kernel
-def may_pick_up(state: State, rules: Rules, seat: Seat) -> bool:
+def may_pick_up(state: State, rules: Rules, seat: SeatState) -> bool:
     if rarely(rules.voluntary_pickup):
         return state.pile != 0
     return state.playable == 0 and state.pile != 0 and open_cards(seat) != 0
@@ -102,18 +101,18 @@ def may_pass(state: State, rules: Rules) -> bool:
 
 
 @kernel
-def must_give_up_a_card(rules: Rules, seat: Seat) -> bool:
+def must_give_up_a_card(rules: Rules, seat: SeatState) -> bool:
     """Whether a face-up card would go with the pile."""
     return rules.failed_face_up != STAY and seat.hand == 0 and seat.face_up != 0
 
 
 @kernel
-def _plain_pick_up(rules: Rules, seat: Seat) -> int:
+def _plain_pick_up(rules: Rules, seat: SeatState) -> int:
     return pick_up_with(lowest(seat.face_up)) if must_give_up_a_card(rules, seat) else PICK_UP
 
 
 @kernel(inline=True)
-def _when_unable(state: State, rules: Rules, seat: Seat) -> int:
+def _when_unable(state: State, rules: Rules, seat: SeatState) -> int:
     if open_cards(seat) == 0:
         return FLIP
     return PASS if state.pile == 0 or may_pass(state, rules) else _plain_pick_up(rules, seat)
@@ -215,7 +214,7 @@ def _accepted_without_playing(state: State, rules: Rules, action: int) -> int:
 
 
 @kernel
-def _is_swap(rules: Rules, seat: Seat, face_up: Cards) -> bool:
+def _is_swap(rules: Rules, seat: SeatState, face_up: Cards) -> bool:
     if face_up == seat.face_up:
         return True
     if face_up & ~ALL_RANKS or size(face_up) != rules.face_up:

@@ -1,11 +1,8 @@
 """The one state machine of Palace: `apply_action` takes a game to its next question."""
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import rarely, usually
+from simulator.core.jit import kernel, rarely, usually
 from simulator.palace.engine.deal import choose_swap
-from simulator.palace.engine.gifts import ask_victim, give_pile, is_gift
 from simulator.palace.engine.legal import barred_finish
-from simulator.palace.engine.offers import offer, offer_again, offer_out_of_turn
 from simulator.palace.engine.pile import (
     add_to_pile,
     burn_pile,
@@ -16,6 +13,14 @@ from simulator.palace.engine.pile import (
     refill_hand,
     remove_cards,
     take_pile,
+)
+from simulator.palace.engine.special_plays import (
+    ask_victim,
+    give_pile,
+    is_gift,
+    offer,
+    offer_again,
+    offer_out_of_turn,
 )
 from simulator.palace.engine.turns import begin_turn, ends_game, next_in, next_turn, put_question
 from simulator.palace.model.actions import (
@@ -31,7 +36,7 @@ from simulator.palace.model.actions import (
 )
 from simulator.palace.model.cards import NO_RANK, cards_of, count, has
 from simulator.palace.model.rule_keys import NEXT_LEADS, PREVIOUS_LEADS, SAME_LEADS
-from simulator.palace.model.rule_tables import Rules
+from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.state import GIFT, MATCH, NAME, ORDER, PLAY, SWAP, VICTIM, State
 
 

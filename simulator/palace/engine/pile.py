@@ -1,12 +1,83 @@
-"""Cards on the move between the stock, the hands and the pile."""
+"""Cards on the move between the stock, the hands and the pile, and who knows where they went."""
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import rarely
-from simulator.palace.engine.seen_cards import see_played, see_taken
-from simulator.palace.model.cards import ALL_RANKS, FOUR, NO_RANK, Cards, cards_of, has, just, size
+from simulator.core.engine.random_streams import RECALL, start_stream, uniform
+from simulator.core.jit import kernel, lowest_bit, rarely
+from simulator.palace.model.cards import (
+    ALL_RANKS,
+    FOUR,
+    NO_RANK,
+    Cards,
+    cards_of,
+    count,
+    has,
+    just,
+    lowest,
+    size,
+)
 from simulator.palace.model.rule_keys import FOUR_IN_ONE_PLAY, NO_FOURS
-from simulator.palace.model.rule_tables import Rules
-from simulator.palace.model.state import Seat, State
+from simulator.palace.model.rule_schema import Rules
+from simulator.palace.model.state import Memories, SeatState, State
+
+
+@kernel
+def reset_memory(memories: Memories, key: int, seat: int, recall: float, players: int) -> None:
+    memories.forgetful &= ~(1 << seat)
+    if recall < 1:
+        memories.forgetful |= 1 << seat
+        memories.recall[seat] = recall
+        start_stream(memories.streams[seat], key, RECALL, seat)
+        for holder in range(players):
+            memories.known[seat][holder] = 0
+
+
+@kernel
+def known_to(state: State, observer: int, holder: int) -> Cards:
+    if state.memories.forgetful >> observer & 1:
+        return state.memories.known[observer][holder]
+    return state.seats[holder].seen
+
+
+@kernel
+def see_taken(state: State, holder: int, cards: Cards) -> None:
+    state.seats[holder].seen += cards
+    if rarely(state.memories.forgetful):
+        _remember_some(state.memories, holder, cards)
+
+
+@kernel(inline=True)
+def see_played(state: State, holder: int, rank: int, number: int) -> None:
+    seat = state.seats[holder]
+    seat.seen = _after_playing(seat.seen, rank, number)
+    if rarely(state.memories.forgetful):
+        _strike_off(state.memories, holder, rank, number)
+
+
+@kernel
+def _after_playing(known: Cards, rank: int, number: int) -> Cards:
+    return known - cards_of(rank, min(number, count(known, rank)))
+
+
+@kernel(inline=True)
+def _remember_some(memories: Memories, holder: int, cards: Cards) -> None:
+    observers = memories.forgetful & ~(1 << holder)
+    while observers:
+        observer = lowest_bit(observers)
+        observers &= observers - 1
+        left = cards
+        while left:
+            card = cards_of(lowest(left), 1)
+            left -= card
+            if uniform(memories.streams[observer]) < memories.recall[observer]:
+                memories.known[observer][holder] += card
+
+
+@kernel
+def _strike_off(memories: Memories, holder: int, rank: int, number: int) -> None:
+    observers = memories.forgetful
+    while observers:
+        known = memories.known[lowest_bit(observers)]
+        known[holder] = _after_playing(known[holder], rank, number)
+        observers &= observers - 1
 
 
 @kernel
@@ -29,13 +100,13 @@ def cut_stock(state: State, kept: int) -> None:
 
 
 @kernel
-def flip_card(seat: Seat) -> int:
+def flip_card(seat: SeatState) -> int:
     seat.face_down_size -= 1
     return int(seat.face_down[seat.face_down_size])
 
 
 @kernel
-def refill_hand(state: State, rules: Rules, seat: Seat) -> Cards:
+def refill_hand(state: State, rules: Rules, seat: SeatState) -> Cards:
     """Draw back up while the stock lasts, and return what was drawn."""
     if state.stock_size == 0:
         return 0

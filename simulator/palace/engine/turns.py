@@ -1,11 +1,10 @@
 """Who acts next: passing the turn, and going out."""
 
 from simulator.core.engine.base_table import NOBODY
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import highest_bit, lowest_bit, rarely, usually
+from simulator.core.jit import highest_bit, kernel, lowest_bit, rarely, usually
 from simulator.palace.engine.legal import playable_cards
 from simulator.palace.engine.pile import take_face_up
-from simulator.palace.model.rule_tables import Rules
+from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.state import OVER, PLAY, State, cards_held, is_out
 
 

@@ -1,13 +1,12 @@
 """Shows the game to a seat, by filling in its view."""
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import rarely
+from simulator.core.jit import kernel, rarely
 from simulator.palace.engine.legal import may_pass, may_pick_up, may_take_a_chance
-from simulator.palace.engine.seen_cards import known_to
+from simulator.palace.engine.pile import known_to
 from simulator.palace.model.cards import cards_of
-from simulator.palace.model.rule_tables import Rules
+from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.state import COMPLETE, MATCH, PLAY, State, open_cards
-from simulator.palace.view.record import View
+from simulator.palace.view.table_queries import View
 
 
 def write_view_rules(view: View, rules: Rules) -> None:

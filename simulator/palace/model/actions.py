@@ -8,8 +8,7 @@ other actions are a rank, an order or a seat as they are.
 from typing import Final
 
 from simulator.core.engine.base_table import IMPOSSIBLE
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import rarely
+from simulator.core.jit import kernel, rarely
 from simulator.core.notation.ranks import Rank
 from simulator.palace.model.cards import NO_RANK
 

@@ -11,16 +11,15 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated, Final
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import (
+from simulator.core.jit import (
     bit_count,
     highest_bit,
+    kernel,
     lowest_bit,
     unsigned_shift,
     wrapping_multiply,
 )
-from simulator.core.notation.meanings import Meaning
-from simulator.core.notation.ranks import JOKER, RANKS, Rank, rank_name
+from simulator.core.notation.ranks import JOKER, RANKS, Meaning, Rank, rank_name
 
 Cards = Annotated[
     int, Meaning("cards", {"a rank": "cards_of(rank, number)"}, is_many=True, is_counted=True)

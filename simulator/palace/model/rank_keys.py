@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from simulator.core.jit.records import Record
+from simulator.core.jit import Record
 from simulator.core.notation.ranks import JOKER, RANKS, parse_rank, rank_name
 from simulator.core.notation.value_types import Flag, OneOf, Ranks
-from simulator.core.rules.keys import RuleSet, key
 from simulator.core.rules.rank_tables import RanksOn, ranks_on
+from simulator.core.rules.schema import RuleSet, key
 from simulator.palace.model.cards import RankSet, rank_set
 
 GIVE_TO_NEXT, GIVE_TO_CHOSEN = range(2)
@@ -135,7 +135,7 @@ def _only_on(rules: RuleSet) -> str:
     for rank in sorted(pack.intersection(table)):
         if rank in wilds or not is_plain_order or actual[rank] - closed != usual[rank] - closed:
             beneath = [*map(_word, sorted(actual[rank])), "an empty pile"]
-            beneath += ["a reset"] * bool(_resets(rules))
+            beneath += ["a reset"] if _resets(rules) else []
             sentences.append(_sentence({rank}, f"go only on {_joined(beneath, 'or')}"))
     return " ".join(sentences)
 
@@ -157,7 +157,8 @@ class RankKeys(Record):
         "burn the pile: it leaves the game, and you lead",
         also_called=("clear", "bomb", "blow up", "nuke", "kill", "flush", "explode", "wipe"))
     reset: RankSet = ranks_key([2], "Wild ranks that anything may follow.", _effect("reset"),
-        lambda rules: "let anything follow" + ", and you play again" * rules["reset_plays_again"],
+        lambda rules: "let anything follow"
+        + (", and you play again" if rules["reset_plays_again"] else ""),
         _resets, also_called=("restart", "start over", "deuces"))
     reset_plays_again: bool = key(True, Flag(), "Whoever plays a reset plays again.",
         needs="reset", also_called=("two plays again", "again after two", "again after reset"))
@@ -183,7 +184,7 @@ class RankKeys(Record):
         also_called=("higher or lower", "up or down", "high low", "hi lo", "over under"))
     lower_blocks: RankSet = ranks_key([], "Wild ranks that may not be played when play goes lower.",
         _blocked, lambda rules: f"may not go on {listed(_lowering(rules), 'or')}"
-        + " when play goes down" * bool(rules["choose_order"]),
+        + (" when play goes down" if rules["choose_order"] else ""),
         lambda rules: _blocked(rules) if _lowering(rules) else set(),
         also_called=("blocked", "seven blocks", "no ten on seven"))
     skip: RankSet = ranks_key([], "Ranks that make the next player miss a turn.", _effect("skip"),

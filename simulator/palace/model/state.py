@@ -4,10 +4,9 @@ from typing import Final
 
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.engine.random_streams import Stream
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import Int8, Record, array
+from simulator.core.jit import Int8, Record, array, kernel
 from simulator.palace.model.cards import MAX_CARDS, Cards, RankSet, size
-from simulator.palace.model.deal_keys import MAX_TABLE_SIZE
+from simulator.palace.model.rule_keys import MAX_TABLE_SIZE
 
 # What the game is waiting for.
 SWAP: Final = 0
@@ -21,7 +20,7 @@ GIFT: Final = 7  # whether the victim answers
 OVER: Final = 8
 
 
-class Seat(Record):
+class SeatState(Record):
     hand: Cards
     face_up: Cards
     seen: Cards  # the part of the hand that a perfect memory knows of
@@ -33,7 +32,7 @@ class Seat(Record):
 
 
 class Memories(Record):
-    """What the seats with imperfect recall know. The others go by `Seat.seen`."""
+    """What the seats with imperfect recall know. The others go by `SeatState.seen`."""
 
     forgetful: int  # one bit a seat
     recall: list[float] = array(MAX_SEATS)
@@ -72,7 +71,7 @@ class State(Record):
     reached_table: bool  # whether anyone has yet played out their hand
     trailing: int  # who then held the most cards, or NOBODY on a tie
 
-    seats: list[Seat] = array(MAX_SEATS)
+    seats: list[SeatState] = array(MAX_SEATS)
     stock: list[Int8] = array(MAX_CARDS)  # drawn from the end
     set_aside: Cards
     swaps: list[Cards] = array(MAX_SEATS)  # chosen, but hidden until everyone has chosen
@@ -86,19 +85,19 @@ def decision_of(phase: int) -> int:
 
 
 @kernel
-def open_cards(seat: Seat) -> Cards:
+def open_cards(seat: SeatState) -> Cards:
     """The cards that a seat plays from: the hand or, once that is empty, the face-up ones."""
     hand, face_up = seat.hand, seat.face_up  # Read both first, and the choice needs no branch.
     return hand if hand else face_up
 
 
 @kernel
-def cards_held(seat: Seat) -> int:
+def cards_held(seat: SeatState) -> int:
     return seat.hand_size + size(seat.face_up) + seat.face_down_size
 
 
 @kernel
-def is_out(seat: Seat) -> bool:
+def is_out(seat: SeatState) -> bool:
     return (seat.hand | seat.face_up | seat.face_down_size) == 0
 
 

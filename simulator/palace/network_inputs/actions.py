@@ -12,8 +12,8 @@ from simulator.core.contract.network import (
     see_if,
 )
 from simulator.core.engine.base_view import MAX_SEATS
-from simulator.core.jit.kernel import kernel
-from simulator.core.network.layers import Sheet
+from simulator.core.jit import kernel
+from simulator.core.network.layers import Workspace
 from simulator.core.notation.ranks import Rank
 from simulator.palace.model.actions import (
     HIGHER,
@@ -44,22 +44,20 @@ from simulator.palace.model.cards import (
     without,
 )
 from simulator.palace.model.state import GIFT, NAME, ORDER, PLAY, SWAP, VICTIM
-from simulator.palace.network_inputs.rivals import (
+from simulator.palace.network_inputs.position import (
     ODDS,
+    STRENGTHS,
     Rival,
+    bunch,
     chance_of_none,
     read_rival,
     seat_after,
-)
-from simulator.palace.network_inputs.strengths import (
-    STRENGTHS,
-    bunch,
     see_cards,
     see_rank,
     strengths_of,
 )
-from simulator.palace.view.record import View
 from simulator.palace.view.table_queries import (
+    View,
     cards_left,
     known,
     may_follow,
@@ -123,10 +121,10 @@ _ANSWERS = INPUTS.flag("answers a gift")
 
 
 @kernel
-def see_actions(view: View, sheet: Sheet) -> None:
+def see_actions(view: View, work: Workspace) -> None:
     strengths, hidden = strengths_of(view), unseen(view)
-    for index in range(sheet.choices):
-        seen, action = sheet.described[index], sheet.actions[index]
+    for index in range(work.choices):
+        seen, action = work.described[index], work.actions[index]
         if view._phase == SWAP:
             see_cards(seen, _TO_TABLE, strengths, action, 3)
             see_cards(seen, _TO_HAND, strengths, view.hand + view.face_up - action, 3)

@@ -1,9 +1,9 @@
 """Palace for a network: the actions that it weighs, what its critic sees, and its reward."""
 
 from simulator.core.contract.network import InputList, Inputs, NetworkKit, row, see_amount
-from simulator.core.jit.kernel import kernel
-from simulator.core.network.layers import MOST_ACTIONS, Sheet, add_action
-from simulator.palace.engine.records import Table
+from simulator.core.jit import kernel
+from simulator.core.network.layers import MOST_ACTIONS, Workspace, add_action
+from simulator.palace.engine.steps import Table
 from simulator.palace.model.actions import play
 from simulator.palace.model.cards import (
     Cards,
@@ -17,12 +17,11 @@ from simulator.palace.model.cards import (
     size,
     without,
 )
-from simulator.palace.model.state import OVER, PLAY, SWAP, Seat
+from simulator.palace.model.state import OVER, PLAY, SWAP, SeatState
 from simulator.palace.network_inputs import actions, position
-from simulator.palace.network_inputs.rivals import seat_after
-from simulator.palace.network_inputs.strengths import bunch, see_cards, strengths_of
+from simulator.palace.network_inputs.position import bunch, seat_after, see_cards, strengths_of
 from simulator.palace.view.legal_actions import legal_action, legal_count, next_swap
-from simulator.palace.view.record import View
+from simulator.palace.view.table_queries import View
 
 _MOST_TO_SWAP = 8  # of more cards than these, only the best are weighed for the table
 _SPARE = 2
@@ -40,24 +39,24 @@ _WILDS = _SECRETS.amount("wilds", 8, ("next's", "others'"))
 
 
 @kernel
-def list_actions(view: View, sheet: Sheet) -> None:
+def list_actions(view: View, work: Workspace) -> None:
     if view._phase == SWAP:
         cards = _worth_laying_out(view)
         swap = lowest_cards(cards, view.table_size)
         while swap:
-            add_action(sheet, swap)
+            add_action(work, swap)
             swap = next_swap(cards, swap)
         return
     if _is_out_of_patience(view):
         plain = without(view.playable, view.wilds)
         rank = lowest(plain if plain else view.playable)
-        add_action(sheet, play(rank, max(count(plain, rank), 1)))
+        add_action(work, play(rank, max(count(plain, rank), 1)))
         return
     legal = legal_count(view)
     listed = min(legal, MOST_ACTIONS)
     for index in range(listed):
         spread = index if listed == legal else index * (legal - 1) // (listed - 1)
-        add_action(sheet, legal_action(view, spread))
+        add_action(work, legal_action(view, spread))
 
 
 @kernel
@@ -93,7 +92,7 @@ def see_secrets(table: Table, seen: InputList) -> None:
 
 
 @kernel
-def _face_down(seat: Seat) -> Cards:
+def _face_down(seat: SeatState) -> Cards:
     cards = 0
     for index in range(seat.face_down_size):
         cards += cards_of(int(seat.face_down[index]), 1)

@@ -1,6 +1,9 @@
-"""What the network sees of a position: the cards, the seats beside its own, and the clock."""
+"""What the network sees of a position: ranks by their strength, the other seats, and the clock.
 
-from typing import Final
+The plain ranks count down from the highest. Above them come the wild ones, by what they do.
+"""
+
+from typing import Final, NamedTuple
 
 from simulator.core.contract.network import (
     InputList,
@@ -10,33 +13,33 @@ from simulator.core.contract.network import (
     see_amount,
     see_difference,
     see_flag,
+    see_if,
 )
 from simulator.core.engine.base_view import MAX_SEATS
-from simulator.core.jit.kernel import kernel
-from simulator.core.network.layers import Sheet
+from simulator.core.jit import each, kernel
+from simulator.core.network.layers import Workspace
+from simulator.core.notation.ranks import JOKER, Rank
 from simulator.palace.model.actions import PICK_UP, action_kind, action_rank
 from simulator.palace.model.cards import (
+    FOUR,
     MAX_CARDS,
+    RANK_BITS,
     Cards,
+    RankSet,
     count,
+    has,
     highest,
     lowest,
+    one_of_each,
     only,
     rank_count,
     size,
     without,
 )
-from simulator.palace.model.deal_keys import MAX_TABLE_SIZE
-from simulator.palace.network_inputs.rivals import seat_after
-from simulator.palace.network_inputs.strengths import (
-    STRENGTHS,
-    bunch,
-    see_cards,
-    see_rank,
-    strengths_of,
-)
-from simulator.palace.view.record import View
+from simulator.palace.model.rule_keys import MAX_TABLE_SIZE
+from simulator.palace.model.state import beside
 from simulator.palace.view.table_queries import (
+    View,
     cards_left,
     face_down_size,
     face_up,
@@ -46,6 +49,96 @@ from simulator.palace.view.table_queries import (
     last_action,
     unseen,
 )
+
+_PLAIN = [f"plain {-below}" for below in range(11, -1, -1)]
+STRENGTHS: Final = (*_PLAIN, "wild", "transparent", "reset", "burn")
+_HIGHEST_PLAIN, _WILD, _TRANSPARENT, _RESET, _BURN = range(11, 16)
+_LOWEST_RANK = 2
+ODDS: Final = 16
+"""Chances are whole numbers from 0, for never, to this, for surely."""
+
+_MOST_HIDDEN = 6  # more cards hardly change the odds
+
+
+def bunch(inputs: Inputs, name: str, most: int = FOUR) -> int:
+    """Declare a group for `see_cards`, which tells apart up to so many cards of a rank."""
+    return inputs.scale(name, STRENGTHS, rows=range(1, most + 1))
+
+
+@kernel
+def strengths_of(view: View) -> int:
+    """Each rank's strength, packed as counts are, but from the lowest bits."""
+    packed, plain = 0, _HIGHEST_PLAIN
+    for rank in range(JOKER, _LOWEST_RANK - 1, -1):
+        is_wild = has(view.wilds, rank)
+        packed = packed << RANK_BITS | (_wild_strength(view, rank) if is_wild else max(plain, 0))
+        plain -= int(has(view._deck, rank) and not is_wild)
+    return packed
+
+
+@kernel
+def _wild_strength(view: View, rank: Rank) -> int:
+    if has(view.burns, rank):
+        return _BURN
+    if has(view.resets, rank):
+        return _RESET
+    return _TRANSPARENT if has(view.transparents | view.mirrors, rank) else _WILD
+
+
+@kernel
+def strength(strengths: int, rank: Rank) -> int:
+    return count(strengths, max(rank - _LOWEST_RANK, 0))
+
+
+@kernel
+def see_rank(seen: InputList, group: int, strengths: int, rank: Rank) -> None:
+    """For NO_RANK, no input is on."""
+    see_if(seen, group, strength(strengths, rank), rank != 0)
+
+
+@kernel
+def see_cards(seen: InputList, group: int, strengths: int, cards: Cards, most: int = FOUR) -> None:
+    for bit in each(one_of_each(cards)):
+        rank = bit // RANK_BITS
+        see(seen, row(group, min(count(cards, rank), most) - 1), strength(strengths, rank))
+
+
+class Rival(NamedTuple):
+    seat: int
+    known: Cards  # among the cards that they will play from
+    hidden: int  # how many others they have to try
+    unseen: Cards  # the cards that those could be
+
+
+@kernel
+def seat_after(view: View, seat: int, direction: int) -> int:
+    """The nearest that is still in."""
+    seat = beside(seat, direction, view.players)
+    while cards_left(view, seat) == 0:
+        seat = beside(seat, direction, view.players)
+    return seat
+
+
+@kernel
+def read_rival(view: View, seat: int, unseen: Cards) -> Rival:
+    held = hand_size(view, seat)
+    shown = known(view, seat) if held else face_up(view, seat)
+    hidden = held - size(shown) if held else int(shown == 0)
+    return Rival(seat, shown, hidden, unseen if hidden else 0)
+
+
+@kernel
+def chance_of_none(rival: Rival, ranks: RankSet) -> int:
+    """That they have no card of these ranks to play. Only what is sure gives 0 or ODDS."""
+    if only(rival.known, ranks):
+        return 0
+    misses, cards = size(without(rival.unseen, ranks)), size(rival.unseen)
+    ways, out_of = 1, 1
+    for drawn in range(min(rival.hidden, _MOST_HIDDEN)):
+        ways *= max(misses - drawn, 0)
+        out_of *= max(cards - drawn, 1)
+    return 1 + ways * (ODDS - 1) // out_of if ways else 0
+
 
 _SEATS = ("own", "next", "previous")
 _OWN, _NEXT, _PREVIOUS = range(3)
@@ -95,10 +188,10 @@ _PLAYED = INPUTS.scale("has just played", STRENGTHS, _SEATS)
 
 
 @kernel
-def see_position(view: View, sheet: Sheet) -> None:
-    seen, strengths = sheet.position, strengths_of(view)
+def see_position(view: View, work: Workspace) -> None:
+    seen, strengths = work.position, strengths_of(view)
     after = seat_after(view, view.seat, view.direction)
-    sheet.restlessness = (view.moves - _CALM_MOVES * view.players) // _MOVES_A_STEP
+    work.temperature = (view.moves - _CALM_MOVES * view.players) // _MOVES_A_STEP
     _see_middle(seen, view, strengths)
     _see_race(seen, view, after)
     _see_seat(seen, view, strengths, _OWN, view.seat)

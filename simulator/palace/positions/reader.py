@@ -6,24 +6,29 @@ from typing import Any
 
 from simulator.core.compiler.native import native
 from simulator.core.contract.positions import PositionKit, Statement
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import clear_record, copy_record
+from simulator.core.jit import clear_record, copy_record, kernel
 from simulator.core.notation.cards import WrittenCard
-from simulator.core.notation.errors import InputError, about
-from simulator.core.notation.messages import counted
+from simulator.core.notation.errors import InputError, about, counted
 from simulator.core.notation.value_types import Flag
 from simulator.palace.decisions import DECISIONS, decision_in
 from simulator.palace.engine.deal import resume_play
-from simulator.palace.engine.gifts import ask_victim
 from simulator.palace.engine.pile import clear_pile
-from simulator.palace.engine.records import Table
-from simulator.palace.engine.steps import show
+from simulator.palace.engine.special_plays import ask_victim
+from simulator.palace.engine.steps import Table, show
 from simulator.palace.engine.turns import put_question
 from simulator.palace.model.cards import MAX_CARDS, Cards, cards_of, has
-from simulator.palace.model.deal_keys import cards_each, pack_size, row_size
+from simulator.palace.model.rule_keys import cards_each, pack_size, row_size
 from simulator.palace.model.state import GIFT, MATCH, OVER, PLAY
-from simulator.palace.positions.stated_pile import UNKNOWN, lay_pile, make_offer, stated_pile
-from simulator.palace.positions.stated_position import Position, describe, fill_gaps, views
+from simulator.palace.positions.stated_position import (
+    UNKNOWN,
+    Position,
+    describe,
+    fill_gaps,
+    lay_pile,
+    make_offer,
+    stated_pile,
+    views,
+)
 
 KEYS = {
     "cards": "For the swap: your hand and your face-up cards together.",

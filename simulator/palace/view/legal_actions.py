@@ -1,7 +1,7 @@
 """The legal actions of any decision, one by one, from a view alone."""
 
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit.kernel import kernel
+from simulator.core.jit import kernel
 from simulator.palace.model.actions import CHANCE, FLIP, PASS, PICK_UP, pick_up_with_several, play
 from simulator.palace.model.cards import (
     NO_RANK,
@@ -19,8 +19,7 @@ from simulator.palace.model.cards import (
 )
 from simulator.palace.model.rule_keys import STAY, TAKE_RANK
 from simulator.palace.model.state import GIFT, NAME, PLAY, SWAP, VICTIM
-from simulator.palace.view.record import View
-from simulator.palace.view.table_queries import cards_left
+from simulator.palace.view.table_queries import View, cards_left
 
 
 @kernel

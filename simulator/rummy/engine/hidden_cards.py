@@ -1,9 +1,27 @@
 """Deals the cards that a seat cannot see, in one of the ways that agree with all that it knows."""
 
-from simulator.core.engine.random_streams import Stream, below, shuffle
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import each
+from simulator.core.engine.base_table import NO_ACTION, NOBODY
+from simulator.core.engine.random_streams import (
+    DEAL,
+    TABLE_CHANCE,
+    Stream,
+    below,
+    shuffle,
+    start_stream,
+)
+from simulator.core.jit import copy_record, each, kernel
+from simulator.rummy.engine.records import Table
+from simulator.rummy.engine.steps import forced, observe, to_move
+from simulator.rummy.engine.turns import (
+    ask_floating_player,
+    ask_for_discard,
+    ask_for_play,
+    open_calls,
+)
+from simulator.rummy.melds.play_counting import play_count
 from simulator.rummy.melds.playable_cards import playable
+from simulator.rummy.melds.takes import find_takes
+from simulator.rummy.model.actions import STOP
 from simulator.rummy.model.cards import (
     Bunch,
     Cards,
@@ -14,14 +32,15 @@ from simulator.rummy.model.cards import (
     just,
     plain,
     remove,
+    remove_all,
     size,
 )
-from simulator.rummy.model.rule_keys import OWN_MELD
-from simulator.rummy.model.state import Board, State, may_lay_off
-from simulator.rummy.view.record import View
-from simulator.rummy.view.table_queries import write_unseen
+from simulator.rummy.model.rule_keys import NO_CALL, OWN_MELD
+from simulator.rummy.model.state import CALL, DISCARD, DRAW, MELD, SWAP, Board, State, may_lay_off
+from simulator.rummy.view.table_queries import View, write_unseen
 
 _MOST_EXCHANGES = 16
+_MOST_DEALS = 10**8
 
 
 @kernel
@@ -109,3 +128,72 @@ def _avoid_plays(state: State, board: Board, seat: int, stream: Stream) -> None:
         remove(hand, just(card))
         add(hand, just(int(state.stock[index])))
         state.stock[index] = plain(card)
+
+
+@kernel
+def redeal(table: Table, spare: Table, seat: int) -> int:
+    """A take shows that its card can be played, so deals that deny it are passed over."""
+    state, board, view = table.state, table.seat_view._board, spare.seat_view
+    forgetful, state.forgetful = state.forgetful, 0
+    observe(table, seat, view)  # What has been forgotten could still have been known.
+    state.forgetful = forgetful
+    for index in range(view.players):
+        view._board.seats[index].discarded = 0  # So no guess is made from how a seat has played.
+    start_stream(state.shuffler, table.run.key, DEAL, board.hand_number)
+    start_stream(state.chance, table.run.key, TABLE_CHANCE, board.hand_number)
+    if board.phase == CALL:
+        _forget_calls(state, board, seat)
+    is_other = to_move(table) != seat and to_move(table) != NOBODY
+    held_back = view._trial.usable  # Under `take_with`, the cards that came with the chosen one.
+    copy_record(held_back, state.hands[board.asked])
+    remove_all(held_back, board.tableau.usable)
+    for _ in range(_MOST_DEALS):
+        imagine_state(spare.state, view, state.shuffler, view._trial.spent)
+        _copy_hidden_cards(state, spare.state, board)
+        if not is_other:
+            return NO_ACTION
+        if _ask_again(state, board, held_back):
+            return forced(table)
+    raise ValueError("no other deal was found that allows the take")
+
+
+@kernel
+def _forget_calls(state: State, board: Board, seat: int) -> None:
+    """Nobody knows what the others have said, so they are still to be asked."""
+    own = 1 << seat
+    answered, called = own & ~state.unasked, own & state.callers
+    open_calls(state, board)
+    state.unasked &= ~(answered | 1 << board.asked)
+    state.callers = called
+
+
+@kernel
+def _copy_hidden_cards(state: State, dealt: State, board: Board) -> None:
+    for index in range(board.stock_size):
+        state.stock[index] = dealt.stock[index]
+    for seat in range(board.rules.players):
+        copy_record(state.hands[seat], dealt.hands[seat])
+
+
+@kernel
+def _ask_again(state: State, board: Board, held_back: Bunch) -> bool:
+    """Work out the choices of the seat that is asked. Returns whether its hand is possible."""
+    tableau, hand, seat = board.tableau, state.hands[board.asked], board.seats[board.asked]
+    if board.phase == MELD and tableau.must_play and seat.last_take:
+        if board.called == NO_CALL:
+            copy_record(tableau.usable, hand)
+            remove_all(tableau.usable, held_back)
+        tableau.vetted = STOP
+        return play_count(tableau) > 0
+    copy_record(tableau.usable, hand)
+    if board.phase == DRAW:
+        find_takes(board)
+    elif board.phase == DISCARD:
+        ask_for_discard(state, board)
+    elif board.floating:
+        ask_floating_player(state, board)
+    elif board.phase != CALL:
+        phase = board.phase  # It stays, though this hand may have no swap, or one to decline.
+        ask_for_play(state, board)
+        board.phase, board.swappable = phase, board.swappable if phase == SWAP else 0
+    return True

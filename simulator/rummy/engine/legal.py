@@ -1,8 +1,7 @@
 """Checks a policy's answer. Each check gives the action spelled out, or NO_ACTION."""
 
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import usually
+from simulator.core.jit import kernel, usually
 from simulator.rummy.melds.single_play import gather, is_legal_play
 from simulator.rummy.melds.takes import has_free_take, may_take, plays_at_once, without_taking
 from simulator.rummy.melds.wild_swaps import NO_WILD, wild_taken_by

@@ -3,8 +3,7 @@
 Every action must come from `legal`, which also leaves a play's cards gathered.
 """
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import rarely
+from simulator.core.jit import kernel, rarely
 from simulator.rummy.engine.seen_cards import pick_up_shown, see_enter, see_leave, see_taken
 from simulator.rummy.engine.turns import (
     ask_floating_player,

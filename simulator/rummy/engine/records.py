@@ -1,17 +1,17 @@
-"""The records that a run of 500 Rummy works on and writes: its table, tallies, rows and notes."""
+"""The records that a run of 500 Rummy works on, and how a view is filled in from them."""
 
 from typing import Final
 
 from simulator.core.contract.steps import BaseNote
-from simulator.core.engine.base_table import BaseGameRow, BaseTable
-from simulator.core.engine.standings import Standing
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import copy_record
-from simulator.core.jit.records import Int8, Int16, Int32, Record, array
+from simulator.core.engine.base_table import BaseGameRow, BaseTable, Standing
+from simulator.core.jit import Int8, Int16, Int32, Record, array, copy_record, kernel
+from simulator.core.rules.schema import RuleSet
+from simulator.rummy.engine.seen_cards import write_known
 from simulator.rummy.model.cards import MAX_CARDS, Bunch
 from simulator.rummy.model.pile import card_at, throw_at
-from simulator.rummy.model.state import MAX_PLAYERS, State, Throw
-from simulator.rummy.view.record import View
+from simulator.rummy.model.presets import write_rules
+from simulator.rummy.model.state import MAX_PLAYERS, State, Throw, may_keep
+from simulator.rummy.view.table_queries import View
 
 LOWEST_HAND_SCORE: Final = -1000
 HAND_SCORE_STEP: Final = 5
@@ -90,3 +90,42 @@ def write_note(note: Note, table: Table) -> None:
         copy_record(seat.seen, state.seen[index])
         seat.face_up, seat.score = state.face_up[index], state.scores[index]
         seat.played, seat.total = board.seats[index].played, board.seats[index].total
+
+
+def set_rules(view: View, rules: RuleSet, players: int) -> None:
+    write_rules(view._board, rules, players)
+    for name in ("players", "target", "hands", "packs", "partners", "first_meld", "rummy_doubles"):
+        setattr(view, name, getattr(view._board.rules, name))
+    view.free_top = rules["top_discard"] == "free"
+    view.scattered = rules["discards"] == "scattered"
+    view.calls = rules["call"] != "off"
+    view.floats = rules["go_out"] == "discard"
+    view.keeps_discard = rules["go_out"] == "keep"
+    view.out_wins = rules["target_winner"] == "out" and not rules["hands"]
+    view.swaps = rules["wild_swap"]
+    view.low_aces = rules["aces"] != "high"
+    view.leftovers_to_winner = rules["leftovers"] == "to_winner"
+
+
+@kernel(inline=True)
+def fill_view(view: View, state: State) -> None:
+    """Show the game to the seat that is asked."""
+    board = view._board
+    tableau, hand = board.tableau, state.hands[board.asked]
+    view.hand, view.doubles = hand.once, hand.twice
+    write_known(view._known, state, board.asked, board.rules.players)
+    view.seat = board.asked
+    view.hand_size = board.seats[board.asked].hand_size
+    view.wilds = tableau.rules.wilds
+    view.deepest_take = board.deepest_take
+    view.playable = board.playable
+    view.chosen = tableau.chosen
+    view.must_play = tableau.must_play
+    view.discardable = board.discardable
+    view.swappable = board.swappable
+    view.may_keep = may_keep(board)
+    view.pile_size = board.pile.length
+    view.stock_size = board.stock_size
+    view.meld_count = tableau.meld_count
+    view.turns = board.turns
+    view.hand_number = board.hand_number

@@ -1,9 +1,11 @@
-"""Plays 500 Rummy on from one seat's view, on the real engine."""
+"""Plays 500 Rummy on from one seat's view: for the value of a choice, and for what comes of it."""
 
 import math
 from typing import Final
 
 from simulator.core.contract.rollouts import (
+    BAD,
+    GOOD,
     LOSS,
     OWN_METRICS,
     PLACE,
@@ -11,6 +13,8 @@ from simulator.core.contract.rollouts import (
     STANDING_METRICS,
     WIN,
     BaseScratch,
+    Consequence,
+    Consequences,
     RolloutKit,
     RolloutMetric,
     read_notes,
@@ -19,13 +23,11 @@ from simulator.core.contract.rollouts import (
     standing_value,
 )
 from simulator.core.contract.steps import action_chooser
-from simulator.core.engine.base_table import player_at
+from simulator.core.engine.base_table import NO_ACTION, NOBODY, player_at
 from simulator.core.engine.base_view import Notes
 from simulator.core.engine.random_streams import DEAL, TABLE_CHANCE, start_stream
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import copy_record, each
-from simulator.core.rules.keys import RuleSet
-from simulator.rummy.engine.batch import play_out
+from simulator.core.jit import Record, copy_record, each, kernel
+from simulator.core.rules.schema import RuleSet
 from simulator.rummy.engine.hidden_cards import imagine_state
 from simulator.rummy.engine.records import Table
 from simulator.rummy.engine.scoring import (
@@ -36,13 +38,13 @@ from simulator.rummy.engine.scoring import (
     sides,
 )
 from simulator.rummy.engine.seen_cards import forget_all, set_recall
-from simulator.rummy.engine.steps import STEPS, apply, check, write_standing
+from simulator.rummy.engine.steps import STEPS, apply, check, play_out, write_standing
 from simulator.rummy.engine.turns import open_calls
 from simulator.rummy.model.cards import JOKERS, PACK, Bunch
 from simulator.rummy.model.meld_records import bunch_worth
-from simulator.rummy.model.rule_tables import natural_values
-from simulator.rummy.model.state import CALL, Board, State, side_of
-from simulator.rummy.view.record import View
+from simulator.rummy.model.presets import natural_values
+from simulator.rummy.model.state import CALL, DRAW, HAND_OVER, Board, State, side_of
+from simulator.rummy.view.table_queries import View
 
 _LEAD: Final = OWN_METRICS
 _SCORE: Final = OWN_METRICS + 1
@@ -168,7 +170,7 @@ def _swing(rules: RuleSet) -> float:
     """Four of the dearest cards, melded or else caught in hand."""
     natural = natural_values(rules)
     values = [natural[card] for card in each(PACK | (JOKERS if rules["jokers"] else 0))]
-    values += [rules["wild_value"]] * (rules["wild_rank"] != "none")
+    values += [rules["wild_value"]] if rules["wild_rank"] != "none" else []
     return 2 * 4 * float(max(values))
 
 
@@ -188,3 +190,105 @@ ROLLOUTS = RolloutKit(
     chance="outlook",
     swing=_swing,
 )
+
+
+class Aftermath(Record):
+    turns: int  # how often the turn has come back to the seat
+
+    they_take_next: bool
+    they_meld_next: int
+    melds_soon: int
+    taken: int
+    they_took: int
+    melded: int
+    they_melded: int
+    caught_with: int
+    they_are_caught_with: int
+    goes_out: bool
+    they_go_out: bool
+    wins_game: bool
+    loses_game: bool
+
+
+_MEANINGS = {
+    "they_take_next": Consequence("{they} take from the pile this round {often}", BAD, 0.1),
+    "they_meld_next": Consequence("{they} meld {amount} points before your next turn", BAD, 5),
+    "melds_soon": Consequence("you meld {amount} points in this turn and the next", GOOD, 6),
+    "taken": Consequence("you take {amount} cards from the pile in this hand", GOOD, 2),
+    "they_took": Consequence("{they} take {amount} cards from the pile in this hand", BAD, 2),
+    "melded": Consequence("you go on to meld {amount} points in this hand", GOOD, 7),
+    "they_melded": Consequence("{they} go on to meld {amount} points in this hand", BAD, 7),
+    "caught_with": Consequence("you are caught with {amount} points", BAD, 5),
+    "they_are_caught_with": Consequence("{they} are caught with {amount} points", GOOD, 5),
+    "goes_out": Consequence("you go out {often}", GOOD, 0.1),
+    "they_go_out": Consequence("{they} go out {often}", BAD, 0.12),
+    "wins_game": Consequence("you win the game with this hand {often}", GOOD, 0.2),
+    "loses_game": Consequence("you lose the game with this hand {often}", BAD, 0.2),
+}
+
+
+@kernel
+def follow(scratch: Scratch, action: int, aftermath: Aftermath) -> None:
+    restart(scratch)
+    board, seat = scratch.seat_view._board, scratch.start_board.asked
+    action = check(scratch, action)
+    while action != NO_ACTION:
+        may_take, pile = board.phase in (DRAW, CALL), board.pile.length
+        apply(scratch, action)
+        if may_take and board.phase != DRAW and board.pile.length < pile:
+            _note_take(aftermath, _is_ours(board, seat, board.turn), pile - board.pile.length)
+        _note_melds(aftermath, board, scratch.start_board)
+        aftermath.turns += board.phase == DRAW and board.asked == seat
+        action = _next_action(scratch) if board.phase < HAND_OVER else NO_ACTION
+    _note_ending(aftermath, scratch, seat)
+
+
+@kernel
+def _is_ours(board: Board, seat: int, other: int) -> bool:
+    return side_of(board.rules, other) == side_of(board.rules, seat)
+
+
+@kernel
+def _note_take(aftermath: Aftermath, is_ours: bool, cards: int) -> None:
+    if is_ours:
+        aftermath.taken += cards
+    else:
+        aftermath.they_took += cards
+        aftermath.they_take_next |= aftermath.turns == 0
+
+
+@kernel
+def _note_melds(aftermath: Aftermath, board: Board, start: Board) -> None:
+    aftermath.melded = aftermath.they_melded = 0
+    for other in range(board.rules.players):
+        points = board.seats[other].played - start.seats[other].played
+        if _is_ours(board, start.asked, other):
+            aftermath.melded += points
+        else:
+            aftermath.they_melded += points
+    if aftermath.turns == 0:
+        aftermath.they_meld_next = aftermath.they_melded
+    if aftermath.turns <= 1:
+        aftermath.melds_soon = aftermath.melded
+
+
+@kernel
+def _note_ending(aftermath: Aftermath, scratch: Scratch, seat: int) -> None:
+    state, board = scratch.state, scratch.seat_view._board
+    for other in range(board.rules.players):
+        left = bunch_worth(board.tableau.rules, state.hands[other])
+        if _is_ours(board, seat, other):
+            aftermath.caught_with += left
+        else:
+            aftermath.they_are_caught_with += left
+    if board.out != NOBODY:
+        aftermath.goes_out = _is_ours(board, seat, board.out)
+        aftermath.they_go_out = not aftermath.goes_out
+    if not has_another_hand(board):
+        end_game(state.counts, board)
+        write_standing(scratch.standing, scratch, seat)
+        aftermath.wins_game = scratch.standing.won != 0
+        aftermath.loses_game = state.counts.finished and not aftermath.wins_game
+
+
+CONSEQUENCES = Consequences(Aftermath, _MEANINGS, follow)

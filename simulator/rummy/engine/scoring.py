@@ -1,7 +1,7 @@
 """The score of a hand, and the end of the game."""
 
 from simulator.core.engine.base_table import NOBODY
-from simulator.core.jit.kernel import kernel
+from simulator.core.jit import kernel
 from simulator.rummy.model.meld_records import bunch_worth
 from simulator.rummy.model.score_keys import OUT_WINS, TO_WINNER
 from simulator.rummy.model.state import (

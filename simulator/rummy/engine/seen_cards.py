@@ -1,8 +1,7 @@
 """Who knows what of the other hands: the cards that were seen to go in, and not to leave."""
 
 from simulator.core.engine.random_streams import RECALL, start_stream, uniform
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import each, rarely
+from simulator.core.jit import each, kernel, rarely
 from simulator.rummy.model.cards import Bunch, Cards, add, add_all, fill, has, just, plain, remove
 from simulator.rummy.model.state import MAX_PLAYERS, Memory, Rules, State
 

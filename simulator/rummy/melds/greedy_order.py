@@ -1,10 +1,8 @@
 """The play that most people would make: the order of preference that `greedy` follows."""
 
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import each, highest_bit, rarely
+from simulator.core.jit import each, highest_bit, kernel, rarely
 from simulator.core.notation.ranks import ACE, JOKER
-from simulator.rummy.melds.open_melds import suits_open
 from simulator.rummy.melds.play_counting import thriftiest_play
 from simulator.rummy.melds.playable_cards import in_runs, in_sets, on_runs
 from simulator.rummy.melds.run_arithmetic import (
@@ -15,6 +13,7 @@ from simulator.rummy.melds.run_arithmetic import (
     line_of,
     slots_for,
     start_of,
+    suits_open,
     widened,
 )
 from simulator.rummy.melds.single_play import is_within_limits, set_kind

@@ -5,8 +5,7 @@ in thousands of ways, which `wild_assignments` counts, or ranks, without going t
 """
 
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import bit_count, each
+from simulator.core.jit import bit_count, each, kernel
 from simulator.core.notation.ranks import JOKER
 from simulator.rummy.melds.run_arithmetic import (
     ACE_TO_KING,

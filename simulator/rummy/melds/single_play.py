@@ -1,10 +1,8 @@
 """One play: whether it is legal, which cards it uses, what it scores, and putting it down."""
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import bit_count, clear_record, each, lowest_bit, rarely
+from simulator.core.jit import bit_count, clear_record, each, kernel, lowest_bit, rarely
 from simulator.core.notation.ranks import ACE, JOKER
-from simulator.rummy.melds.open_melds import open_meld, survey
-from simulator.rummy.melds.run_arithmetic import LOW_ACE, makes_run
+from simulator.rummy.melds.run_arithmetic import LOW_ACE, makes_run, open_meld, survey
 from simulator.rummy.model.actions import (
     RUN,
     SET,

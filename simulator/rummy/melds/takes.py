@@ -4,10 +4,8 @@ Only the deepest is found before the seat is asked. Any other is worked out if s
 Both read the seat's hand from the tableau's usable cards.
 """
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import rarely
-from simulator.rummy.melds.limited_plays import legal_cards
-from simulator.rummy.melds.playable_cards import playable
+from simulator.core.jit import kernel, rarely
+from simulator.rummy.melds.playable_cards import legal_cards, playable
 from simulator.rummy.model.actions import PASS, STOCK
 from simulator.rummy.model.cards import (
     Bunch,

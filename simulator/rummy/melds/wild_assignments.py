@@ -1,7 +1,6 @@
 """The ways to fill a shape with naturals, jokers and wilds: counted, picked by index, or ranked."""
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import bit_count, each, highest_bit, rarely
+from simulator.core.jit import bit_count, each, highest_bit, kernel, rarely
 from simulator.rummy.melds.run_arithmetic import slots_for
 from simulator.rummy.melds.single_play import is_within_limits, natural_cards
 from simulator.rummy.model.actions import (

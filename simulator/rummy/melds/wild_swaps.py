@@ -1,9 +1,8 @@
 """The melded wilds, and putting a natural in the place of one. The usable cards are the hand."""
 
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import copy_record, each, lowest_bit
-from simulator.rummy.melds.open_melds import survey
+from simulator.core.jit import copy_record, each, kernel, lowest_bit
+from simulator.rummy.melds.run_arithmetic import survey
 from simulator.rummy.melds.single_play import is_doubled
 from simulator.rummy.model.actions import (
     RUN,

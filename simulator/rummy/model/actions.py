@@ -17,8 +17,7 @@ A play's meld is 0 if it is new. Its three kinds of card each have a set of slot
 from typing import Final
 
 from simulator.core.engine.base_table import IMPOSSIBLE
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import bit_count
+from simulator.core.jit import bit_count, kernel
 from simulator.rummy.model.cards import SUIT_BITS, Card, Cards, as_held, of_suits, plain
 
 _SLOT_BITS = 14

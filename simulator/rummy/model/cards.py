@@ -9,14 +9,13 @@ Jokers are all alike, so n of them always lie in the first n suits.
 Where there can be two of a card, a second set holds those that are there twice.
 """
 
+from functools import lru_cache
 from typing import Annotated, Final
 
 from simulator.core.engine.random_streams import Stream, below
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import bit_count, highest_bit, lowest_bit, rarely
-from simulator.core.jit.records import Record
-from simulator.core.notation.meanings import Meaning
-from simulator.core.notation.ranks import ACE, JOKER, Rank
+from simulator.core.jit import Record, bit_count, each, highest_bit, kernel, lowest_bit, rarely
+from simulator.core.notation.cards import SUIT_LETTERS, with_symbols
+from simulator.core.notation.ranks import ACE, JOKER, Meaning, Rank, rank_name
 
 _CARD = Meaning(
     "a card",
@@ -267,3 +266,25 @@ def fill(bunch: Bunch, once: Cards, twice: Cards) -> None:
 @kernel
 def count(bunch: Bunch, among: Cards = -1) -> int:
     return size(bunch.once & among) + size(bunch.twice & among)
+
+
+def card_name(card: Card) -> str:
+    """`10H` or `joker`."""
+    suit = "" if rank_of(card) == JOKER else SUIT_LETTERS[suit_of(card) % SUITS]
+    return rank_name(rank_of(card)) + suit
+
+
+@lru_cache(maxsize=1 << 12)
+def _names(once: Cards, twice: Cards) -> tuple[str, ...]:
+    cards = sorted([*each(once), *each(twice)], key=lambda card: (rank_of(card) == JOKER, card))
+    return tuple(map(card_name, cards))
+
+
+def names(once: Cards, twice: Cards = 0) -> list[str]:
+    """By suit and then by rank, with jokers last."""
+    return list(_names(int(once), int(twice)))
+
+
+def show(cards: Cards, doubles: Cards = 0) -> str:
+    """A set of cards as text, such as `7♣ K♥`. It is for `print` and `pdb`, without compilation."""
+    return with_symbols(" ".join(names(cards, doubles))) or "nothing"

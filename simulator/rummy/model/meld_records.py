@@ -2,9 +2,7 @@
 
 from typing import Final
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import bit_count, each, rarely
-from simulator.core.jit.records import Int16, Record, array
+from simulator.core.jit import Int16, Record, array, bit_count, each, kernel, rarely
 from simulator.core.notation.ranks import ACE, JOKER
 from simulator.rummy.model.cards import (
     JOKERS,

@@ -5,11 +5,11 @@ Those for scoring are in `score_keys`.
 
 from typing import Final
 
-from simulator.core.jit.records import Record
-from simulator.core.notation.messages import counted
+from simulator.core.jit import Record
+from simulator.core.notation.errors import counted
 from simulator.core.notation.ranks import parse_rank
 from simulator.core.notation.value_types import Flag, OneOf, OneRank, Whole
-from simulator.core.rules.keys import RuleSet, key
+from simulator.core.rules.schema import RuleSet, key
 from simulator.rummy.model.cards import LONGEST_RUN, MAX_CARDS
 from simulator.rummy.model.score_keys import MANY_POINTS, ScoreKeys
 
@@ -65,7 +65,7 @@ def has_wilds(rules: RuleSet) -> bool:
 def _packs_text(rules: RuleSet) -> str:
     packs = {"auto": "one pack, or two for five or more players", 1: "one pack", 2: "two packs"}
     jokers = "two jokers a pack" if rules["jokers"] == "auto" else counted(rules["jokers"], "joker")
-    return f"Use {packs[rules['packs']]}{f', with {jokers}' * bool(rules['jokers'])}."
+    return f"Use {packs[rules['packs']]}{f', with {jokers}' if rules['jokers'] else ''}."
 
 
 def _deal_text(rules: RuleSet) -> str:
@@ -78,7 +78,7 @@ def _deal_text(rules: RuleSet) -> str:
 
 def _joker_text(rules: RuleSet) -> str:
     role = "are wild" if rules["joker_role"] == "wild" else "meld only with each other, as a set"
-    return f"Jokers {role}." * bool(rules["jokers"])
+    return f"Jokers {role}." if rules["jokers"] else ""
 
 
 def _wild_text(rules: RuleSet) -> str:
@@ -139,8 +139,10 @@ def _depth_text(rules: RuleSet, what: str) -> str:
 def _lay_off_text(rules: RuleSet) -> str:
     own = "your side's melds" if rules["partners"] else "your own melds"
     melds = own if rules["lay_off"] == "own" else "anyone's meld"
-    once = ", once you have made one yourself" * (
-        rules["lay_off_needs_meld"] or bool(rules["first_meld"])
+    once = (
+        ", once you have made one yourself"
+        if rules["lay_off_needs_meld"] or bool(rules["first_meld"])
+        else ""
     )
     if rules["lay_off"] == "none":
         return "Nobody may add to a meld."

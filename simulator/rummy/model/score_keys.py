@@ -2,12 +2,12 @@
 
 from typing import Final
 
-from simulator.core.jit.records import Record
-from simulator.core.notation.messages import counted
+from simulator.core.jit import Record
+from simulator.core.notation.errors import counted
 from simulator.core.notation.ranks import ACE
 from simulator.core.notation.value_types import Flag, OneOf, Whole
-from simulator.core.rules.keys import RuleSet, key
 from simulator.core.rules.rank_tables import CardValues, card_values
+from simulator.core.rules.schema import RuleSet, key
 from simulator.rummy.model.cards import MAX_VALUE
 
 TO_WINNER: Final = 1
@@ -20,7 +20,7 @@ _VALUE = Whole(0, MAX_VALUE)
 def _values_text(rules: RuleSet) -> str:
     pips = "their pips" if rules["pips"] == "face" else "5"
     low_differs = rules["low_ace_value"] != rules["ace_value"] and rules["aces"] != "high"
-    low = ", or {low_ace_value} at the low end of a run" * low_differs
+    low = ", or {low_ace_value} at the low end of a run" if low_differs else ""
     return f"2 to 9 count {pips}, 10 to K count 10, and an ace counts {rules['ace_value']}{low}."
 
 
@@ -41,9 +41,15 @@ def _own_values_text(rules: RuleSet) -> str:
         f"{' '.join(cards)} {'count' if cards[1:] else 'counts'} {points}"
         for points, cards in by_points.items()
     )
-    cases = ["a low ace"] * (rules["aces"] != "high" and any(card.rank == ACE for card in values))
-    cases += ["of the wild rank"] * (rules["wild_rank"] != "none")
-    return f"But {entries}{', unless it is ' * bool(cases)}{' or '.join(cases)}." * bool(values)
+    cases = (
+        ["a low ace"]
+        if rules["aces"] != "high" and any(card.rank == ACE for card in values)
+        else []
+    )
+    cases += ["of the wild rank"] if rules["wild_rank"] != "none" else []
+    return (
+        f"But {entries}{', unless it is ' if cases else ''}{' or '.join(cases)}." if values else ""
+    )
 
 
 def _wild_value_text(rules: RuleSet) -> str:

@@ -8,8 +8,7 @@ The *state* is all that is hidden: the hands, the stock, and what each seat reme
 from typing import Final
 
 from simulator.core.engine.random_streams import Stream
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import Int8, Record, array
+from simulator.core.jit import Int8, Record, array, kernel
 from simulator.rummy.model.cards import MAX_CARDS, Bunch, Card, Cards
 from simulator.rummy.model.meld_records import Tableau
 from simulator.rummy.model.rule_keys import STOP_CALL, Keys
@@ -61,7 +60,7 @@ class Pile(Record):
     throws: list[Throw] = array(MAX_CARDS)
 
 
-class Seat(Record):
+class SeatState(Record):
     hand_size: int
     played: int  # points in this hand
     total: int  # of the hands before this one
@@ -107,7 +106,7 @@ class Board(Record):
     deepest_take: int  # the deepest that can be played at once, in a draw or a call
     takeable: Cards  # no card above that one can be played at once unless it is among these
 
-    seats: list[Seat] = array(MAX_PLAYERS)
+    seats: list[SeatState] = array(MAX_PLAYERS)
     tableau: Tableau
     pile: Pile
     turned_stock: list[Int8] = array(MAX_CARDS)

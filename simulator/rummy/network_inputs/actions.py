@@ -8,8 +8,8 @@ from simulator.core.contract.network import (
     see_difference,
     see_flag,
 )
-from simulator.core.jit.kernel import kernel
-from simulator.core.network.layers import Sheet
+from simulator.core.jit import kernel
+from simulator.core.network.layers import Workspace
 from simulator.rummy.model.actions import (
     CALL_FOR,
     DISCARD_CARD,
@@ -24,15 +24,8 @@ from simulator.rummy.model.actions import (
     play_size,
     wilds_of,
 )
-from simulator.rummy.model.cards import (
-    Cards,
-    highest,
-    just,
-    neighbours,
-    same_ranks,
-    size,
-)
-from simulator.rummy.network_inputs.reading import (
+from simulator.rummy.model.cards import Cards, highest, just, neighbours, same_ranks, size
+from simulator.rummy.network_inputs.position import (
     MOST_UNITS,
     Reading,
     deepest,
@@ -45,6 +38,7 @@ from simulator.rummy.network_inputs.reading import (
 )
 from simulator.rummy.network_inputs.single_cards import INPUTS, see_card, see_thrown
 from simulator.rummy.view.move_queries import (
+    Outcome,
     completing,
     greedy_play,
     play_cards,
@@ -52,10 +46,10 @@ from simulator.rummy.view.move_queries import (
     plays_at_once,
     swap_points,
     take_cards,
+    try_swap,
+    try_take,
 )
-from simulator.rummy.view.record import View
-from simulator.rummy.view.table_queries import meld_cards, pile_card, pile_cards, points
-from simulator.rummy.view.trials import Outcome, try_swap, try_take
+from simulator.rummy.view.table_queries import View, meld_cards, pile_card, pile_cards, points
 
 _KIND = INPUTS.kinds("kind", range(16), ("with nothing", "with cards"))
 _LEFT = holding(INPUTS, "leaves")
@@ -86,11 +80,11 @@ _SWAP_WORTH = INPUTS.difference("gains by the swap itself", 64)
 
 
 @kernel
-def see_actions(view: View, sheet: Sheet) -> None:
+def see_actions(view: View, work: Workspace) -> None:
     table, melded = read_table(view), meldable(view, view.hand, view.doubles)
     greedy = greedy_play(view)
-    for index in range(sheet.choices):
-        seen, action = sheet.described[index], sheet.actions[index]
+    for index in range(work.choices):
+        seen, action = work.described[index], work.actions[index]
         kind, argument = kind_of(action), argument_of(action)
         see(seen, row(_KIND, int(argument != 0)), kind // TAKE)
         if kind in (TAKE, CALL_FOR):

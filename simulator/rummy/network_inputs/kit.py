@@ -3,9 +3,8 @@
 import math
 
 from simulator.core.contract.network import InputList, Inputs, NetworkKit, row, see_amount
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import each
-from simulator.core.network.layers import Sheet, add_action
+from simulator.core.jit import each, kernel
+from simulator.core.network.layers import Workspace, add_action
 from simulator.rummy.engine.records import Table
 from simulator.rummy.engine.rollout import lead_in_game, luck_left, prospects_of, usual_hand_score
 from simulator.rummy.engine.scoring import sides
@@ -13,7 +12,7 @@ from simulator.rummy.model.actions import STOP
 from simulator.rummy.model.cards import size
 from simulator.rummy.model.state import CAPPED, MELD, SCORED, side_of
 from simulator.rummy.network_inputs import actions, position, single_cards
-from simulator.rummy.network_inputs.reading import (
+from simulator.rummy.network_inputs.position import (
     MOST_UNITS,
     deepest,
     holding,
@@ -25,8 +24,7 @@ from simulator.rummy.network_inputs.reading import (
 )
 from simulator.rummy.view.legal_actions import legal_action, legal_count
 from simulator.rummy.view.move_queries import completing, greedy_play, play_with
-from simulator.rummy.view.record import View
-from simulator.rummy.view.table_queries import is_opponent, pile_cards, points
+from simulator.rummy.view.table_queries import View, is_opponent, pile_cards, points
 
 _MOST_PLAYS = 32
 """Of more plays than these, only a shortlist is weighed."""
@@ -46,19 +44,19 @@ _LIVE_OUTS = _SECRETS.amount("outs in the stock", 24, ("own", "the rival's"))
 
 
 @kernel
-def list_actions(view: View, sheet: Sheet) -> None:
+def list_actions(view: View, work: Workspace) -> None:
     legal = legal_count(view)
     if view._board.phase != MELD or legal <= _MOST_PLAYS:
         for index in range(legal):
-            add_action(sheet, legal_action(view, index))
+            add_action(work, legal_action(view, index))
         return
     if not view.must_play:
-        add_action(sheet, STOP)
-    add_action(sheet, greedy_play(view))
+        add_action(work, STOP)
+    add_action(work, greedy_play(view))
     for card in each(view.playable):
         play = play_with(view, card)
         if play != STOP:
-            add_action(sheet, play)
+            add_action(work, play)
 
 
 @kernel

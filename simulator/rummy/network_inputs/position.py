@@ -1,6 +1,6 @@
-"""What the network sees of a position: the hands, the pile, the stock and the scores."""
+"""What the network sees of a position, as a careful player would work it out."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from simulator.core.contract.network import (
     InputList,
@@ -12,24 +12,16 @@ from simulator.core.contract.network import (
     see_flag,
     see_if,
 )
-from simulator.core.jit.kernel import kernel
-from simulator.core.network.layers import Sheet
-from simulator.rummy.model.cards import MAX_CARDS, size
+from simulator.core.jit import kernel
+from simulator.core.network.layers import Workspace
+from simulator.rummy.melds.playable_cards import playable
+from simulator.rummy.model.cards import MAX_CARDS, Cards, has, size
+from simulator.rummy.model.meld_records import bunch_worth
+from simulator.rummy.model.pile import card_at
 from simulator.rummy.model.state import MAX_PLAYERS, left_of, side_of
-from simulator.rummy.network_inputs.reading import (
-    MOST_UNITS,
-    Reading,
-    deepest,
-    holding,
-    in_units,
-    meldable,
-    read_table,
-    see_holding,
-    takeable,
-)
-from simulator.rummy.view.move_queries import completing
-from simulator.rummy.view.record import View
+from simulator.rummy.view.move_queries import completing, lay_offs
 from simulator.rummy.view.table_queries import (
+    View,
     hand_size,
     has_melded,
     has_played,
@@ -40,7 +32,92 @@ from simulator.rummy.view.table_queries import (
     played,
     points,
     total,
+    unseen,
 )
+
+_PARTS_OF_A_CARD = 4
+_UNIT_BITS = 16
+
+MOST_UNITS: Final = 120
+
+
+class Reading(NamedTuple):
+    """What is the same for every action."""
+
+    unit: int  # see `in_units`
+    unseen: Cards
+    lay_offs: Cards
+    rival: int  # the next opponent
+    their_cards: Cards  # those that the rival is known to hold
+    their_hidden: int  # how many others
+
+
+@kernel
+def read_table(view: View) -> Reading:
+    rules, rival = view._board.rules, left_of(view._board.rules, view.seat)
+    while not is_opponent(view, rival):
+        rival = left_of(rules, rival)
+    theirs = known(view, rival)
+    hidden = hand_size(view, rival) - size(theirs) - size(view._known[rival].twice)
+    return Reading(unit_of(view), unseen(view), lay_offs(view), rival, theirs, hidden)
+
+
+@kernel
+def unit_of(view: View) -> int:
+    rules = view._board.rules
+    worth = bunch_worth(view._board.tableau.rules, rules.pack)
+    return (_PARTS_OF_A_CARD * rules.deck_size << _UNIT_BITS) // max(worth, 1)
+
+
+@kernel
+def in_units(unit: int, amount: int) -> int:
+    """Points in quarters of the average card, which mean the same however cards are valued."""
+    return amount * unit + (1 << _UNIT_BITS - 1) >> _UNIT_BITS
+
+
+@kernel
+def meldable(view: View, cards: Cards, doubles: Cards) -> Cards:
+    return playable(view._board.tableau, cards, doubles, True)
+
+
+@kernel
+def deepest(view: View, cards: Cards) -> int:
+    """The depth of the deepest discard that is among these, or 0."""
+    pile = view._board.pile
+    if cards & pile.held.once:
+        for depth in range(pile.length, 0, -1):
+            if has(cards, card_at(pile, depth)):
+                return depth
+    return 0
+
+
+@kernel
+def takeable(view: View, cards: Cards, pile: Cards) -> Cards:
+    """Roughly, those of some discards that the holder of these cards could take for."""
+    return pile & meldable(view, cards | pile, cards & pile)
+
+
+def holding(inputs: Inputs, name: str) -> int:
+    """Declare a group for `see_holding`."""
+    return inputs.amount(name, MOST_UNITS, ("to meld", "loose", "loose cards", "outs", "wilds"))
+
+
+_TO_MELD, _LOOSE, _LOOSE_CARDS, _OUTS, _WILDS = range(5)
+
+
+@kernel
+def see_holding(
+    seen: InputList, group: int, view: View, table: Reading, cards: Cards, doubles: Cards
+) -> None:
+    """How much of some cards can be played, how much cannot, and their unseen outs."""
+    melded = meldable(view, cards, doubles)
+    loose = cards & ~melded
+    see_amount(seen, row(group, _TO_MELD), in_units(table.unit, points(view, melded)))
+    see_amount(seen, row(group, _LOOSE), in_units(table.unit, points(view, loose)))
+    see_amount(seen, row(group, _LOOSE_CARDS), size(loose) + size(loose & doubles))
+    see_amount(seen, row(group, _OUTS), size(completing(view, loose) & table.unseen))
+    see_amount(seen, row(group, _WILDS), size(cards & view.wilds))
+
 
 _SEATS = ("own", "rival", "shortest", "partner")
 _OWN, _RIVAL, _SHORTEST, _PARTNER = range(4)
@@ -71,7 +148,7 @@ _WITH_PILE = holding(INPUTS, "hand with the pile")
 
 _HAND_SIZE = INPUTS.amount("hand size", 32, _SEATS)
 _HIDDEN = INPUTS.amount("hidden cards", 16, _SEATS)
-_LOOSE = INPUTS.amount("cards not known to be playable", 20, _SEATS)
+_UNPLAYABLE = INPUTS.amount("cards not known to be playable", 20, _SEATS)
 _LAST_TAKE = INPUTS.amount("last take", 12, _SEATS)
 _HAS_MELDED = INPUTS.flag("has melded", _SEATS)
 _MAY_DOUBLE = INPUTS.flag("could still score double", _SEATS)
@@ -89,9 +166,9 @@ _ENDING = INPUTS.kinds("going out would", ("go on", "win", "lose"))
 
 
 @kernel
-def see_position(view: View, sheet: Sheet) -> None:
-    seen, table, pile = sheet.position, read_table(view), pile_cards(view)
-    sheet.restlessness = (view.turns - _CALM_TURNS) // _TURNS_A_STEP
+def see_position(view: View, work: Workspace) -> None:
+    seen, table, pile = work.position, read_table(view), pile_cards(view)
+    work.temperature = (view.turns - _CALM_TURNS) // _TURNS_A_STEP
     _see_middle(seen, view, table)
     see_holding(seen, _HAND, view, table, view.hand, view.doubles)
     see_holding(seen, _THEIR_HAND, view, table, table.their_cards, 0)
@@ -140,7 +217,7 @@ def _see_seat(seen: InputList, view: View, table: Reading, who: int, seat: int) 
     shown = view._known[seat].once if who == _OWN else cards
     see_amount(seen, row(_HAND_SIZE, who), held)
     see_amount(seen, row(_HIDDEN, who), held - size(shown))
-    see_amount(seen, row(_LOOSE, who), held - size(melded))
+    see_amount(seen, row(_UNPLAYABLE, who), held - size(melded))
     see_amount(seen, row(_LAST_TAKE, who), last_take(view, seat))
     see_flag(seen, row(_HAS_MELDED, who), has_melded(view, seat))
     see_flag(seen, row(_MAY_DOUBLE, who), view.rummy_doubles and not has_played(view, seat))

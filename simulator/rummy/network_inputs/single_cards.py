@@ -3,7 +3,7 @@
 from typing import Final
 
 from simulator.core.contract.network import InputList, Inputs, row, see, see_amount, see_flag
-from simulator.core.jit.kernel import kernel
+from simulator.core.jit import kernel
 from simulator.core.notation.ranks import RANKS, rank_name
 from simulator.rummy.model.cards import (
     PACK,
@@ -17,7 +17,7 @@ from simulator.rummy.model.cards import (
     same_ranks,
     size,
 )
-from simulator.rummy.network_inputs.reading import (
+from simulator.rummy.network_inputs.position import (
     MOST_UNITS,
     Reading,
     deepest,
@@ -26,8 +26,8 @@ from simulator.rummy.network_inputs.reading import (
     takeable,
 )
 from simulator.rummy.view.move_queries import completing
-from simulator.rummy.view.record import View
 from simulator.rummy.view.table_queries import (
+    View,
     discarded,
     is_opponent,
     known,

@@ -1,21 +1,22 @@
-"""Reads a stated position of 500 Rummy, and refuses one that cannot arise."""
+"""Reads a stated position of 500 Rummy, refuses one that cannot arise, and describes it."""
 
 from collections.abc import Sequence
 
-from simulator.core.contract.positions import BasePosition, Statement
+from simulator.core.contract.positions import BasePosition, PositionKit, Statement
 from simulator.core.engine.base_table import NOBODY
-from simulator.core.jit.primitives import copy_record
+from simulator.core.engine.random_streams import Stream
+from simulator.core.jit import copy_record, kernel
 from simulator.core.notation.cards import split_seats
-from simulator.core.notation.errors import InputError, about, normal_name
-from simulator.core.notation.messages import counted
-from simulator.core.notation.ranks import parse_rank
+from simulator.core.notation.errors import InputError, about, counted, normal_name
+from simulator.core.notation.ranks import parse_rank, rank_name
 from simulator.core.notation.value_types import OneRank
-from simulator.rummy.engine.deal import clear_table
 from simulator.rummy.engine.records import Table
 from simulator.rummy.engine.scoring import best_total, sole_leader
 from simulator.rummy.engine.steps import STEPS
-from simulator.rummy.model.cards import MAX_CARDS, Card, add, fill, just
+from simulator.rummy.engine.turns import clear_table
+from simulator.rummy.model.cards import MAX_CARDS, Card, add, fill, just, show
 from simulator.rummy.model.meld_records import make_wild
+from simulator.rummy.model.pile import card_at
 from simulator.rummy.model.rule_keys import (
     BY_DEALER,
     BY_UPCARD,
@@ -25,10 +26,9 @@ from simulator.rummy.model.rule_keys import (
     SCATTERED,
     TURN_OVER,
 )
-from simulator.rummy.model.state import Board, side_of
-from simulator.rummy.positions.meld_reader import WrittenMeld, as_cards
-from simulator.rummy.positions.stated_decision import ask, last_discarder
-from simulator.rummy.view.record import View
+from simulator.rummy.model.state import CALL, DISCARD, DRAW, MELD, SWAP, Board, side_of
+from simulator.rummy.positions.stated_parts import WrittenMeld, as_cards, ask, last_discarder, spelt
+from simulator.rummy.view.table_queries import View, is_opponent, stock_card
 
 KEYS = {
     "hand": "Your hand.",
@@ -55,6 +55,13 @@ _MOST_POINTS = 10**7
 _EARLIER_TURN = -1
 _USUAL_UPCARD_DEAL = 8
 _HEAP_WIDTH, _HEAP_LENGTH = 75, 100  # in millimetres, a little more than a card
+_TO_DO = {
+    DRAW: "draw",
+    MELD: "play or stop",
+    DISCARD: "discard",
+    SWAP: "swap a wild or not",
+    CALL: "call or not",
+}
 
 
 class Position(BasePosition):
@@ -184,7 +191,7 @@ def _put_down(
     if not owners:
         statement.assume("Nothing has been melded.")
     elif None in stated:
-        shared = ", and the others made theirs in turn" * (players > 2 and bool(others))
+        shared = ", and the others made theirs in turn" if players > 2 and bool(others) else ""
         statement.assume(f"Each meld scored for its maker alone{shared}.")
     return melded
 
@@ -235,8 +242,11 @@ def _share_out(
         raise InputError(
             f"the hands, the melds, the pile and the stock come to "
             f"{on_view + sum(sizes) + (stock or 0)} cards, but these rules have {rules.deck_size}"
-            + "; leave out stock to have it worked out"
-            * (rest >= 0 and not board.stock_is_known)
+            + (
+                "; leave out stock to have it worked out"
+                if rest >= 0 and not board.stock_is_known
+                else ""
+            )
         )
     for index, size in enumerate(sizes):
         who = "your opponent" if rules.players == 2 else f"player {index + 1} after you"
@@ -268,3 +278,42 @@ def _check_deal(board: Board, melded: int, decision: str) -> None:
             f"these rules deal {dealt} cards, so with nothing melded you cannot hold {sizes[0]} "
             "before your draw; if you have drawn, give --decision meld or discard"
         )
+
+
+@kernel
+def fill_gaps(position: Position, stream: Stream) -> None:
+    """A position of Rummy has none."""
+
+
+def describe(position: Position) -> list[str]:
+    view = position.seat_view
+    board = view._board
+    lines = [f"You hold {show(view.hand, view.doubles)}, and are to {_TO_DO[board.phase]}."]
+    for seat in range(1, view.players):
+        known, size = view._known[seat], board.seats[seat].hand_size
+        who = f"Player {seat} after you" if view.players > 2 else "Your opponent"
+        who = who if is_opponent(view, seat) else "Your partner"
+        among = f", among them {show(known.once, known.twice)}" if known.once else ""
+        lines.append(f"{who} holds {counted(size, 'card')}{among}.")
+    lines.append(f"The pile {_pile(board)}. The stock has {counted(view.stock_size, 'card')}.")
+    if board.stock_is_known and view.stock_size:
+        stock = [stock_card(view, depth) for depth in range(1, view.stock_size + 1)]
+        lines.append(f"From the top, the stock is {spelt(stock)}.")
+    if view.meld_count:
+        played = ", ".join(str(board.seats[seat].played) for seat in range(view.players))
+        melded = show(board.tableau.melded.once, board.tableau.melded.twice)
+        lines.append(f"Melded: {melded}. Points played, from you on: {played}.")
+    if any(totals := [board.seats[seat].total for seat in range(view.players)]):
+        lines.append(f"Totals from earlier hands, from you on: {', '.join(map(str, totals))}.")
+    if board.rules.wild_rank == BY_DEALER and board.tableau.rules.wild_rank:
+        lines.append(f"The wild rank is {rank_name(board.tableau.rules.wild_rank)}.")
+    return lines
+
+
+def _pile(board: Board) -> str:
+    depths = range(1, board.pile.length + 1)
+    cards = ", ".join(f"{depth}: {spelt([card_at(board.pile, depth)])}" for depth in depths)
+    return f"by depth is {cards}" if cards else "is empty"
+
+
+POSITIONS = PositionKit(Position, KEYS, read, fill_gaps, describe)

@@ -1,8 +1,7 @@
 """The legal actions of any decision, one by one, from a view alone."""
 
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import each
+from simulator.core.jit import each, kernel
 from simulator.rummy.melds.play_counting import play_at, play_count
 from simulator.rummy.melds.takes import may_take, without_taking
 from simulator.rummy.melds.wild_assignments import visit_shape
@@ -28,7 +27,7 @@ from simulator.rummy.model.actions import (
 from simulator.rummy.model.cards import size
 from simulator.rummy.model.meld_records import Tableau
 from simulator.rummy.model.state import DISCARD, DRAW, HAND_OVER, MELD, SWAP, Board, may_keep
-from simulator.rummy.view.record import View
+from simulator.rummy.view.table_queries import View
 
 
 @kernel

@@ -1,14 +1,21 @@
 """Helpers with which a policy weighs a take, a play, a swap or a discard."""
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import copy_record, rarely
+from typing import NamedTuple
+
+from simulator.core.jit import copy_record, kernel, rarely
 from simulator.rummy.melds import takes
 from simulator.rummy.melds.greedy_order import preferred_play
-from simulator.rummy.melds.open_melds import EVERYONE, open_only
-from simulator.rummy.melds.playable_cards import on_each_run, one_short_of_runs, playable
-from simulator.rummy.melds.single_play import is_legal_play, points_for
+from simulator.rummy.melds.playable_cards import (
+    legal_cards,
+    on_each_run,
+    one_short_of_runs,
+    playable,
+)
+from simulator.rummy.melds.run_arithmetic import EVERYONE, open_only
+from simulator.rummy.melds.single_play import gather, is_legal_play, points_for, put_down
 from simulator.rummy.melds.wild_swaps import (
     NO_WILD,
+    exchange,
     points_change,
     swap_at,
     swap_count,
@@ -22,20 +29,21 @@ from simulator.rummy.model.cards import (
     Cards,
     as_held,
     count,
+    fill,
     has,
     joined,
     just,
     of_paired_ranks,
     plain,
+    remove_all,
     same_ranks,
     size,
 )
-from simulator.rummy.model.meld_records import SHORTEST_SET, Tableau
-from simulator.rummy.model.pile import list_take, stack_taken
-from simulator.rummy.model.rule_keys import OWN_MELD, SCATTERED
+from simulator.rummy.model.meld_records import SHORTEST_SET, Tableau, bunch_worth, set_limits
+from simulator.rummy.model.pile import card_at, list_take, stack_taken
+from simulator.rummy.model.rule_keys import NEW_MELD, OWN_MELD, RUMMY_CALL, SCATTERED
 from simulator.rummy.model.state import CALL, DRAW, MELD, SWAP, MeldedWild
-from simulator.rummy.view.record import View
-from simulator.rummy.view.table_queries import checked_depth, is_opponent, known
+from simulator.rummy.view.table_queries import View, checked_depth, is_opponent, known
 
 
 @kernel
@@ -201,3 +209,96 @@ def completes_hand(view: View, seat: int, card: Card) -> bool:
 def _makes_meld(view: View, once: Cards, twice: Cards, card: Card) -> bool:
     pool, doubles = joined(once, twice, just(card))
     return has(playable(view._board.tableau, pool, doubles, False), plain(card))
+
+
+class Outcome(NamedTuple):
+    """What would come of a take or a swap, if you then played all that you could."""
+
+    points: int  # melded at once
+    deadwood: int  # the change in what your hand counts; below 0 if that falls
+    hand: Cards  # what you would hold before your discard
+    hand_size: int
+
+
+@kernel
+def try_take(view: View, depth: int) -> Outcome:
+    """Take the card at a depth in thought, and play as `greedy` would. For 0, take nothing."""
+    trial = _begin_trial(view)
+    before = bunch_worth(trial.rules, trial.usable)
+    melded = _play_take(view, checked_depth(view, depth)) if depth else _play_all(view)
+    return _outcome(trial, melded, before)
+
+
+@kernel
+def try_swap(view: View, swap: int) -> Outcome:
+    """Make a legal swap in thought, and play as `greedy` would. For NO_SWAP, swap nothing."""
+    trial = _begin_trial(view)
+    before = bunch_worth(trial.rules, trial.usable)
+    if swap != NO_SWAP:
+        exchange(trial, wild_taken(view, swap), swap_gives(swap))
+    return _outcome(trial, _play_all(view), before)
+
+
+@kernel
+def _begin_trial(view: View) -> Tableau:
+    copy_record(view._trial, view._board.tableau)
+    fill(view._trial.usable, view.hand, view.doubles)
+    _set_limits(view, view.hand_size)
+    return view._trial
+
+
+@kernel
+def _set_limits(view: View, hand_size: int) -> None:
+    board, trial = view._board, view._trial
+    has_melded = board.seats[view.seat].has_melded | (trial.meld_count > board.tableau.meld_count)
+    set_limits(trial, has_melded, hand_size)
+
+
+@kernel
+def _outcome(trial: Tableau, melded: int, before: int) -> Outcome:
+    left = trial.usable
+    return Outcome(melded, bunch_worth(trial.rules, left) - before, left.once, count(left))
+
+
+@kernel
+def _play_take(view: View, depth: int) -> int:
+    """A legal take begins with the play that it demands. Only a "rummy" call has others after."""
+    board, trial = view._board, view._trial
+    taken, hand = trial.spent, trial.usable
+    list_take(taken, board, depth)
+    once, twice = joined(hand.once, hand.twice | taken.twice, taken.once)
+    trial.chosen = card_at(board.pile, depth)
+    _set_limits(view, size(once) + size(twice))
+    if not takes.plays_at_once(board, depth):
+        fill(hand, once, twice)
+        is_bound = board.rules.take_for == NEW_MELD and board.phase == DRAW
+        trial.may_lay_off &= takes.is_free(board, depth) or not is_bound
+        return _play_all(view)
+    takes.ready_first_play(trial, board, trial.chosen, taken, takes.is_free(board, depth))
+    play = preferred_play(trial, trial.chosen)
+    gather(trial, play)
+    fill(hand, once, twice)
+    melded = _put_down(view, play)
+    plays_on = board.phase != CALL or board.rules.call == RUMMY_CALL
+    return melded + (_play_all(view) if plays_on else 0)
+
+
+@kernel
+def _put_down(view: View, play: int) -> int:
+    trial = view._trial
+    remove_all(trial.usable, trial.spent)
+    points = put_down(trial, play, view.seat)
+    _set_limits(view, count(trial.usable))
+    return points
+
+
+@kernel
+def _play_all(view: View) -> int:
+    trial, melded = view._trial, 0
+    while True:
+        found = legal_cards(trial)
+        if found == 0:
+            return melded
+        play = preferred_play(trial, trial.chosen if has(found, trial.chosen) else NO_CARD)
+        gather(trial, play)
+        melded += _put_down(view, play)

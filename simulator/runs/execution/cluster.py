@@ -10,8 +10,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from simulator.core.notation.errors import InputError, RunError, UpcardError, quoted
-from simulator.core.notation.messages import notice
+from simulator.core.notation.errors import InputError, RunError, UpcardError, notice, quoted
 from simulator.runs.execution.workers import Workers, in_background
 from simulator.runs.tasks.jobs import Job, Played, RunningJob
 

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from simulator.core.compiler.source_digest import source_digest
+from simulator.core.compiler.native import source_digest
 from simulator.core.contract.game import Game, find_game
 from simulator.core.notation.errors import InputError, RunError
 from simulator.core.policies.policy import Policy

@@ -15,8 +15,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
-from simulator.core.notation.errors import RunError, UpcardError
-from simulator.core.notation.messages import notice
+from simulator.core.notation.errors import RunError, UpcardError, notice
 from simulator.runs.cores import usable_cores
 from simulator.runs.execution.job_pickling import Label, pack, play_pickled
 from simulator.runs.execution.workers import Threads, start_thread

@@ -5,7 +5,7 @@ from datetime import timedelta
 from time import perf_counter
 from typing import Any
 
-from simulator.core.notation.messages import counted, notice
+from simulator.core.notation.errors import counted, notice
 
 _QUIET_SECONDS = 0.3
 _REFRESH_SECONDS = 0.2

@@ -12,8 +12,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import Any
 
-from simulator.core.notation.errors import UpcardError
-from simulator.core.notation.messages import notice
+from simulator.core.notation.errors import UpcardError, notice
 from simulator.core.policies.policy import Policy
 from simulator.core.snapshot.fingerprint import Fingerprint, fingerprint
 from simulator.runs.execution.job_pickling import Label, pack

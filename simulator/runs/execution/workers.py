@@ -10,8 +10,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
-from simulator.core.notation.errors import RunError
-from simulator.core.notation.messages import notice
+from simulator.core.notation.errors import RunError, notice
 from simulator.core.policies.no_jit import STUCK_SECONDS
 from simulator.core.policies.seating import Turn, turn_on
 from simulator.core.policies.user_code import defined_at

@@ -17,10 +17,8 @@ from simulator.core.contract.game import Game
 from simulator.core.contract.steps import Steps
 from simulator.core.engine.base_table import MAX_DECISIONS, NO_ACTION
 from simulator.core.engine.base_view import MAX_SEATS, BaseView
-from simulator.core.engine.policy_calls import Binding, Decider, Site, Sites, ask_at
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import copy_record, usually
-from simulator.core.jit.records import Record, array, dtype_of, new
+from simulator.core.engine.policy_calls import Binding, CallSite, CallSites, Decider, ask_at
+from simulator.core.jit import Record, array, copy_record, dtype_of, kernel, new, usually
 from simulator.core.notation.errors import RunError
 from simulator.core.policies.counter import DEAL, MOST_COUNTERS, Counter
 from simulator.core.policies.seating import Fault
@@ -34,7 +32,7 @@ _CAPACITY: Final = 1 << 21  # Only the part that is used takes memory.
 _AT_THE_DEAL: Final = MAX_DECISIONS
 _NO_DECISION: Final = -1
 
-# The sites of a hook's own calls. A decision's number is added to the first.
+# The call sites of a hook's own calls. A decision's number is added to the first.
 _BEHIND_HOOK: Final = MAX_DECISIONS
 _COUNTERS: Final = 2 * MAX_DECISIONS
 
@@ -122,7 +120,7 @@ def _layout(game: Game, base: type) -> type:
 class CountingPlayer(MatchPlayer):
     watch: Any
 
-    def _install_hooks(self) -> Sites:
+    def _install_hooks(self) -> CallSites:
         game, watch, moments = self.match.game, self.watch, [*self.match.game.decisions]
         moments += [""] * (_AT_THE_DEAL - len(moments)) + [DEAL]
         self._counters = sorted(self.match.counters, key=lambda each: moments.index(each.decision))
@@ -140,14 +138,14 @@ class CountingPlayer(MatchPlayer):
         spans = {each: (counted.index(each), bisect(counted, each)) for each in counted}
         if span := spans.pop(_AT_THE_DEAL, None):
             self._hook(_deal_hook(game.steps, *span)).install(self.table.run.after_deal)
-        sites = {}
+        call_sites = {}
         for decision, span in spans.items():
             policies = watch.policies[decision][: self.match.players]
             self._intercept(decision, _decision_hook(game.steps, decision, *span), policies)
-            sites[decision] = Site(self._deciders(decision), are_policies=False)
-            sites[_BEHIND_HOOK + decision] = Site(policies)
-            sites[_COUNTERS] = Site(watch.counters[: watch.width], are_policies=False)
-        return sites
+            call_sites[decision] = CallSite(self._deciders(decision), are_policies=False)
+            call_sites[_BEHIND_HOOK + decision] = CallSite(policies)
+            call_sites[_COUNTERS] = CallSite(watch.counters[: watch.width], are_policies=False)
+        return call_sites
 
     def _watch_fields(self) -> type:
         """`Counting`, or a record that adds to it for other hooks."""

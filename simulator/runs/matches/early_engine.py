@@ -12,7 +12,7 @@ from typing import Any
 
 from simulator.core.compiler.native import awaits_compiling, native
 from simulator.core.contract.game import Game, find_game
-from simulator.core.jit.records import new, new_rows
+from simulator.core.jit import new, new_rows
 from simulator.runs.cores import usable_cores
 
 

@@ -3,23 +3,44 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulator.core.contract.game import Game
-from simulator.core.jit.records import Rows, dtype_of, new_rows
+from simulator.core.jit import Rows, dtype_of, new_rows
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import whole_number
 from simulator.core.policies.policy import Policy, Strategy
 from simulator.core.policies.strategy_specs import parse_strategies
-from simulator.core.rules.keys import RuleSet
-from simulator.core.rules.schema import STANDARD
-from simulator.runs.matches.sums import added
+from simulator.core.rules.schema import STANDARD, RuleSet
 
+_SAFE_TO_ADD = 1 << 62
 Counts = NDArray[np.int64]
 PARTNERSHIPS = 2
+
+
+class Summable:
+    """A dataclass that adds up field by field, but for those that are `fixed`."""
+
+    fixed: ClassVar[tuple[str, ...]] = ()
+
+    def __add__(self, other: Self) -> Self:
+        counts = {name: own for name, own in vars(self).items() if name not in self.fixed}
+        return type(self)(**vars(self) | added(counts, vars(other)))
+
+
+def added(left: Any, right: Any) -> Any:
+    """Dicts and lists add up item by item. Arrays turn to Python's integers before overflowing."""
+    if isinstance(left, Mapping):
+        return {name: added(own, right[name]) for name, own in left.items()}
+    if isinstance(left, list):
+        return [added(*pair) for pair in zip(left, right, strict=True)]
+    if isinstance(left, np.ndarray):
+        fits = max(abs(left).max(initial=0), abs(right).max(initial=0)) < _SAFE_TO_ADD
+        return left + right if fits else left.astype(object) + right.astype(object)
+    return left + right
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +114,11 @@ class Match:
         words = [] if rules == STANDARD else ["--rules", rules]
         for strategy in self.lineup:
             words += ["--seat", strategy.label]
-        return words + ["--fixed-seats"] * self.fixed_seats + ["--rotate"] * self.rotate
+        return (
+            words
+            + (["--fixed-seats"] if self.fixed_seats else [])
+            + (["--rotate"] if self.rotate else [])
+        )
 
 
 def tally_bins(game: Game, name: str) -> int:

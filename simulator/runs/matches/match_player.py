@@ -7,11 +7,11 @@ from typing import Any
 from simulator.core.compiler.native import batch_player
 from simulator.core.contract.steps import stepped_batch
 from simulator.core.engine.base_table import IllegalActionError
-from simulator.core.engine.policy_calls import Site, Sites
-from simulator.core.jit.records import Rows, new
-from simulator.core.notation.commands import command_line
+from simulator.core.engine.policy_calls import CallSite, CallSites
+from simulator.core.jit import Rows, new
 from simulator.core.notation.errors import USERS_FAILURES, RunError
-from simulator.core.policies.plugins import plugin_options
+from simulator.core.notation.specs import command_line
+from simulator.core.policies.catalog import plugin_options
 from simulator.core.policies.policy import Setting
 from simulator.core.policies.seating import Fault, Seating
 from simulator.runs.matches.early_engine import engine_compiling_aside
@@ -31,7 +31,7 @@ class MatchPlayer:
         run.seed = seed
         run.shuffle_seats = not match.fixed_seats
         run.games_a_deal = match.games_a_deal
-        setting = Setting(match.game, match.rules, match.players, jit, minds={})
+        setting = Setting(match.game, match.rules, match.players, jit, memories={})
         with engine_compiling_aside(match.game) if jit else nullcontext():
             self._seating = Seating(self.table, match.lineup, setting)
         blank, kernel, hooked = match.blank_batch(), match.game.play_batch, self._install_hooks()
@@ -39,9 +39,9 @@ class MatchPlayer:
             kernel = stepped_batch(match.game.steps)
         idle = match.game.idle_decisions(match.rules)
         asked = [index for index, name in enumerate(match.game.decisions) if name not in idle]
-        sites = {**{each: Site(self._deciders(each)) for each in asked}, **hooked}
+        call_sites = {**{each: CallSite(self._deciders(each)) for each in asked}, **hooked}
         batch = self.table, blank.games, blank.seats
-        self.compiled = batch_player(kernel, batch, sites) if jit else None
+        self.compiled = batch_player(kernel, batch, call_sites) if jit else None
         self._play_batch = self.compiled or kernel
         self._play(range(0))
 
@@ -53,8 +53,8 @@ class MatchPlayer:
         deciders: Rows = self.table.run.lineup["deciders"][: self.match.players, decision]
         return deciders
 
-    def _install_hooks(self) -> Sites:
-        """Returns the decisions at which a hook now stands, and the sites of its own calls."""
+    def _install_hooks(self) -> CallSites:
+        """Returns the decisions at which a hook now stands, and the call sites of its own calls."""
         return {}
 
     def stop(self) -> None:

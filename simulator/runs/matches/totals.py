@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.core.engine.standings import Standing, mean_place, share
-from simulator.core.jit.records import Rows
-from simulator.runs.matches.match import Batch, Counts
-from simulator.runs.matches.sums import Summable
+from simulator.core.engine.base_table import Standing, mean_place, share
+from simulator.core.jit import Rows
+from simulator.runs.matches.match import Batch, Counts, Summable
 
 Floats = NDArray[np.float64]
 

@@ -14,7 +14,7 @@ from simulator.core.policies.catalog import catalog, is_released
 from simulator.core.policies.policy import Strategy
 from simulator.core.policies.strategy_specs import change_strategy, parse_strategy
 from simulator.runs.store.codec import Codec
-from simulator.runs.store.manifest import newer, python_version
+from simulator.runs.store.folder import newer, python_version
 from simulator.runs.store.run import StoredRun
 from simulator.runs.store.stored_descriptions import Json, StoredGame, describe_policy
 from simulator.runs.tasks.jobs import Games, Task

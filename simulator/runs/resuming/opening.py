@@ -1,30 +1,36 @@
-"""Opens a folder for a study: afresh, or to carry on with the study that it holds."""
+"""Opens a folder: for a study, afresh or to carry on, or to play one of its games again."""
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields, replace
 from typing import Any
 
-from simulator.core.contract.game import Game
-from simulator.core.notation.errors import InputError, RunError
-from simulator.core.notation.messages import notice
-from simulator.core.policies.plugins import PathLike, plugin_files
+from simulator.core.contract.game import Game, find_game
+from simulator.core.notation.errors import InputError, RunError, notice
+from simulator.core.policies.catalog import PathLike, plugin_files
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.workers import Workers
+from simulator.runs.matches.match import Batch, Match
+from simulator.runs.matches.match_player import MatchPlayer
 from simulator.runs.resuming.manifest_upgrade import brought_up_to_date
-from simulator.runs.resuming.spot_checks import vouch_for_games, vouch_for_tables
-from simulator.runs.resuming.stored_policies import UnvouchedError, reviver
+from simulator.runs.resuming.spot_checks import (
+    UnvouchedError,
+    game_differences,
+    play_has_changed,
+    reviver,
+    vouch_for_games,
+    vouch_for_tables,
+)
 from simulator.runs.resuming.writing import WritingRunner
-from simulator.runs.store.codec import stored_fields
-from simulator.runs.store.folder import Folder
-from simulator.runs.store.manifest import new_manifest, position_layout, read_manifest
-from simulator.runs.store.run import StoredRun
+from simulator.runs.store.codec import Differences, stored_fields
+from simulator.runs.store.folder import Folder, new_manifest, position_layout, read_manifest
+from simulator.runs.store.run import Part, StoredRun
 from simulator.runs.store.stored_descriptions import describe_columns
-from simulator.runs.store.study_differences import Differences
 
 _MOST_DIFFERENCES_NAMED = 3
 _DIGEST = "positions"
 """The field with a hash of the engine's records of positions, which depends on their layout."""
+_MOST_LISTED = 4
 
 
 @contextmanager
@@ -165,3 +171,54 @@ def _different(stored: StoredRun, found: list[str]) -> InputError:
 
 def _listed(found: list[str]) -> str:
     return "; ".join(list(dict.fromkeys(found))[:_MOST_DIFFERENCES_NAMED])
+
+
+def player_for_stored_game(
+    folder: Folder, match_number: int | None, number: int, jit: bool
+) -> MatchPlayer:
+    stored = brought_up_to_date(StoredRun.open(folder))
+    part, index, old = _choose_match(stored, match_number)
+    kept = _stored_game(stored, part, index, old, number)
+    codec = reviver(stored, find_game(stored.game.name), allow_blind_spots=True)
+    try:
+        match = codec.decode(Match, part.entry["matches"][index] | {"counters": []})
+        player = MatchPlayer(match, stored.manifest["seed"], jit=jit)
+        again = player.play(range(number, number + 1))
+        if found := next(game_differences(match_number or 0, kept, again), ""):
+            raise play_has_changed(stored, f"{found}; use the code that stored it")
+    except UnvouchedError as error:
+        raise InputError(f"cannot replay the run in {stored.folder}: {error}") from None
+    return player
+
+
+def _choose_match(stored: StoredRun, number: int | None) -> tuple[Part, int, Match]:
+    matches = [
+        (part, index, match)
+        for part in stored.game_parts()
+        for index, match in enumerate(stored.layout(part).matches)
+    ]
+    if not matches:
+        raise InputError(f"{stored.folder} holds no games to replay")
+    if number is None and len(matches) == 1:
+        return matches[0]
+    if number is not None and number < len(matches):
+        return matches[number]
+    listed = [
+        f"{number} is {' v '.join(each.label for each in match.lineup)} ({match.rules.label})"
+        for number, (_, _, match) in enumerate(matches[:_MOST_LISTED])
+    ]
+    raise InputError(
+        f"choose a --match of {stored.folder}, from 0 to {len(matches) - 1}, as in its `match` "
+        f"column: {', '.join(listed + ['…'] * (len(matches) > _MOST_LISTED))}"
+    )
+
+
+def _stored_game(stored: StoredRun, part: Part, index: int, match: Match, number: int) -> Batch:
+    held = [match.games_of(range(*each)) for each in part.entry["stored"]]
+    if not any(number in games for games in held):
+        spans = " and ".join(f"{games[0]} to {games[-1]}" for games in held[:_MOST_LISTED])
+        raise InputError(f"{stored.folder} has no game {number}; it has {spans or 'none yet'}")
+    deal = number // match.games_a_deal
+    batch = next(stored.batches(part, range(deal, deal + 1)))[index]
+    own = slice(number - batch.first, number - batch.first + 1)
+    return Batch(number, batch.games[own], batch.seats[own], {})

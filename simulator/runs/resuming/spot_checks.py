@@ -1,4 +1,4 @@
-"""Finds out whether Upcard still plays as it did, by playing some of a stored run again."""
+"""Finds out whether today's policies are a stored run's, and still play as they did."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -9,17 +9,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.core.contract.features import Columns
-from simulator.core.contract.game import find_game
+from simulator.core.contract.decision import Columns
+from simulator.core.contract.game import Game, find_game
+from simulator.core.notation.errors import InputError
+from simulator.core.policies.catalog import catalog, is_released
+from simulator.core.policies.policy import Policy
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.workers import Workers
 from simulator.runs.matches.match import Batch, Match
-from simulator.runs.resuming.stored_policies import UnvouchedError, reviver
+from simulator.runs.resuming.manifest_upgrade import was_built_in, why_unchecked
+from simulator.runs.store.codec import Codec
 from simulator.runs.store.parquet import GameLayout, Layout, TableLayout
-from simulator.runs.store.parts import Chunk, Part
 from simulator.runs.store.reading import WHOLE, ReadingRunner, described_table
-from simulator.runs.store.run import StoredRun
-from simulator.runs.store.stored_descriptions import describe_columns
+from simulator.runs.store.run import Chunk, Part, StoredRun
+from simulator.runs.store.stored_descriptions import Json, describe_columns, describe_params
 from simulator.runs.tasks.jobs import Games, Job, T, Task
 
 SECONDS = 2.0
@@ -30,6 +33,68 @@ _SPOTS = (0, 1, 1 / 2, 1 / 4, 3 / 4, 1 / 8, 7 / 8, 3 / 8)
 
 _MOST_ITEMS_A_SPOT = 256
 _ROUNDING = 1e-9
+
+
+class UnvouchedError(InputError):
+    """A clause that says why today's games might not be those of a stored run."""
+
+
+def reviver(stored: StoredRun, game: Game, *, allow_blind_spots: bool = False) -> Codec:
+    """Decodes values that can play. The run must have been brought up to date.
+
+    With `allow_blind_spots`, a user's policy will do unless it is known to have been edited.
+    """
+    return Codec(game, stored.manifest, partial(_todays_policy, stored, allow_blind_spots))
+
+
+def _todays_policy(stored: StoredRun, allow_blind_spots: bool, entry: Json) -> Policy:
+    name, policy = _namesake(stored, entry)
+    is_own_searcher = bool(entry["strategy_params"]) and not is_released(
+        stored.game.name, entry["decision"], entry["name"]
+    )
+    if was_built_in(stored.game.name, entry) and not is_own_searcher:
+        if policy is None:
+            raise UnvouchedError(f"it needs the built-in {name}, which this Upcard lacks")
+        if not policy.built_in:
+            raise UnvouchedError(f"it needs the built-in {name}; leave out your own of that name")
+        return policy
+    if policy is None or (policy.built_in and not is_own_searcher):
+        files = ", ".join(stored.manifest["plugins"])
+        whose = "your own " if policy is not None else ""
+        raise UnvouchedError(
+            f"it needs {whose}{name}; give --plugin{f' ({files})' if files else ''}"
+        )
+    if is_own_searcher:  # Its code is Upcard's, and only its defaults are the user's.
+        defaults = describe_params(policy), policy.strategy_params
+        if defaults != (entry["params"], entry["strategy_params"]):
+            raise UnvouchedError(f"the definition of {name} has changed since; use it as it was")
+        return policy
+    identity, blind_spot = policy.identity(), why_unchecked(stored, entry)
+    if policy.params.keys() != entry["params"].keys() or (
+        not blind_spot and identity.digest != entry["hash"]
+    ):
+        raise UnvouchedError(f"the code of {name} has changed since; use it as it was")
+    if (blind_spot := blind_spot or identity.blind_spot) and not allow_blind_spots:
+        raise UnvouchedError(f"there is no telling whether {name} was edited, since {blind_spot}")
+    return policy
+
+
+def _namesake(stored: StoredRun, entry: Json) -> tuple[str, Policy | None]:
+    """What to call a stored policy or counter, and today's of that name."""
+    decision, name = entry["decision"], entry["name"]
+    if not entry.get("counter"):
+        return f"{decision} policy {name}", catalog(stored.game.name).policies[decision].get(name)
+    from simulator.core.policies.counter import known_counters
+
+    game = find_game(stored.game.name)
+    counter = known_counters(game).get(name)
+    if counter and counter.decision != decision:
+        raise UnvouchedError(
+            f"counter {name} was for {decision}, and is now for {counter.decision}"
+        )
+    if counter and counter.forced != entry.get("forced", False):
+        raise UnvouchedError(f"counter {name} did not have forced={counter.forced}")
+    return f"counter {name}", counter and counter.frozen(game)
 
 
 class SpotPlayer:

@@ -9,16 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from simulator.core.contract.features import Columns
-from simulator.core.notation.messages import notice
+from simulator.core.contract.decision import Columns
+from simulator.core.notation.errors import notice
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.workers import Workers
 from simulator.runs.matches.match import Match
 from simulator.runs.resuming.manifest_upgrade import in_todays_game
 from simulator.runs.store.parquet import Layout, TableLayout
-from simulator.runs.store.parts import Chunk, Part
 from simulator.runs.store.reading import WHOLE, ReadingRunner
-from simulator.runs.store.run import StoredRun, loss
+from simulator.runs.store.run import Chunk, Part, StoredRun, loss
 from simulator.runs.store.stored_descriptions import Json
 from simulator.runs.tasks.jobs import Job, T
 

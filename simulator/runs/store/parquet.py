@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from simulator.core.contract.features import Columns
-from simulator.core.jit.records import Rows
+from simulator.core.contract.decision import Columns
+from simulator.core.jit import Rows
 from simulator.runs.matches.match import Batch, Match, joined_batches
 
 R = TypeVar("R")

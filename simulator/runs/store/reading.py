@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, cast
 
-from simulator.core.contract.features import Columns
+from simulator.core.contract.decision import Columns
 from simulator.core.notation.errors import InputError
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.runner import Reducer, Runner
@@ -13,8 +13,7 @@ from simulator.runs.execution.workers import Workers
 from simulator.runs.matches.match import Batch, Match
 from simulator.runs.store.folder import Folder
 from simulator.runs.store.parquet import Layout, TableLayout
-from simulator.runs.store.parts import Chunk, Part
-from simulator.runs.store.run import StoredRun, loss
+from simulator.runs.store.run import Chunk, Part, StoredRun, loss
 from simulator.runs.store.stored_descriptions import Json
 from simulator.runs.tasks.jobs import Games, Job, T, Task, games_in
 

@@ -10,12 +10,11 @@ from typing import Annotated, Any, NoReturn
 import numpy as np
 
 from simulator.core.contract.game import Column, Game, Tally, find_game
-from simulator.core.engine.base_table import BaseGameRow
+from simulator.core.engine.base_table import BaseGameRow, Standing
 from simulator.core.engine.base_view import MAX_SEATS
-from simulator.core.engine.standings import Standing
-from simulator.core.jit.records import Record, dtype_of
-from simulator.core.policies.compile_errors import COUNTER
+from simulator.core.jit import Record, dtype_of
 from simulator.core.policies.policy import Param, Policy
+from simulator.core.policies.user_code import COUNTER
 from simulator.runs.matches.match import tally_bins
 
 Json = Any
@@ -41,13 +40,13 @@ def _inert(*_: object) -> NoReturn:
 
 def describe_policy(policy: Policy) -> Json:
     """Upcard's own are known by how they play, so that their code is free to change."""
-    digest, doubt = ("", "") if policy.built_in else policy.identity()
+    digest, blind_spot = ("", "") if policy.built_in else policy.identity()
     return {
         "decision": policy.decision,
         "name": policy.name,
         "built_in": policy.built_in,
         "hash": digest,
-        "doubt": doubt,
+        "doubt": blind_spot,
         "params": describe_params(policy),
         "strategy_params": dict(policy.strategy_params),
         **({"counter": True} if policy.kind is COUNTER else {}),

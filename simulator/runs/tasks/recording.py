@@ -1,30 +1,173 @@
-"""The task of recording a match's decisions and hands."""
+"""The task of recording a match's decisions and hands, and the hooks that write the rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
 from simulator.core.compiler.native import native
-from simulator.core.contract.features import Columns, RowWriter, each_distinct
+from simulator.core.contract.decision import Columns, RowWriter, each_distinct
 from simulator.core.contract.game import find_game
-from simulator.core.engine.policy_calls import Sites
-from simulator.core.jit.records import Rows, dtype_of
-from simulator.core.notation.errors import InputError
-from simulator.runs.matches.counting import CountingPlayer
-from simulator.runs.matches.match import Batch
-from simulator.runs.matches.tape import (
-    DECISIONS,
-    HANDS,
-    MOST_ROWS_A_GAME,
-    copy_with_wins,
-    decision_hook,
-    hand_hook,
-    tape_layout,
+from simulator.core.contract.steps import Steps
+from simulator.core.engine.base_table import NO_ACTION
+from simulator.core.engine.base_view import MAX_SEATS, BaseView
+from simulator.core.engine.policy_calls import CallSites, Decider, ask
+from simulator.core.jit import (
+    Int8,
+    Int16,
+    Int32,
+    Record,
+    Rows,
+    array,
+    clear_record,
+    copy_record,
+    dtype_of,
+    kernel,
+    rarely,
 )
+from simulator.core.notation.errors import InputError
+from simulator.runs.matches.counting import Counting, CountingPlayer
+from simulator.runs.matches.match import Batch
 from simulator.runs.matches.totals import Standings
 from simulator.runs.tasks.jobs import MatchTask
+
+DECISIONS: Final = "decisions"
+HANDS: Final = "hands"
+
+MOST_ROWS_A_GAME: Final = 1 << 20
+"""It is also the room for each table in the buffer. Only the part that is used takes memory."""
+
+
+class Row(Record):
+    game: int
+    win: float
+    seat: Int8
+    entry: Int8
+    hand: Int16
+
+
+class DecisionRow(Row):
+    step: Int32  # which of its game's recorded decisions this is, from 0
+    action: int
+    choices: Int32
+    chosen: bool
+
+
+class DecisionInHand(DecisionRow):
+    hand_score: Int32
+
+
+class RowBuffer(Counting):
+    """A recording's own adds the rows: `decisions`, and `hands` if the game has any."""
+
+    recorded_policies: list[Decider] = array(MAX_SEATS)  # by entry
+    decisions_found: int  # these two run on when there is no more room
+    hands_found: int
+
+    game: int
+    step: int
+    hand: int
+
+
+@cache
+def buffer_layout(features: RowWriter | None, hands: RowWriter | None) -> type[RowBuffer]:
+    hints, shapes = {}, {}
+    decision = DecisionInHand if hands else DecisionRow
+    for name, writer, base in ((DECISIONS, features, decision), (HANDS, hands, Row)):
+        if writer:
+            row: Any = type("Recorded", (writer.layout, base), {})
+            hints[name], shapes[name] = list[row], array(MOST_ROWS_A_GAME)
+    return type("RowBuffer", (RowBuffer,), {"__annotations__": hints, **shapes})
+
+
+@kernel
+def _follow_game(buffer: Any) -> None:
+    if rarely(buffer.game != buffer.table.run.game):
+        buffer.game, buffer.step, buffer.hand = buffer.table.run.game, 0, 0
+
+
+@kernel
+def _begin_row(row: Row, buffer: Any, seat: int) -> None:
+    clear_record(row)
+    row.game, row.hand = buffer.game, buffer.hand
+    row.seat, row.entry = seat, buffer.table.run.entry_at[seat]
+
+
+@cache
+def _row_adder(features: RowWriter) -> Callable[..., None]:
+    write = features.write
+
+    @kernel
+    def add_row(buffer: Any, view: BaseView, action: int, chosen: int, choices: int) -> None:
+        if buffer.decisions_found < MOST_ROWS_A_GAME:
+            row = buffer.decisions[buffer.decisions_found]
+            _begin_row(row, buffer, view.seat)
+            row.step, row.choices = buffer.step, choices
+            row.action, row.chosen = action, action == chosen
+            write(view, action, row)
+        buffer.decisions_found += 1
+
+    return add_row
+
+
+@cache
+def decision_hook(
+    steps: Steps[Any, Any], features: RowWriter, alternatives: bool
+) -> Callable[..., int]:
+    check, legal_count, legal_action = steps.check, steps.legal_count, steps.legal_action
+    add_row = _row_adder(features)
+
+    @kernel
+    def add_each_action(
+        buffer: Any, view: BaseView, _action: int, chosen: int, choices: int
+    ) -> None:
+        if buffer.decisions_found + choices > MOST_ROWS_A_GAME:
+            buffer.decisions_found += choices
+            return
+        for index in range(choices):
+            add_row(buffer, view, legal_action(view, index), chosen, choices)
+
+    add = add_each_action if alternatives else add_row
+
+    @kernel
+    def record_decision(view: BaseView, buffer: Any) -> int:
+        answer = ask(buffer.recorded_policies[buffer.table.run.entry_at[view.seat]], view)
+        action = check(buffer.table, answer)
+        if action != NO_ACTION:  # Otherwise the engine is about to refuse it.
+            _follow_game(buffer)
+            add(buffer, view, action, action, legal_count(view))
+            buffer.step += 1
+        return answer
+
+    return record_decision
+
+
+@cache
+def hand_hook(hands: RowWriter) -> Callable[..., int]:
+    write = hands.write
+
+    @kernel
+    def record_hand(view: BaseView, buffer: Any) -> int:
+        _follow_game(buffer)
+        for seat in range(view.players):
+            if buffer.hands_found < MOST_ROWS_A_GAME:
+                _begin_row(buffer.hands[buffer.hands_found], buffer, seat)
+                write(buffer.table, seat, buffer.hands[buffer.hands_found])
+            buffer.hands_found += 1
+        buffer.hand += 1
+        return 0
+
+    return record_hand
+
+
+@kernel
+def copy_with_wins(kept: list[Row], rows: list[Row], wins: list[list[float]], first: int) -> None:
+    for index in range(len(rows)):
+        row = kept[index]
+        copy_record(row, rows[index])
+        row.win = wins[row.game - first][row.seat]
 
 
 class Piece(NamedTuple):
@@ -64,25 +207,25 @@ class Recording(MatchTask):
         if hands and table == HANDS:
             return ["game", "hand", "seat", "entry", *hands.names, "win"]
         assert features
-        where = ["game", *["hand"] * bool(hands), "step", "seat", "entry"]
-        what = ["choices", "action", *["chosen"] * self.alternatives]
-        return [*where, *what, "win", *["hand_score"] * bool(hands), *features.names]
+        where = ["game", *(["hand"] if hands else []), "step", "seat", "entry"]
+        what = ["choices", "action", *(["chosen"] if self.alternatives else [])]
+        return [*where, *what, "win", *(["hand_score"] if hands else []), *features.names]
 
     def blank(self, table: str) -> Rows:
-        tape: type = tape_layout(self.features, self.hands)
-        return np.zeros(0, (np.record, dtype_of(tape)[table].base))
+        buffer: type = buffer_layout(self.features, self.hands)
+        return np.zeros(0, (np.record, dtype_of(buffer)[table].base))
 
 
-class _TapedPlayer(CountingPlayer):
+class _RecordingPlayer(CountingPlayer):
     def __init__(self, task: Recording, seed: int, jit: bool) -> None:
         self._task = task
         # An older run has a stand-in for the game, with its own columns, which cannot play.
         super().__init__(replace(task.match, game=find_game(task.game.name)), seed, jit=jit)
 
     def _watch_fields(self) -> type:
-        return tape_layout(self._task.features, self._task.hands)
+        return buffer_layout(self._task.features, self._task.hands)
 
-    def _install_hooks(self) -> Sites:
+    def _install_hooks(self) -> CallSites:
         task, hooked = self._task, dict(super()._install_hooks())
         if task.hands:
             self._hook(hand_hook(task.hands)).install(self.table.run.after_hand)
@@ -96,9 +239,9 @@ class _TapedPlayer(CountingPlayer):
 
 class Recorder:
     def __init__(self, task: Recording, seed: int, jit: bool) -> None:
-        player = _TapedPlayer(task, seed, jit)
-        self._player, self._tape = player, player.watch
-        self._tables = [DECISIONS] * bool(task.features) + [HANDS] * bool(task.hands)
+        player = _RecordingPlayer(task, seed, jit)
+        self._player, self._buffer = player, player.watch
+        self._tables = ([DECISIONS] if task.features else []) + ([HANDS] if task.hands else [])
         self._copy_with_wins: Any = native(copy_with_wins, jit=jit)
         self._stride = MOST_ROWS_A_GAME
         self._piece(range(0))
@@ -110,7 +253,7 @@ class Recorder:
         return {"pieces": list(self._pieces(items))}
 
     def _pieces(self, games: range) -> Iterator[Piece]:
-        """If the tape overflows, play the games again, fewer at a time."""
+        """If the buffer overflows, play the games again, fewer at a time."""
         while games and not self._player.table.run.stopping:
             tried = games[: self._stride]
             if piece := self._piece(tried):
@@ -125,16 +268,16 @@ class Recorder:
                 self._stride = max(1, len(tried) * MOST_ROWS_A_GAME // (2 * max(self._found())))
 
     def _found(self) -> list[int]:
-        return [int(self._tape[f"{table}_found"]) for table in self._tables]
+        return [int(self._buffer[f"{table}_found"]) for table in self._tables]
 
     def _piece(self, games: range) -> Piece | None:
-        self._tape.game, self._tape.decisions_found, self._tape.hands_found = -1, 0, 0
+        self._buffer.game, self._buffer.decisions_found, self._buffer.hands_found = -1, 0, 0
         batch = self._player.play(games)
         if max(self._found()) > MOST_ROWS_A_GAME:
             return None
         tables, wins = {}, Standings.of(batch.seats).win
         for table, found in zip(self._tables, self._found(), strict=True):
-            rows = self._tape[table][:found]
+            rows = self._buffer[table][:found]
             rows = rows.view((np.record, rows.dtype))
             tables[table] = np.empty(found, rows.dtype)
             self._copy_with_wins(tables[table], rows, wins, batch.first)

@@ -1,25 +1,75 @@
-"""The task of gathering positions from real games."""
+"""The task of gathering positions from real games, and the packed form in which they are kept."""
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Final
 
 import numpy as np
+from numpy.typing import NDArray
 
-from simulator.core.contract.features import Columns
+from simulator.core.contract.decision import Columns
 from simulator.core.contract.game import Game
 from simulator.core.engine.base_view import MAX_SEATS, BaseView
-from simulator.core.engine.policy_calls import Decider, Sites, ask
+from simulator.core.engine.policy_calls import CallSites, Decider, ask
 from simulator.core.engine.random_streams import Stream, deal_key, start_stream, uniform
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import copy_record
-from simulator.core.jit.records import array
-from simulator.core.search.packed_rows import PackedRows
+from simulator.core.jit import Rows, array, copy_record, kernel
 from simulator.runs.matches.counting import Counting, CountingPlayer, Hook
 from simulator.runs.tasks.jobs import MatchTask
 
+Bytes = NDArray[np.uint8]
 _CAPACITY: Final = 1024
 _THINNING = 64  # a purpose that none of a game's own streams has
+
+
+@dataclass(frozen=True, eq=False)
+class PackedRows:
+    dtype: np.dtype[Any]
+    common: Bytes
+    """One record, for the bytes that all of them share."""
+
+    offsets: NDArray[np.intp]
+    varying: Bytes
+    """By record, the bytes at those offsets."""
+
+    @classmethod
+    def of(cls, rows: Rows) -> "PackedRows":
+        table = rows.view(np.uint8).reshape(len(rows), rows.dtype.itemsize)
+        common = table[0].copy() if len(rows) else np.zeros(rows.dtype.itemsize, np.uint8)
+        offsets = np.flatnonzero((table != common).any(axis=0))
+        return cls(rows.dtype, common, offsets, table.take(offsets, axis=1))
+
+    @classmethod
+    def joined(cls, parts: Sequence["PackedRows"]) -> "PackedRows":
+        filled = [part for part in parts if len(part)] or parts[:1]
+        common = filled[0].common
+        differs = np.zeros(len(common), bool)
+        for part in filled:
+            differs |= part.common != common
+            differs[part.offsets] = True
+        offsets = np.flatnonzero(differs)
+        varying, start = np.empty((sum(map(len, filled)), len(offsets)), np.uint8), 0
+        for part in filled:
+            own = varying[start : (start := start + len(part))]
+            own[:] = part.common[offsets]
+            own[:, offsets.searchsorted(part.offsets)] = part.varying
+        return cls(filled[0].dtype, common, offsets, varying)
+
+    def __len__(self) -> int:
+        return len(self.varying)
+
+    def __getitem__(self, chosen: slice | NDArray[Any]) -> "PackedRows":
+        return replace(self, varying=self.varying[chosen])
+
+    def unpack(self) -> Rows:
+        table = np.tile(self.common, (len(self), 1))
+        table[:, self.offsets] = self.varying
+        return table.reshape(-1).view(self.dtype)
+
+    def digest(self) -> str:
+        parts = (self.common, self.offsets, self.varying)
+        return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -80,7 +130,7 @@ class _KeepingPlayer(CountingPlayer):
     def _watch_fields(self) -> type:
         return _layout(self._task.game)
 
-    def _install_hooks(self) -> Sites:
+    def _install_hooks(self) -> CallSites:
         task, hooked = self._task, super()._install_hooks()
         decision = list(task.game.decisions).index(task.decision)
         self.watch.share = task.share

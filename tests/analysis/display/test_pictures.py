@@ -7,7 +7,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 import simulator
-from simulator.analysis.display.sheets import sheet
+from simulator.analysis.display.picture_files import sheet
 from simulator.analysis.display.style import WIDTH, height_for
 from simulator.cli.main import run
 from tests.analysis.helpers import LONG, QUESTIONS, QUIET, ask

@@ -4,8 +4,8 @@ from pandas.testing import assert_frame_equal
 
 import simulator
 from simulator import InputError
-from simulator.core.search.packed_rows import PackedRows
 from simulator.runs.tasks import sampling
+from simulator.runs.tasks.sampling import PackedRows
 
 SEATS = ["lowest:swap=high", "random"]
 

@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 
 import simulator
 from simulator.coach import positions as collection
-from simulator.coach.evaluate import EvaluateStudy
+from simulator.coach.evaluation import EvaluateStudy
 from tests.runs.make_fixtures import RUNS
 
 RUN = {"seed": 1, "threads": 1}

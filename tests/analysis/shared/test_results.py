@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import simulator
-from simulator.analysis.shared.formats import as_json
+from simulator.analysis.shared.result import as_json
 from simulator.runs.execution.runner import Runner
 from tests.analysis.helpers import QUESTIONS, ask
 

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 import simulator
-from simulator.analysis.shared.formats import as_csv
-from simulator.analysis.shared.metrics import find_metric
-from simulator.analysis.shared.unfinished import Judging
+from simulator.analysis.shared.metrics import Judging, find_metric
+from simulator.analysis.shared.result import as_csv
 from tests.analysis.helpers import HIGH, QUESTIONS, QUIET, ask
 from tests.runs.helpers import match_of
 

@@ -12,8 +12,8 @@ from simulator.analysis.replay import record_game
 from simulator.analysis.simulate import recorded
 from simulator.core.contract.game import find_game, game_names
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
-from simulator.core.jit.records import new
-from simulator.core.observations.observer import Observer
+from simulator.core.jit import new
+from simulator.core.observations.observation import Observer
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.runs.matches.match import Match, line_up
 from simulator.runs.matches.match_player import MatchPlayer

@@ -1,7 +1,6 @@
 import numpy as np
 
-from simulator.analysis.statistics.intervals import mean_of
-from simulator.analysis.statistics.sequences import Bets
+from simulator.analysis.statistics.intervals import Bets, mean_of
 
 VALUES = np.array([-1.0, 0.0, 1.0])
 

@@ -7,8 +7,7 @@ import pytest
 import simulator
 from simulator.analysis.shared.metrics import strategy_metrics
 from simulator.analysis.tournament.result import Tournament
-from simulator.analysis.tournament.schedule import Schedule
-from simulator.analysis.tournament.scoreboard import Scoreboard
+from simulator.analysis.tournament.scoreboard import Schedule, Scoreboard
 from simulator.core.contract.game import find_game
 from simulator.core.policies.strategy_specs import parse_strategies
 from simulator.runs.matches.match import Match

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import simulator
-from simulator.analysis.shared.effort import fresh_deals
+from simulator.analysis.shared.paired import fresh_deals
 from tests.analysis.helpers import HIGH, PAIRS, QUIET, by_entry, played, wins
 
 FIRST, SHORT = "standard:max_moves=110", "pub:max_moves=110"

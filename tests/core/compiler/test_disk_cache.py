@@ -9,12 +9,12 @@ import pytest
 from simulator import palace
 from simulator.core.compiler import disk_cache as cache
 from simulator.core.compiler import machine_code as compiler
-from simulator.core.compiler import source_digest as sources
+from simulator.core.compiler import native as sources
 from simulator.core.compiler.native import native
 from simulator.core.contract.game import find_game
 from simulator.core.engine.policy_calls import Binding, Decider, ask
-from simulator.core.jit.records import new
-from simulator.core.notation.messages import notice_once
+from simulator.core.jit import new
+from simulator.core.notation.errors import notice_once
 from simulator.core.snapshot.copier import Copier
 
 SOURCE = """\

@@ -4,7 +4,7 @@ import math
 import llvmlite.binding as llvm
 import pytest
 
-from simulator.core.compiler.float_selects import without_float_branches
+from simulator.core.compiler.whole_program import without_float_branches
 
 SOURCE = """
 define double @by_size(double %a, double %b) {

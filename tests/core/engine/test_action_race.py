@@ -2,23 +2,15 @@
 
 from collections import Counter
 
-from simulator.core.engine.action_race import (
-    MOST_CANDIDATES,
-    Race,
-    begin_race,
-    end_lap,
-    enter,
-    is_open,
-    leader,
-    set_terms,
-)
-from simulator.core.jit.records import new
+from simulator.core.contract.rollouts import MOST_CANDIDATES, Race
+from simulator.core.jit import new
+from simulator.core.search.monte_carlo import begin_race, end_lap, enter, is_open, leader, set_race
 
 
 def run(values, rollouts=300, patience=0.5, trust=0.0):
     """The winner, and each action's rollouts. Action 0 is the favourite."""
     race, spent = new(Race), Counter()
-    set_terms(race, rollouts, patience, trust, spread=0.5)
+    set_race(race, rollouts, patience, trust, spread=0.5)
     begin_race(race, 0)
     for action in range(len(values)):
         enter(race, action)

@@ -6,11 +6,10 @@ from collections import Counter
 import numpy as np
 from scipy.stats import chisquare
 
+from simulator.core import jit as primitives
 from simulator.core.compiler.native import native
 from simulator.core.engine import random_streams as streams
-from simulator.core.jit import primitives
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.records import new
+from simulator.core.jit import kernel, new
 
 EDGES = [0, 1, -1, 2**63 - 1, -(2**63), 0x0F00, 0x1234_5678_9ABC_DEF0]
 

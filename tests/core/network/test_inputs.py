@@ -3,8 +3,8 @@
 import pytest
 
 from simulator.core.contract.network import InputList, Inputs, row, see, see_amount, see_difference
-from simulator.core.jit.records import new
-from simulator.core.network.layout import layout, rule_inputs
+from simulator.core.jit import new
+from simulator.core.network.weights import layout, rule_inputs
 from simulator.core.rules.rule_sets import resolve_rules
 from tests.games.cases import GAMES, each_preset
 

@@ -8,8 +8,8 @@ import pytest
 
 import simulator
 from simulator.core.engine.policy_calls import Decider, ask
-from simulator.core.jit.records import new
-from simulator.core.network.layers import MOST_ACTIONS, Sheet
+from simulator.core.jit import new
+from simulator.core.network.layers import MOST_ACTIONS, Workspace
 from simulator.core.network.player import weights_of
 from simulator.core.network.scoring import bind_valuer, network_in, value_of_view
 from simulator.core.policies.policy import Setting
@@ -57,9 +57,9 @@ def test_hidden_cards_cannot_change_its_choice(game):
 
 
 def listed(game, view):
-    sheet = new(Sheet)
-    game.facets.network.list_actions(view, sheet)
-    return sheet.actions[: sheet.choices].tolist()
+    work = new(Workspace)
+    game.facets.network.list_actions(view, work)
+    return work.actions[: work.choices].tolist()
 
 
 @each_game

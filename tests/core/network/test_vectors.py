@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from simulator.core.compiler.native import native
-from simulator.core.jit.records import new
-from simulator.core.network.layers import Sheet, evaluate
-from simulator.core.network.vectors import LANES, dot, in_pairs, sum_rows, weigh
+from simulator.core.jit import new
+from simulator.core.network.layers import LANES, Workspace, dot, evaluate, in_pairs, sum_rows, weigh
 from simulator.core.network.weights import Weights, shapes
 from tests.games.cases import GAMES
 
@@ -39,7 +38,7 @@ def test_machine_code_scores_as_python_does(largest):
         name: generator.integers(-largest, largest, shape, np.int16)
         for name, shape in shapes(game).items()
     }
-    network, sheets = Weights(game, tensors).network(), [new(Sheet), new(Sheet)]
+    network, sheets = Weights(game, tensors).network(), [new(Workspace), new(Workspace)]
     for _ in range(20):
         sheets[0].choices = generator.integers(1, 9)
         for seen in (sheets[0].position, sheets[0].secrets, *sheets[0].described[:8]):

@@ -12,11 +12,10 @@ import pytest
 import simulator
 from simulator.core.contract.game import find_game
 from simulator.core.network import weights as module
-from simulator.core.network.layout import layout
 from simulator.core.network.player import weights_of
 from simulator.core.network.scoring import network_in
-from simulator.core.network.weights import Weights
-from simulator.core.policies import named_files
+from simulator.core.network.weights import Weights, layout
+from simulator.core.policies import policy as named_files
 from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.runs.execution.job_pickling import pack, play_pickled
 from simulator.runs.tasks.jobs import Games, Job

@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from simulator.core.notation.atomic_files import write_whole
+from simulator.core.notation.files import write_whole
 
 
 def mode(path):

@@ -5,7 +5,7 @@ import pytest
 
 from simulator import InputError
 from simulator.core.notation.cards import parse_cards, split_seats
-from simulator.core.rules.rule_files import read_settings
+from simulator.core.rules.rule_sets import read_settings
 
 
 def spelt(written):

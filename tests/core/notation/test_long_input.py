@@ -4,7 +4,7 @@ import pytest
 
 from simulator import InputError
 from simulator.core.notation.cards import parse_cards, split_seats
-from simulator.core.notation.text_files import LARGEST_FILE
+from simulator.core.notation.files import LARGEST_FILE
 
 ROOM = LARGEST_FILE - 100
 

@@ -124,7 +124,7 @@ def test_the_games_follow_an_edit(route, expected):
         define(program(ways, value))
         assert games() == expected[value]
         seen.append(identity())
-    assert seen[0] == seen[2] != seen[1] and not seen[0].doubt
+    assert seen[0] == seen[2] != seen[1] and not seen[0].blind_spot
     define(program(ways, 1))
     assert games(jit=False) == expected[1]
 
@@ -134,7 +134,7 @@ def test_what_cannot_be_vouched_for_still_runs_and_resumes_nothing(way, expected
     for value in (0, 1):
         define(program([UNVOUCHED[way]], value))
         assert games(jit=False, out=tmp_path / str(value)) == expected[value]
-        assert identity().doubt
+        assert identity().blind_spot
     with pytest.raises(InputError, match="unnoticed"):
         games(jit=False, out=tmp_path / "1")
 
@@ -142,7 +142,7 @@ def test_what_cannot_be_vouched_for_still_runs_and_resumes_nothing(way, expected
 def test_a_value_in_doubt_is_compiled_afresh(expected):
     for value in (0, 1):
         define(program(["class A(np.ndarray): pass\nT = np.array([{V}]).view(A)\nT[0]"], value))
-        assert games() == expected[value] and identity().doubt
+        assert games() == expected[value] and identity().blind_spot
 
 
 @pytest.mark.parametrize("decorator", ["", "@numba.njit", "@numba.vectorize", "@functools.cache"])

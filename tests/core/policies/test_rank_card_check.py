@@ -6,8 +6,7 @@ import pytest
 
 from simulator import InputError
 from simulator.core.contract.game import find_game
-from simulator.core.policies.catalog import catalog
-from simulator.core.policies.plugins import load_plugins
+from simulator.core.policies.catalog import catalog, load_plugins
 
 DECISIONS = {"palace": "play", "rummy": "discard"}
 

@@ -8,9 +8,8 @@ import pytest
 
 from simulator import InputError
 from simulator.core.contract.game import find_game
-from simulator.core.notation.text_files import LARGEST_FILE
-from simulator.core.rules.rule_files import write_rule_file
-from simulator.core.rules.rule_sets import resolve_rules
+from simulator.core.notation.files import LARGEST_FILE
+from simulator.core.rules.rule_sets import resolve_rules, write_rule_file
 from tests.games.cases import each_preset
 
 SCHEMA = find_game("palace").schema

@@ -4,8 +4,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from simulator.core.engine import policy_calls as deciders
-from simulator.core.jit.primitives import copy_record
-from simulator.core.jit.records import new
+from simulator.core.jit import copy_record, new
 from simulator.core.policies.policy import Setting
 from simulator.core.policies.seating import Seating
 from simulator.core.policies.strategy_specs import parse_strategy

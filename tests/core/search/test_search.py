@@ -5,10 +5,10 @@ import pytest
 import simulator
 from simulator import palace
 from simulator.core.compiler import machine_code as compiler
-from simulator.core.jit.kernel import kind_of
+from simulator.core.jit import kind_of
 from simulator.core.rules.rule_sets import resolve_rules
-from simulator.core.snapshot.bytecode import uses
 from simulator.core.snapshot.copier import follows
+from simulator.core.snapshot.origins import uses
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.core.search.imagining import (
     Imagination,

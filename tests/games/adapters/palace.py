@@ -1,11 +1,10 @@
-from simulator.core.jit.primitives import copy_record
-from simulator.core.jit.records import new
+from simulator.core.jit import copy_record, new
 from simulator.core.notation.ranks import RANKS
-from simulator.palace.engine.seen_cards import known_to
+from simulator.palace.engine.pile import known_to
 from simulator.palace.engine.views import fill_view, write_view_rules
 from simulator.palace.model.cards import cards_of, count, size
 from simulator.palace.model.state import COMPLETE, MATCH, SWAP, State
-from simulator.palace.view.record import View
+from simulator.palace.view.table_queries import View
 
 SHORT = {"max_moves": 120}
 FIXED_SEATS = ["lowest:swap=high", "lowest"]

@@ -3,15 +3,14 @@
 from collections import Counter
 
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit.primitives import copy_record, each
-from simulator.core.jit.records import new
-from simulator.rummy.engine.deal import deal
+from simulator.core.jit import copy_record, each, new
 from simulator.rummy.engine.records import Table
 from simulator.rummy.engine.steps import STEPS
+from simulator.rummy.engine.turns import deal
 from simulator.rummy.model.actions import DECLINE, NO_SWAP
 from simulator.rummy.model.cards import PACK, count, plain
 from simulator.rummy.model.state import CALL, SWAP
-from simulator.rummy.view.record import View
+from simulator.rummy.view.table_queries import View
 
 SHORT = {"hands": 1, "max_turns": 60}
 FIXED_SEATS = ["greedy:draw=random", "greedy"]

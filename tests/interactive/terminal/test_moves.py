@@ -7,7 +7,7 @@ import pytest
 import simulator
 from simulator.core.contract.game import find_game
 from simulator.core.contract.words import Ahead
-from simulator.core.observations.observer import numbers_of
+from simulator.core.observations.observation import numbers_of
 from tests.interactive.cases import each_rule_set, random_play, until
 
 PALACE, RUMMY = (find_game(name).facets.typed_moves for name in ("palace", "rummy"))

@@ -10,7 +10,7 @@ import pytest
 import simulator
 from simulator.core.contract.events import Passage
 from simulator.core.contract.game import find_game
-from simulator.core.observations.narrator import sentence
+from simulator.core.observations.printing import sentence
 from simulator.palace import events as palace_events
 from simulator.palace.notation import decode_victim
 from simulator.rummy.events import Passed, Scored

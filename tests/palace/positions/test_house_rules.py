@@ -5,7 +5,7 @@ import pytest
 import simulator
 from simulator import InputError, palace
 from simulator.core.engine.random_streams import Stream
-from simulator.core.jit.records import new
+from simulator.core.jit import new
 from simulator.palace.engine.hidden_cards import imagine_state
 from simulator.palace.model.state import State
 from tests.palace.positions.test_reader import choices, completed, position

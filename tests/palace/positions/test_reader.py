@@ -7,7 +7,7 @@ import pytest
 import simulator
 from simulator import InputError, palace
 from simulator.core.engine.random_streams import Stream
-from simulator.core.jit.records import new
+from simulator.core.jit import new
 from simulator.palace.positions.stated_position import fill_gaps
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from simulator import InputError, rummy
-from simulator.core.jit.records import new
+from simulator.core.jit import new
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.rummy.description import GAME
 from simulator.rummy.engine.hidden_cards import imagine_state

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from simulator.core.engine.random_streams import Stream
-from simulator.core.jit.records import new
-from simulator.rummy.model.scatter_geometry import land
+from simulator.core.jit import new
+from simulator.rummy.model.pile import land
 from simulator.rummy.model.state import Throw
 from tests.rummy.table import discarding, playing, position, replay
 

@@ -4,7 +4,7 @@ from pandas.testing import assert_frame_equal
 
 import simulator
 from simulator import InputError
-from simulator.rummy.model.card_text import card_name, show
+from simulator.rummy.model.cards import card_name, show
 from simulator.rummy.model.pile import card_at
 from simulator.rummy.view.table_queries import meld_cards
 

@@ -7,7 +7,7 @@ import pytest
 
 from simulator import rummy
 from simulator.rummy import show
-from simulator.rummy.melds.open_melds import EVERYONE, open_only
+from simulator.rummy.melds.run_arithmetic import EVERYONE, open_only
 from simulator.rummy.model.actions import is_play
 from simulator.rummy.model.cards import JOKER_CARD, PACK, jokers
 from simulator.rummy.model.meld_records import bunch_worth

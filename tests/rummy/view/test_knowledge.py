@@ -5,7 +5,7 @@ import math
 import pytest
 
 from simulator import rummy
-from simulator.rummy.engine.deal import deal
+from simulator.rummy.engine.turns import deal
 from tests.rummy.table import discarding, playing, position, suit, whole_games
 
 

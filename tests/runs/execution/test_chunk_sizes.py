@@ -1,6 +1,6 @@
 import pytest
 
-from simulator.runs.execution.chunk_sizes import CHUNKS_A_WORKER, ChunkSizes
+from simulator.runs.execution.runner import CHUNKS_A_WORKER, ChunkSizes
 from simulator.runs.execution.workers import Threads
 
 PLENTY = 10**12

@@ -10,9 +10,8 @@ import pytest
 import simulator
 from simulator import InputError, RunError
 from simulator.core.contract.game import find_game
-from simulator.runs.execution.chunk_sizes import CHUNKS_A_WORKER
 from simulator.runs.execution.progress import Progress
-from simulator.runs.execution.runner import Runner
+from simulator.runs.execution.runner import CHUNKS_A_WORKER, Runner
 from simulator.runs.execution.workers import Threads
 from simulator.runs.study import execute
 from simulator.runs.tasks import jobs

@@ -15,15 +15,9 @@ from simulator.core.policies.catalog import catalog
 from simulator.runs.execution import progress
 from simulator.runs.matches.match_player import MatchPlayer
 from simulator.runs.resuming import spot_checks as vouching
-from simulator.runs.store.manifest import python_version
+from simulator.runs.store.folder import python_version
 from tests.runs.carrying_on import RELEASED, build_in, goes_on, is_refused, longer, replays
-from tests.runs.helpers import (
-    PLUGIN,
-    QUIET,
-    manifest_of,
-    printed,
-    rewrite,
-)
+from tests.runs.helpers import PLUGIN, QUIET, manifest_of, printed, rewrite
 from tests.runs.make_fixtures import RUNS
 
 EVALUATIONS = ["evaluate", "evaluate-confirmed"]

@@ -7,21 +7,14 @@ import pytest
 
 import simulator
 from simulator.core.contract.game import Column, Tally, find_game
-from simulator.core.jit.records import Int32
+from simulator.core.jit import Int32
 from simulator.core.policies.catalog import catalog
 from simulator.core.policies.policy import Param, Policy
 from simulator.core.rules.schema import Preset
 from simulator.runs.matches.match_player import MatchPlayer
 from simulator.runs.store.stored_descriptions import describe_columns, stored_game
 from tests.runs.carrying_on import RELEASED, build_in, goes_on, is_refused, longer, replays
-from tests.runs.helpers import (
-    CALLS,
-    QUIET,
-    manifest_of,
-    printed,
-    rewrite,
-    stored_rows,
-)
+from tests.runs.helpers import CALLS, QUIET, manifest_of, printed, rewrite, stored_rows
 
 
 def change_game(monkeypatch, name, **changes):

@@ -12,8 +12,7 @@ import simulator
 from simulator import InputError
 from simulator.core.contract.game import find_game
 from simulator.runs.resuming.writing import WritingRunner
-from simulator.runs.store.folder import Folder
-from simulator.runs.store.manifest import read_manifest, write_manifest
+from simulator.runs.store.folder import Folder, read_manifest, write_manifest
 from simulator.runs.study import execute
 from tests.runs.helpers import (
     CALLS,

@@ -1,24 +1,36 @@
-"""Offers to add cards out of turn: completing four of a kind, or matching the top rank."""
+"""Plays that are not in turn: completing a four, matching the top rank, and giving the pile."""
 
-from simulator.core.jit.kernel import kernel
-from simulator.core.jit.primitives import rarely
+from simulator.core.jit import kernel, rarely
 from simulator.palace.engine.legal import barred_finish, face_up_at_once
-from simulator.palace.engine.turns import put_question
+from simulator.palace.engine.pile import refill_hand
+from simulator.palace.engine.turns import ends_game, next_in, next_turn, put_question
+from simulator.palace.model.actions import PLAY_CARDS, make_action
 from simulator.palace.model.cards import (
     ALL_RANKS,
     FOUR,
     FOUR_OR_MORE,
     Cards,
     RankSet,
+    cards_of,
     count,
     from_rank,
     has,
     just,
     lowest,
+    one_of_each,
 )
-from simulator.palace.model.rule_keys import ANY_MATCH, NO_COMPLETION, TRIPLE_COMPLETION
-from simulator.palace.model.rule_tables import Rules
-from simulator.palace.model.state import COMPLETE, Seat, State, beside, open_cards
+from simulator.palace.model.rank_keys import GIVE_TO_CHOSEN
+from simulator.palace.model.rule_keys import ANY_MATCH, NO_COMPLETION, NO_FOURS, TRIPLE_COMPLETION
+from simulator.palace.model.rule_schema import Rules
+from simulator.palace.model.state import (
+    COMPLETE,
+    GIFT,
+    VICTIM,
+    SeatState,
+    State,
+    beside,
+    open_cards,
+)
 
 
 @kernel
@@ -102,5 +114,39 @@ def _offer_match(state: State, rules: Rules, after: int) -> bool:
 
 
 @kernel
-def most_at_once(rules: Rules, seat: Seat, rank: int) -> int:
+def most_at_once(rules: Rules, seat: SeatState, rank: int) -> int:
     return count(seat.hand if seat.hand else face_up_at_once(rules, seat.face_up), rank)
+
+
+@kernel
+def is_gift(state: State, rules: Rules, rank: int, number: int) -> bool:
+    """Whether a play gives the pile. A burn by four of a kind comes first."""
+    burns = rules.four_burns != NO_FOURS and count(state.streaks, rank) + number >= FOUR
+    return has(rules.give_pile, rank) and not burns
+
+
+@kernel
+def give_pile(state: State, rules: Rules, rank: int, number: int) -> None:
+    """The seat whose turn it is has parted with these cards, which never reach the pile."""
+    seat = state.seats[state.turn]
+    seat.last_action = make_action(PLAY_CARDS, rank, number)
+    state.burnt += cards_of(rank, number)
+    state.plays_again = False
+    refill_hand(state, rules, seat)
+    if ends_game(state, rules):
+        return
+    if state.pile == 0:
+        next_turn(state, rules)
+    elif rules.give_to == GIVE_TO_CHOSEN:
+        put_question(state, VICTIM, state.turn)
+    else:
+        ask_victim(state, rules, next_in(state, rules, state.turn, state.direction))
+
+
+@kernel
+def ask_victim(state: State, rules: Rules, victim: int) -> None:
+    seat = state.seats[victim]
+    answers = one_of_each(open_cards(seat) & rules.give_pile)
+    state.turn = victim
+    put_question(state, GIFT, victim)
+    state.playable = 0 if barred_finish(state, rules, seat, lowest(answers), 1) else answers

@@ -5,11 +5,11 @@ from itertools import takewhile
 
 from simulator.core.contract.events import Passage
 from simulator.core.contract.values import Action
-from simulator.core.notation.messages import notice
+from simulator.core.notation.errors import notice
 from simulator.interactive.game import UNNAMED, GameInPlay
 
 
-class Sitting:
+class HumanGame:
     """Each move is made on a copy, so that Ctrl-C never leaves half of one."""
 
     def __init__(self, game: GameInPlay, you: int, opponents: Mapping[int, str]) -> None:
@@ -21,26 +21,26 @@ class Sitting:
         game.labels[:] = [opponents.get(seat, UNNAMED) for seat in range(game.players)]
 
     @classmethod
-    def taken_up(cls, saved: GameInPlay, you: int, opponents: Mapping[int, str]) -> "Sitting":
+    def taken_up(cls, saved: GameInPlay, you: int, opponents: Mapping[int, str]) -> "HumanGame":
         """The strategies play the game again, since their memories are not in the file."""
         history, strays = saved.history, set()
-        sitting = cls(saved.before(0) if history else saved, you, opponents)
+        human = cls(saved.before(0) if history else saved, you, opponents)
         for seat, _, action in history:
             if seat == you:
-                sitting.make(action)
+                human.make(action)
                 continue
-            game = sitting.game.copy()
+            game = human.game.copy()
             if game.step(opponents[seat]) != action:
                 strays.add(seat)
-                game = sitting.game.copy()
+                game = human.game.copy()
                 game.apply(action)
-            sitting.game = game
+            human.game = game
         for seat in sorted(strays):
             notice(
                 f"Note: {opponents[seat]} would not have played seat {seat} as it was played. "
                 "The moves stand, but it may remember less of them."
             )
-        return sitting
+        return human
 
     def make(self, *actions: Action | int) -> None:
         """One move of the person's, which may answer several decisions."""

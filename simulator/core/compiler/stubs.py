@@ -1,6 +1,6 @@
 """Where compiled code is left open: its rules, the fields of its view, and its policies.
 
-Each seam is a call of a tiny function, which in the general engine changes nothing. To specialise
+Each stub is a call of a tiny function, which in the general engine changes nothing. To specialise
 the engine is to link in other bodies. With those, the rules are constants, as are the view's fields
 that no code writes; the fields that no code reads are not written; and the policies are known.
 """
@@ -14,7 +14,7 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
-from simulator.core.jit.records import is_shown
+from simulator.core.jit import is_shown
 
 RULES_FIELD = "rules"
 """A record in a field of this name is written before a batch, and kernels only read it."""
@@ -22,7 +22,7 @@ RULES_FIELD = "rules"
 CHANGING_FIELD = "changes_in_play"
 """Unless the record has this field, and it is true."""
 
-PREFIX = "upcard.seam."
+PREFIX = "upcard.stub."
 _RULES = PREFIX + "rules."
 _READ = PREFIX + "read."
 _WRITE = PREFIX + "write."
@@ -44,13 +44,13 @@ class KnownPolicy(NamedTuple):
 
 
 class Known(NamedTuple):
-    """What the seams are closed with."""
+    """What the stubs are closed with."""
 
     records: Mapping[str, bytes]
     """By `tag`, each kind of rules that is settled, and the view before any game."""
 
     lineup: Mapping[int, Sequence[KnownPolicy]]
-    """By site, such as a decision, and then by entry."""
+    """By call site, such as a decision, and then by entry."""
 
     calls_others: bool
     """Whether any other code is called by its address, and may use any field of the view."""
@@ -63,36 +63,36 @@ def tag(layout: np.dtype[Any]) -> str:
     return hashlib.sha256(repr(layout.names).encode()).hexdigest()[:12]
 
 
-def has_seams(layout: np.dtype[Any], field: str) -> bool:
+def has_stubs(layout: np.dtype[Any], field: str) -> bool:
     return is_shown(layout) and field[0] != "_" and layout[field].kind != "V"
 
 
-def _seam(builder: Any, name: str) -> Any:
+def _stub(builder: Any, name: str) -> Any:
     if name not in builder.module.globals:
-        seam = _define(builder.module, name, NOTHING_KNOWN, ())
-        seam.linkage = "linkonce_odr"
-        # A policy's helper is optimised by itself first, and the seam must outlast that.
-        seam.attributes.add("noinline")
+        stub = _define(builder.module, name, NOTHING_KNOWN, ())
+        stub.linkage = "linkonce_odr"
+        # A policy's helper is optimised by itself first, and the stub must outlast that.
+        stub.attributes.add("noinline")
     return builder.module.globals[name]
 
 
 def _through(builder: Any, name: str, record: Any) -> Any:
-    found = builder.call(_seam(builder, name), [builder.bitcast(record, _POINTER)])
+    found = builder.call(_stub(builder, name), [builder.bitcast(record, _POINTER)])
     return builder.bitcast(found, record.type)
 
 
-def through_rules_seam(builder: Any, layout: np.dtype[Any], rules: Any) -> Any:
+def through_rules_stub(builder: Any, layout: np.dtype[Any], rules: Any) -> Any:
     return _through(builder, _RULES + tag(layout), rules)
 
 
 def to_read_from(builder: Any, layout: np.dtype[Any], field: str, record: Any) -> Any:
     name = f"{_READ}{tag(layout)}.{field}"
-    return _through(builder, name, record) if has_seams(layout, field) else record
+    return _through(builder, name, record) if has_stubs(layout, field) else record
 
 
 def is_wanted(builder: Any, layout: np.dtype[Any], field: str) -> Any:
-    """Whether to write a field that `has_seams`."""
-    return builder.call(_seam(builder, f"{_WRITE}{tag(layout)}.{field}"), [])
+    """Whether to write a field that `has_stubs`."""
+    return builder.call(_stub(builder, f"{_WRITE}{tag(layout)}.{field}"), [])
 
 
 def mark_copied(builder: Any, layout: np.dtype[Any]) -> None:
@@ -107,13 +107,13 @@ def call_by_address(builder: Any, pointers: Sequence[Any], address: Any) -> Any:
     return builder.call(builder.inttoptr(address, _POLICY_SHAPE.as_pointer()), pointers)
 
 
-def through_ask_seam(builder: Any, pointers: Sequence[Any], *numbers: Any) -> Any:
-    """The numbers are the policy's address, its entry and its site."""
-    return builder.call(_seam(builder, _ASK), [*pointers, *numbers])
+def through_ask_stub(builder: Any, pointers: Sequence[Any], *numbers: Any) -> Any:
+    """The numbers are the policy's address, its entry and its call site."""
+    return builder.call(_stub(builder, _ASK), [*pointers, *numbers])
 
 
-def close_seams(module: Any, known: Known) -> None:
-    """Give a linked module's seams their bodies."""
+def replace_stubs(module: Any, known: Known) -> None:
+    """Give a linked module's stubs their bodies."""
     bodies = ir.Module()
     bodies.triple, bodies.data_layout = module.triple, module.data_layout
     marks = [each for each in module.global_variables if each.name.startswith(_COPIED)]
@@ -134,16 +134,16 @@ def _define(module: Any, name: str, known: Known, uses: Collection[str]) -> Any:
     layout = name.removeprefix(PREFIX).split(".")[1]
     is_open = known.calls_others or _COPIED + layout in uses
     if name.startswith(_WRITE):
-        seam = ir.Function(module, ir.FunctionType(cgutils.bool_t, []), name)
+        stub = ir.Function(module, ir.FunctionType(cgutils.bool_t, []), name)
         answer = cgutils.bool_t(is_open or name.replace(_WRITE, _READ) in uses)
     else:
-        seam = ir.Function(module, _RECORD_SHAPE, name)
+        stub = ir.Function(module, _RECORD_SHAPE, name)
         changes = name.startswith(_READ) and (is_open or name.replace(_READ, _WRITE) in uses)
         content = None if changes else known.records.get(layout)
-        answer = _constant(module, content) if content else seam.args[0]
-    seam.attributes.add("readnone")
-    ir.IRBuilder(seam.append_basic_block()).ret(answer)
-    return seam
+        answer = _constant(module, content) if content else stub.args[0]
+    stub.attributes.add("readnone")
+    ir.IRBuilder(stub.append_basic_block()).ret(answer)
+    return stub
 
 
 def _constant(module: Any, content: bytes) -> Any:
@@ -154,11 +154,11 @@ def _constant(module: Any, content: bytes) -> Any:
 
 
 def _define_ask(module: Any, known: Known) -> Any:
-    seam = ir.Function(module, _ASK_SHAPE, _ASK)
-    builder = ir.IRBuilder(seam.append_basic_block())
-    *slots, params, address, entry, site = seam.args
+    stub = ir.Function(module, _ASK_SHAPE, _ASK)
+    builder = ir.IRBuilder(stub.append_basic_block())
+    *slots, params, address, entry, call_site = stub.args
     for index, policies in known.lineup.items():
-        with builder.if_then(builder.icmp_signed("==", site, _WORD(index))):
+        with builder.if_then(builder.icmp_signed("==", call_site, _WORD(index))):
             *others, last = dict.fromkeys(policies)
             for policy in others:
                 entries = sum(1 << at for at, each in enumerate(policies) if each == policy)
@@ -170,7 +170,7 @@ def _define_ask(module: Any, known: Known) -> Any:
         builder.ret(call_by_address(builder, [*slots, params], address))
     else:  # These rules were said never to ask it.
         builder.ret(_FAILED)
-    return seam
+    return stub
 
 
 def _return_answer(builder: Any, policy: KnownPolicy, slots: Sequence[Any], given: Any) -> None:

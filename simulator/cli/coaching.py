@@ -1,11 +1,14 @@
-"""`upcard advise`. Each game has options of its own, so each is a command, made on demand."""
+"""The commands for a person's own games: `advise`, `play` and `review`."""
 
+import io
+import sys
 from typing import Any
 
 import click
 
 import simulator
-from simulator.cli import options, printing
+from simulator.cli import completion, options, printing
+from simulator.core.notation.errors import InputError
 
 
 class _Games(click.Group):
@@ -81,3 +84,63 @@ def _command_for(typed: str) -> click.Command:
 
     command.params = [each for each in command.params if each.name != "out"]  # Nothing is stored.
     return command
+
+
+@click.command()
+@click.argument("game", metavar="GAME|FILE", shell_complete=completion.games)
+@options.strategy_option(
+    "--seat", "seats", about="An opponent, as NAME[:KEY=VALUE,...]. Repeat it. By default, master."
+)
+@click.option("--you", metavar="SEAT", help="Your own seat, counting from 0. By default, 0.")
+@options.players
+@options.rules_as_typed
+@click.option("--seed", metavar="N", help="The same seed deals the same cards.")
+@click.option(
+    "--save",
+    metavar="FILE",
+    type=click.Path(readable=False),
+    help="Keep the game in this file. The same command again takes it up.",
+)
+@options.coach
+@click.option("--threads", metavar="N", help="For hints and the review. By default, every core.")
+@options.plugins
+@options.jit
+def play(game: str, rules: str | None, changes: tuple[str, ...], **rest: Any) -> None:
+    """Can I beat it? Play a game yourself, or take a saved one up again.
+
+    \b
+    upcard play palace --rules pub --players 3
+    upcard play rummy --seat greedy --save game.json
+    upcard play game.json
+    """
+    from simulator.terminal.command import is_saved_game
+
+    if rules is not None or changes:
+        if is_saved_game(game):
+            raise InputError("a saved game has its own rules; leave out --rules and --set")
+        rest["rules"] = options.rule_set(game, rules, changes)
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")  # A stray byte is one more mistyped move.
+    simulator.play(game, **rest)
+
+
+@click.command()
+@click.argument("game", metavar="FILE", type=click.Path(readable=False))
+@click.option("--seat", metavar="N", multiple=True, help="Review only this seat. Repeat it.")
+@options.coach
+@click.option("--metric", metavar="NAME", help="As for advise. By default, chosen for winning.")
+@click.option(
+    "--games", metavar="N", help="Games to try each choice in. More find smaller mistakes."
+)
+@printing.prints_result
+def review(**given: Any) -> Any:
+    """Where did I go wrong? Give a game from `play --save`, or from `replay --format json`.
+
+    \b
+    upcard review game.json
+    upcard review game.json --seat 0 --report review.html
+    """
+    return simulator.review(**given)
+
+
+review.params = [each for each in review.params if each.name != "out"]  # Nothing is stored.
