@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.measuring import Ratio
-from simulator.core.compiler.specialised import NEVER, SETTING
+from simulator.compiler.specialised import NEVER, SETTING
 
 
 def _sections() -> list[str]:

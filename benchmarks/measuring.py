@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import simulator
-from simulator.core.compiler.specialised import ALWAYS, SETTING
+from simulator.compiler.specialised import ALWAYS, SETTING
 
 ROUNDS = 7
 UPCARD = str(Path(sys.executable).with_name("upcard"))

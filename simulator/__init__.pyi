@@ -4,7 +4,6 @@ from .analysis.compare.study import compare as compare
 from .analysis.display.charts import plot_intervals as plot_intervals
 from .analysis.display.style import plot_style as plot_style
 from .analysis.guide.study import guide as guide
-from .analysis.load import load as load
 from .analysis.replay import replay as replay
 from .analysis.shared.row_means import mean_by as mean_by
 from .analysis.simulate.study import simulate as simulate
@@ -20,16 +19,17 @@ from .coach.sources import sample_positions as sample_positions
 from .core.notation.errors import InputError as InputError
 from .core.notation.errors import RunError as RunError
 from .core.notation.errors import UpcardError as UpcardError
-from .core.policies.policy import Param as Param
-from .core.policies.policy import Params as Params
-from .core.policies.tip_book import Tip as Tip
-from .core.policies.tip_book import TipBook as TipBook
 from .interactive.game import env as env
 from .interactive.game import new_game as new_game
 from .interactive.saved_games import load_game as load_game
 from .interactive.saved_games import rebuild_game as rebuild_game
 from .interactive.saved_games import save_game as save_game
 from .learning.study import learn as learn
+from .loading import load as load
+from .policies.policy import Param as Param
+from .policies.policy import Params as Params
+from .policies.tip_book import Tip as Tip
+from .policies.tip_book import TipBook as TipBook
 from .terminal.command import play as play
 
 __version__: str

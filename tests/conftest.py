@@ -10,8 +10,8 @@ import pytest
 from simulator.cli.main import run
 from simulator.core.contract.game import game_names
 from simulator.core.notation.errors import notice_once
-from simulator.core.policies import catalog as plugins
-from simulator.core.policies.catalog import catalog
+from simulator.policies import catalog as plugins
+from simulator.policies.catalog import catalog
 
 pytest.register_assert_rewrite("tests.palace.table", "tests.rummy.table", "tests.games.adapters")
 

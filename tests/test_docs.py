@@ -16,6 +16,9 @@ import simulator
 from simulator.core.contract.game import find_game, game_names
 from simulator.core.notation.value_types import parse_games
 
+pytestmark = pytest.mark.slow
+
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MOST_GAMES = 100

@@ -16,27 +16,29 @@ MOST_MODULES = 14
 
 # By folder, its parts from the bottom up. Parts that are joined by | do not import each other, and
 # * stands for any that is not named. A folder that is not here may hold modules, but no folders.
-A_GAME = "model < melds < view < engine < replay|positions|features|observations|network_inputs"
-A_GAME += " < description"
+A_GAME = (
+    "model < melds < view < engine < notation|features|network < observation < decisions"
+    " < events|replay|typed_moves|positions < text < description"
+)
 ORDER = {
-    "": f"core < {'|'.join(GAMES)} < runs < analysis < interactive|learning < cli",
-    "core": (
-        "notation < jit < snapshot < rules < engine < compiler < contract < observations < policies"
-        " < search < network < authoring"
+    "": (
+        f"core < compiler < observations < policies < network < authoring < {'|'.join(GAMES)}"
+        " < runs < storage < analysis < interactive|learning < coach < terminal|loading < cli"
     ),
+    "core": "notation < jit < rules < engine < contract",
+    "compiler": "snapshot < *",
     **dict.fromkeys(GAMES, A_GAME),
-    "runs": "cores < matches < tasks < execution < store < resuming < study",
-    "analysis": "statistics < display < shared < positions < * < load",
-    "interactive": (
-        "stepper < session < bots|retelling|environment < game < rebuilding < saved_games"
-        " < coach < * < terminal"
-    ),
+    "coach": "choices < *",
+    "runs": "cores < matches < tasks < execution",
+    "analysis": "study < statistics < display < shared < *",
 }
+FREE_ON_TOP = ("compiler", "coach")
+"""Their own modules may import each other, short of a circle."""
 ONLY_IMPORTER = {
     "pettingzoo": "interactive/environment.py",
     "gymnasium": "interactive/environment.py",
-    "numba": "core/compiler",
-    "llvmlite": "core/compiler",
+    "numba": "compiler",
+    "llvmlite": "compiler",
     "jax": "learning/model.py",
     "optax": "learning/model.py",
 }
@@ -77,6 +79,7 @@ def upward_imports(graph):
             else:
                 is_free = folder not in ORDER or own == "__init__"
                 is_allowed = is_free or level(folder, theirs) < level(folder, own)
+                is_allowed |= folder in FREE_ON_TOP and level(folder, theirs) <= level(folder, own)
             if not is_allowed:
                 yield f"{'/'.join(module)} imports {'/'.join(other)}"
 
@@ -129,15 +132,19 @@ def test_a_library_is_imported_in_one_place(library):
 @pytest.mark.parametrize(
     ("module", "line", "fault"),
     [
-        ("core/jit/a", "import simulator.runs.matches.b", "core/jit/a imports runs/matches/b"),
-        ("runs/matches/a", "def f():\n from simulator.runs.study import g", "imports runs/study"),
+        ("core/jit", "import simulator.runs.matches.b", "core/jit imports runs/matches/b"),
+        (
+            "runs/matches/a",
+            "def f():\n from simulator.analysis.study import g",
+            "imports runs/study",
+        ),
         ("analysis/tune/a", "from simulator.analysis.sweep import b", "imports analysis/sweep/b"),
         ("runs/extra/a", "from simulator.runs.matches import b", "runs/extra has no place"),
         ("runs/matches/a", "from simulator.runs.matches.b import f", "cycle"),
     ],
 )
 def test_a_fault_in_the_layers_would_be_seen(tmp_path, module, line, fault):
-    files = {"runs/study": "", "analysis/sweep/b": "", "runs/matches/a": "", module: line}
+    files = {"loading": "", "analysis/sweep/b": "", "runs/matches/a": "", module: line}
     for name, text in (files | {"runs/matches/b": "import simulator.runs.matches.a"}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / f"{name}.py").write_text(text)

@@ -14,6 +14,9 @@ import pytest
 
 import simulator
 
+pytestmark = pytest.mark.slow
+
+
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
 RESULTS = [path for path in ROOT.glob("results/*") if path.name != "README.md"]

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.core.compiler.native import native
+from simulator.analysis.study import SEEDS, flag_option, whole_option
+from simulator.compiler.native import native
 from simulator.core.contract.events import Finished, Passage, Unfinished
 from simulator.core.contract.game import Game, find_game, game_names
 from simulator.core.contract.steps import Trace, tracer
@@ -15,15 +16,14 @@ from simulator.core.engine.base_table import NOBODY
 from simulator.core.jit import Rows, new, new_rows
 from simulator.core.notation.errors import USERS_FAILURES, InputError, normal_name
 from simulator.core.notation.value_types import Whole
-from simulator.core.observations.printing import seen_by, transcript_line
-from simulator.core.policies.catalog import PathLike, load_plugins
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.core.rules.schema import RuleSet
+from simulator.observations.printing import seen_by, transcript_line
+from simulator.policies.catalog import PathLike, load_plugins
 from simulator.runs.matches.match import Match, line_up
 from simulator.runs.matches.match_player import MatchPlayer
 from simulator.runs.matches.totals import Standings
-from simulator.runs.store.folder import Folder
-from simulator.runs.study import SEEDS, flag_option, whole_option
+from simulator.storage.folder import Folder
 
 GAME_NUMBERS = Whole(0, 2**62)
 STORED_RUN_KNOWS = "a stored run has its own line-up, rules and seed; leave those out"
@@ -82,7 +82,7 @@ def is_stored_run(typed: str | PathLike, seed: object) -> bool:
 
 
 def _replay_stored(path: PathLike, match: int | None, number: int, jit: bool) -> "Replay":
-    from simulator.runs.resuming.opening import player_for_stored_game
+    from simulator.storage.opening import player_for_stored_game
 
     chosen = None if match is None else whole_option("match", match, GAME_NUMBERS, 0)
     return record_game(player_for_stored_game(Folder(path), chosen, number, jit), number)

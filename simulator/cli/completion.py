@@ -53,7 +53,7 @@ def rule_keys(game: "Game", _typed: str) -> Iterable[str]:
 @_for_the_game
 def strategies(game: "Game", typed: str) -> Iterable[str]:
     """A strategy's name or, after its colon, a decision with a policy."""
-    from simulator.core.policies.catalog import catalog
+    from simulator.policies.catalog import catalog
 
     found = catalog(game.name)
     if ":" not in typed:

@@ -71,7 +71,7 @@ def report(context: click.Context, folder: str, output_format: str) -> None:
     upcard report runs/first --format json
     """
     from simulator.core.notation.errors import InputError, notice
-    from simulator.runs.store.folder import Folder
+    from simulator.storage.folder import Folder
 
     result = simulator.load(folder)
     printing.print_result(result, output_format)
@@ -127,7 +127,7 @@ def strategies(game: str, plugins: tuple[str, ...]) -> None:
     """Which strategies and policies are there, and what are their parameters?"""
     from simulator.analysis.shared.listings import strategy_choices
     from simulator.core.contract.game import find_game
-    from simulator.core.policies.catalog import load_plugins
+    from simulator.policies.catalog import load_plugins
 
     found = find_game(game)
     load_plugins(plugins)

@@ -20,9 +20,9 @@ from simulator.analysis.display.blocks import (
 from simulator.analysis.display.figures import amount, change_unit
 from simulator.analysis.shared.result import Result, Source, frame_columns, json_fields, tidy
 from simulator.analysis.statistics.intervals import Estimate
-from simulator.coach.evaluator import Question
-from simulator.coach.reasons import NO_REASON
-from simulator.coach.weighing import Weighing
+from simulator.coach.choices.evaluator import Question
+from simulator.coach.choices.reasons import NO_REASON
+from simulator.coach.choices.weighing import Weighing
 from simulator.core.notation.errors import counted
 
 _MOST_TIES_NAMED = 4

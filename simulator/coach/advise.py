@@ -7,9 +7,10 @@ from typing import Any, ClassVar, cast
 
 from simulator.analysis.shared.paired import round_effort
 from simulator.analysis.shared.result import Source, as_options
+from simulator.analysis.study import RunOptions, begin, execute
 from simulator.coach.advice import Advice, Findings, Ranking
-from simulator.coach.evaluator import Evaluator, Question, choices_of
-from simulator.coach.objective import FEWEST_GAMES, Objective, metric_name
+from simulator.coach.choices.evaluator import Evaluator, Question, choices_of
+from simulator.coach.choices.objective import FEWEST_GAMES, Objective, metric_name
 from simulator.coach.positions import refuse_storing
 from simulator.coach.sources import TABLE_KEYS, PositionReader, read_position, stated_size
 from simulator.core.contract.game import find_game
@@ -17,12 +18,11 @@ from simulator.core.contract.positions import as_written, stated_keys
 from simulator.core.contract.rollouts import WINNING
 from simulator.core.jit import new_rows
 from simulator.core.notation.value_types import parse_games
-from simulator.core.observations.observation import Observer
-from simulator.core.policies.catalog import PathLike
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.observations.observation import Observer
+from simulator.policies.catalog import PathLike
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Match, line_up
-from simulator.runs.study import RunOptions, begin, execute
 from simulator.runs.tasks.sampling import PackedRows
 
 _MOST_EXPLAINED = 3

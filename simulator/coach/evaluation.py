@@ -13,19 +13,19 @@ import numpy as np
 from simulator.analysis.display.blocks import Block, DataFrame, Table
 from simulator.analysis.shared.result import Result
 from simulator.analysis.statistics.intervals import Z
-from simulator.coach.evaluator import Evaluator, usual_actions
-from simulator.coach.objective import Objective, critical_values, unseen_error
-from simulator.coach.rollouts import ChoiceSet, UsualActions
-from simulator.coach.weighing import Weighing
+from simulator.analysis.study import RunOptions, begin, whole_option
+from simulator.coach.choices.evaluator import Evaluator, usual_actions
+from simulator.coach.choices.objective import Objective, critical_values, unseen_error
+from simulator.coach.choices.rollouts import ChoiceSet, UsualActions
+from simulator.coach.choices.weighing import Weighing
 from simulator.core.contract.decision import Columns
 from simulator.core.contract.game import Game
 from simulator.core.jit import new_rows
 from simulator.core.notation.errors import InputError, counted
 from simulator.core.notation.value_types import Whole, parse_games
-from simulator.core.policies.policy import Param, parse_param
+from simulator.policies.policy import Param, parse_param
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Counts, Match
-from simulator.runs.study import RunOptions, begin, whole_option
 from simulator.runs.tasks.sampling import PackedRows
 
 _ROWS_SHOWN = 12

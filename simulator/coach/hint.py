@@ -9,19 +9,19 @@ import numpy as np
 from simulator.analysis.display.figures import figure
 from simulator.analysis.shared.paired import round_effort
 from simulator.analysis.statistics.intervals import Interval
-from simulator.coach.evaluator import Evaluator, Question, choices_of
+from simulator.analysis.study import RunOptions, begin, execute
+from simulator.coach.choices.evaluator import Evaluator, Question, choices_of
+from simulator.coach.choices.objective import FEWEST_GAMES, Objective
+from simulator.coach.choices.reasons import NO_REASON
+from simulator.coach.choices.weighing import Sums, Weighing, gain_estimate
 from simulator.coach.judgements import total
-from simulator.coach.objective import FEWEST_GAMES, Objective
 from simulator.coach.positions import refuse_storing
-from simulator.coach.reasons import NO_REASON
-from simulator.coach.weighing import Sums, Weighing, gain_estimate
 from simulator.core.contract.values import Action
 from simulator.core.notation.errors import InputError, quoted
 from simulator.core.notation.value_types import parse_games
 from simulator.interactive.game import GameInPlay
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Match, line_up
-from simulator.runs.study import RunOptions, begin, execute
 
 _PICKING, _COSTING, VALUING = range(3)
 _DROP = 2.5  # standard errors

@@ -8,9 +8,9 @@ from simulator.analysis.display import charts
 from simulator.analysis.display.blocks import Axes, Scale
 from simulator.analysis.display.style import COLOURS, INK
 from simulator.analysis.statistics.intervals import Estimate, critical_value
-from simulator.coach.evaluator import Question
-from simulator.coach.objective import Objective, unseen_error
-from simulator.coach.weighing import Sums
+from simulator.coach.choices.evaluator import Question
+from simulator.coach.choices.objective import Objective, unseen_error
+from simulator.coach.choices.weighing import Sums
 
 NOTHING = Estimate(0.0, 0.0, 0.0)
 _ACROSS = "Decision"

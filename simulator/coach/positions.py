@@ -8,6 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.analysis.study import RunOptions, begin, execute, not_given
+from simulator.coach.choices.kernels import choice_lister
+from simulator.coach.choices.objective import metric_name
+from simulator.coach.choices.rollouts import ChoiceSet
 from simulator.coach.evaluation import (
     CHOICES,
     ROSTER,
@@ -18,20 +22,16 @@ from simulator.coach.evaluation import (
     EvaluationSettings,
     parse_drop,
 )
-from simulator.coach.kernels import choice_lister
-from simulator.coach.objective import metric_name
-from simulator.coach.rollouts import ChoiceSet
-from simulator.core.compiler.native import native
+from simulator.compiler.native import native
 from simulator.core.contract.decision import Columns, Decision, RowWriter, each_distinct
 from simulator.core.contract.game import Game
 from simulator.core.jit import Rows
 from simulator.core.notation.errors import InputError, counted, quoted
 from simulator.core.notation.value_types import parse_games
-from simulator.core.observations.observation import written
 from simulator.core.rules.schema import RuleSet
+from simulator.observations.observation import written
 from simulator.runs.matches.match import Counts, Match, line_up
 from simulator.runs.matches.totals import Floats
-from simulator.runs.study import RunOptions, begin, execute, not_given
 from simulator.runs.tasks.sampling import PackedRows
 
 if TYPE_CHECKING:

@@ -13,19 +13,19 @@ from typing import ClassVar, Unpack
 from simulator.analysis.shared.paired import round_effort
 from simulator.analysis.shared.result import Source, as_options
 from simulator.analysis.statistics.intervals import Estimate
-from simulator.coach.evaluator import MOST_TRIED, Evaluator, Question, choices_of
+from simulator.analysis.study import RunOptions, begin, execute
+from simulator.coach.choices.evaluator import MOST_TRIED, Evaluator, Question, choices_of
+from simulator.coach.choices.objective import FEWEST_GAMES, OF_A_NETWORK, Objective
+from simulator.coach.choices.weighing import gain_estimate
 from simulator.coach.hint import VALUING, coaching, gains, parse_effort, picks
 from simulator.coach.judgements import NOTHING, Findings, Judgement, RealDecision, part_of_sum
-from simulator.coach.objective import FEWEST_GAMES, OF_A_NETWORK, Objective
 from simulator.coach.positions import refuse_storing
 from simulator.coach.review_result import Review, Reviewed
-from simulator.coach.weighing import gain_estimate
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.interactive.game import UNNAMED, GameInPlay
 from simulator.interactive.saved_games import Saved, load_game
 from simulator.interactive.session import Redeal
 from simulator.runs.execution.runner import Runner
-from simulator.runs.study import RunOptions, begin, execute
 
 # As shares of `games`.
 PICKING = 1 / 2

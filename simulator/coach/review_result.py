@@ -8,6 +8,7 @@ from simulator.analysis.display.blocks import Axes, Block, DataFrame, Picture, S
 from simulator.analysis.display.figures import figure
 from simulator.analysis.shared.result import Result, Source, frame_columns, json_fields, tidy
 from simulator.analysis.statistics.intervals import UNKNOWN, Estimate
+from simulator.coach.choices.objective import Objective
 from simulator.coach.judgements import (
     Account,
     Findings,
@@ -19,7 +20,6 @@ from simulator.coach.judgements import (
     settled,
     total,
 )
-from simulator.coach.objective import Objective
 from simulator.core.contract.rollouts import WINNING
 from simulator.core.contract.words import Line
 from simulator.core.notation.errors import InputError, counted

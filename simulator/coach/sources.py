@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Unpack
 import numpy as np
 
 from simulator.analysis.display.blocks import DataFrame
+from simulator.analysis.study import RunOptions, begin, execute
 from simulator.coach.positions import BATCH, Positions, Setup, joined, refuse_storing
 from simulator.core.contract.game import Game, find_game
 from simulator.core.contract.positions import Statement, players_named, stated_keys
@@ -17,13 +18,12 @@ from simulator.core.jit import Rows, new, new_rows
 from simulator.core.notation.cards import parse_cards
 from simulator.core.notation.errors import InputError, about, counted, match_name, quoted
 from simulator.core.notation.value_types import MOST_GAMES, parse_games
-from simulator.core.policies.catalog import PathLike
-from simulator.core.policies.policy import Param, parse_param
 from simulator.core.rules.rule_sets import RulesLike, read_settings, resolve_rules
 from simulator.core.rules.schema import RuleSet
+from simulator.policies.catalog import PathLike
+from simulator.policies.policy import Param, parse_param
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Match, line_up, table_size
-from simulator.runs.study import RunOptions, begin, execute
 from simulator.runs.tasks.sampling import PackedRows, Sampling
 
 TABLE_KEYS = ("players", "rules")

@@ -1,1 +1,1 @@
-"""What every game stands on: kernels, records, random streams, rules and policies."""
+"""What every game stands on: notation, kernels, rule keys, and what a game must supply."""

@@ -9,12 +9,12 @@ from simulator.core.engine.base_table import NO_ACTION, IllegalActionError
 from simulator.core.engine.policy_calls import Binding, Decider
 from simulator.core.jit import new
 from simulator.core.notation.errors import USERS_FAILURES, RunError
-from simulator.core.observations.observation import SeatMemory
-from simulator.core.policies.catalog import catalog
-from simulator.core.policies.policy import Setting, Strategy
-from simulator.core.policies.seating import position_at
-from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.interactive.session import Session, Setup
+from simulator.observations.observation import SeatMemory
+from simulator.policies.catalog import catalog
+from simulator.policies.policy import Setting, Strategy
+from simulator.policies.seating import position_at
+from simulator.policies.strategy_specs import parse_strategy
 from simulator.runs.matches.match import Match
 
 

@@ -12,8 +12,8 @@ from pettingzoo import AECEnv
 from simulator.core.contract.game import Game, find_game
 from simulator.core.contract.values import Action
 from simulator.core.notation.errors import InputError, match_name, quoted
-from simulator.core.observations.observation import numbers_of
-from simulator.core.observations.printing import some_of
+from simulator.observations.observation import numbers_of
+from simulator.observations.printing import some_of
 
 DONE = "done"
 _BOUND = 100.0

@@ -9,22 +9,22 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from simulator.analysis.replay import GAME_NUMBERS, Heading, Replay, result_of
+from simulator.analysis.study import FRESH_SEEDS, SEEDS, flag_option, whole_option
 from simulator.core.contract.game import find_game
 from simulator.core.contract.values import Action
 from simulator.core.contract.words import Line
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import Whole
-from simulator.core.observations.answers import action_number, refusal
-from simulator.core.observations.observation import MOST_LISTED, Observation, SeatMemory
-from simulator.core.observations.printing import as_html, as_text
-from simulator.core.policies.catalog import PathLike, load_plugins
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.core.rules.schema import RuleSet
 from simulator.interactive.bots import bot_for
 from simulator.interactive.session import Move, Session, setup_of
+from simulator.observations.answers import action_number, refusal
+from simulator.observations.observation import MOST_LISTED, Observation, SeatMemory
+from simulator.observations.printing import as_html, as_text
+from simulator.policies.catalog import PathLike, load_plugins
 from simulator.runs.matches.match import table_size
-from simulator.runs.study import FRESH_SEEDS, SEEDS, flag_option, whole_option
 
 UNNAMED = "you"
 """In a replay, a seat for which no strategy has stepped."""

@@ -12,15 +12,15 @@ from typing import Any
 from simulator.analysis.replay import Heading, Replay
 from simulator.core.contract.game import find_game
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
-from simulator.core.network.player import WEIGHTS
 from simulator.core.notation.errors import InputError, about, quoted
 from simulator.core.notation.files import read_text, write_whole
 from simulator.core.notation.specs import as_setting
-from simulator.core.observations.answers import action_number, refusal
-from simulator.core.policies.catalog import PathLike
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.interactive.game import GameInPlay, new_game
 from simulator.interactive.session import Session
+from simulator.network.player import WEIGHTS
+from simulator.observations.answers import action_number, refusal
+from simulator.policies.catalog import PathLike
 
 _NEEDED = {"game": str, "rules": Mapping, "seed": int, "number": int, "players": int}
 VERSION = 1

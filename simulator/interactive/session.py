@@ -7,20 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simulator.analysis.replay import Heading, Replay, Tracing
-from simulator.core.compiler.native import native
+from simulator.compiler.native import native
 from simulator.core.contract.game import Game
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.engine.random_streams import OWN_CHOICES, deal_key, start_stream
 from simulator.core.jit import clear_record, dtype_of, kernel
 from simulator.core.notation.errors import InputError
-from simulator.core.observations.observation import (
-    Observer,
-    prompt_layout,
-    prompt_writer,
-    read_prompt,
-)
 from simulator.core.rules.schema import RuleSet
+from simulator.observations.observation import Observer, prompt_layout, prompt_writer, read_prompt
 
 _NO_GAME = -1  # so that a redeal is never a game of any run
 MOST_SAVED = 200

@@ -7,12 +7,12 @@ from unittest.mock import patch
 
 import numpy as np
 
-from simulator.core.compiler.native import native
+from simulator.compiler.native import native
 from simulator.core.contract.game import Game
 from simulator.core.jit import Rows, aligned_zeros
-from simulator.core.network.layers import HEAD, TRUNK
-from simulator.core.network.weights import Tensors, layout, shapes
 from simulator.learning.samples import COMPARED, Layers, spread_gradients, sum_inputs
+from simulator.network.layers import HEAD, TRUNK
+from simulator.network.weights import Tensors, layout, shapes
 
 with patch.dict(os.environ):  # JAX sets variables as it starts, which are not ours to leave behind.
     import jax

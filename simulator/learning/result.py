@@ -18,11 +18,11 @@ from simulator.analysis.shared.result import (
 )
 from simulator.analysis.statistics.intervals import Estimate, wilson
 from simulator.core.contract.game import Game
-from simulator.core.network.player import MASTER, WEIGHTS
 from simulator.core.notation.errors import counted
 from simulator.core.notation.specs import command_line
 from simulator.core.rules.schema import RuleSet
 from simulator.learning.training import Log, Schedule
+from simulator.network.player import MASTER, WEIGHTS
 from simulator.runs.matches.match import PARTNERSHIPS
 
 

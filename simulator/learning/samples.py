@@ -12,7 +12,7 @@ from simulator.core.contract.network import InputList, LongInputList
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.engine.random_streams import Stream, uniform
 from simulator.core.jit import Record, Rows, array, copy_record, kernel
-from simulator.core.network.layers import (
+from simulator.network.layers import (
     MOST_ACTIONS,
     SCORE_UNIT,
     VALUE_UNIT,

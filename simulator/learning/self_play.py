@@ -10,16 +10,13 @@ from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from simulator.core.compiler.native import native
+from simulator.compiler.native import native
 from simulator.core.contract.decision import Columns
 from simulator.core.contract.game import Game
 from simulator.core.contract.steps import action_chooser
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.engine.random_streams import deal_key, start_stream
 from simulator.core.jit import Record, kernel, new, new_rows
-from simulator.core.network.layers import Network, Workspace
-from simulator.core.network.scoring import bind_player
-from simulator.core.network.weights import OPPONENT_KINDS, Weights, layout
 from simulator.core.notation.errors import USERS_FAILURES, InputError, RunError
 from simulator.core.notation.ranks import JOKER, RANKS, rank_value
 from simulator.core.notation.value_types import (
@@ -31,10 +28,13 @@ from simulator.core.notation.value_types import (
     Ranks,
     Whole,
 )
-from simulator.core.policies.policy import Policy, Setting, Strategy
-from simulator.core.policies.seating import Seating
 from simulator.core.rules.schema import Key, RuleSet
 from simulator.learning.samples import Sample, Trajectory, explore, give_credit, note_turn
+from simulator.network.layers import Network, Workspace
+from simulator.network.scoring import bind_player
+from simulator.network.weights import OPPONENT_KINDS, Weights, layout
+from simulator.policies.policy import Policy, Setting, Strategy
+from simulator.policies.seating import Seating
 
 DECISIONS: Final = 4096
 """A scenario ends with the game in which the learner has made so many."""

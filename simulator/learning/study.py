@@ -9,25 +9,25 @@ import numpy as np
 
 from simulator.analysis.shared.metrics import WIN_RATE
 from simulator.analysis.shared.paired import challenge, deals_for, play_paired
+from simulator.analysis.study import RunOptions, begin, execute, not_given
 from simulator.core.contract.game import Game, find_game
-from simulator.core.network.player import MASTER, WEIGHTS, WEIGHTS_FILE, weights_of
-from simulator.core.network.weights import Tensors, Weights, pack, unpack
 from simulator.core.notation.errors import InputError, RunError, about, normal_name, notice, quoted
 from simulator.core.notation.value_types import parse_games
-from simulator.core.policies.catalog import PathLike
-from simulator.core.policies.policy import Param, Strategy, parse_param
-from simulator.core.policies.strategy_specs import change_strategy, parse_strategies, parse_strategy
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.core.rules.schema import RuleSet
 from simulator.learning.result import Learning, LearnSettings, Trial, stretch_line
 from simulator.learning.self_play import Curriculum
 from simulator.learning.training import Log, Schedule, Training, check_extra
+from simulator.network.player import MASTER, WEIGHTS, WEIGHTS_FILE, weights_of
+from simulator.network.weights import Tensors, Weights, pack, unpack
+from simulator.policies.catalog import PathLike
+from simulator.policies.policy import Param, Strategy, parse_param
+from simulator.policies.strategy_specs import change_strategy, parse_strategies, parse_strategy
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import table_size
-from simulator.runs.resuming.writing import WritingRunner
-from simulator.runs.store.folder import Folder
-from simulator.runs.store.reading import ReadingRunner
-from simulator.runs.study import RunOptions, begin, execute, not_given
+from simulator.storage.folder import Folder
+from simulator.storage.reading import ReadingRunner
+from simulator.storage.writing import WritingRunner
 
 CHECKPOINT = "checkpoint.safetensors"
 NO_START = "none"

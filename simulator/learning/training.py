@@ -12,10 +12,10 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from simulator.core.jit import Rows, new_rows
-from simulator.core.network.weights import Tensors, Weights
 from simulator.core.notation.errors import InputError
 from simulator.learning.samples import Sample
 from simulator.learning.self_play import Curriculum, SelfPlay
+from simulator.network.weights import Tensors, Weights
 from simulator.runs.execution.runner import Runner
 from simulator.runs.execution.workers import in_background
 

@@ -4,7 +4,7 @@
 # mypy: implicit-reexport
 from inspect import ismodule as _is_module
 
-from simulator.core.authoring import Definitions as _Definitions
+from simulator.authoring import Definitions as _Definitions
 from simulator.core.engine.base_view import (
     note,
     random_below,

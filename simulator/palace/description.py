@@ -79,7 +79,7 @@ class Facets:
 
     @cached_property
     def network(self) -> NetworkKit:
-        from simulator.palace.network_inputs.kit import KIT
+        from simulator.palace.network.kit import KIT
 
         return KIT
 

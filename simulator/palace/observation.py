@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from simulator.core.contract.game import Encoding, counts
 from simulator.core.contract.values import Card
 from simulator.core.notation.ranks import RANKS, Rank, rank_name
-from simulator.core.observations.observation import Observation, reader
+from simulator.observations.observation import Observation, reader
 from simulator.palace.model.cards import Cards, RankSet, count, one_of_each
 from simulator.palace.notation import CARDS, cards
 from simulator.palace.view.table_queries import View, goes_lower

@@ -7,8 +7,8 @@ from simulator.core.contract.values import Action, Card
 from simulator.core.contract.words import Line, Row, Voice, some_or_count, spaced
 from simulator.core.notation.errors import counted, ordinal
 from simulator.core.notation.ranks import rank_name
-from simulator.core.observations.observation import others, row_name, seat_name
-from simulator.core.observations.printing import with_backs
+from simulator.observations.observation import others, row_name, seat_name
+from simulator.observations.printing import with_backs
 from simulator.palace import events
 from simulator.palace.notation import boxed
 from simulator.palace.observation import PalaceObservation

@@ -11,7 +11,7 @@ from simulator.core.contract.words import Actions, Line, Option, spaced
 from simulator.core.notation.cards import UNKNOWN_RANK, parse_cards
 from simulator.core.notation.errors import InputError, counted, normal_name
 from simulator.core.notation.ranks import parse_rank, rank_name
-from simulator.core.observations.answers import an_option_each, some, verb_and_rest
+from simulator.observations.answers import an_option_each, some, verb_and_rest
 from simulator.palace.observation import PalaceObservation
 
 RANKS_ARE_CARDS = True

@@ -91,7 +91,7 @@ class Facets:
 
     @cached_property
     def network(self) -> NetworkKit:
-        from simulator.rummy.network_inputs.kit import KIT
+        from simulator.rummy.network.kit import KIT
 
         return KIT
 

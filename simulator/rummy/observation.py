@@ -11,7 +11,7 @@ from simulator.core.contract.game import Encoding, counts
 from simulator.core.jit import each
 from simulator.core.notation.cards import SUIT_SYMBOLS
 from simulator.core.notation.ranks import ACE, JOKER, RANKS, rank_name
-from simulator.core.observations.observation import Observation, reader
+from simulator.observations.observation import Observation, reader
 from simulator.rummy.model import actions
 from simulator.rummy.model.actions import RUN, SET, SWAP_WILD, head_of
 from simulator.rummy.model.cards import LONGEST_RUN, Card, Cards, card

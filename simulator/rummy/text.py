@@ -8,8 +8,8 @@ from simulator.core.contract.words import Line, Row, Voice, some_or_count, space
 from simulator.core.notation.cards import with_symbols
 from simulator.core.notation.errors import counted
 from simulator.core.notation.ranks import ACE, JOKER, rank_name
-from simulator.core.observations.observation import others, row_name, seat_name
-from simulator.core.observations.printing import with_backs
+from simulator.observations.observation import others, row_name, seat_name
+from simulator.observations.printing import with_backs
 from simulator.rummy import events
 from simulator.rummy.model.actions import cards_in, head_of
 from simulator.rummy.model.cards import SUITS, card

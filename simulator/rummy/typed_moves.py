@@ -19,8 +19,8 @@ from simulator.core.notation.cards import (
 )
 from simulator.core.notation.errors import InputError, counted
 from simulator.core.notation.ranks import JOKER
-from simulator.core.observations.answers import an_option_each, some, verb_and_rest
-from simulator.core.observations.observation import numbers_of
+from simulator.observations.answers import an_option_each, some, verb_and_rest
+from simulator.observations.observation import numbers_of
 from simulator.rummy.engine.legal import accepted_action
 from simulator.rummy.model import actions as fields
 from simulator.rummy.notation import parts_of, spelt_play

@@ -13,9 +13,9 @@ from filelock import FileLock
 
 from simulator.core.notation.errors import InputError, quoted
 from simulator.core.notation.specs import command_line, own_command
-from simulator.core.policies.catalog import PathLike, plugin_options
 from simulator.interactive.game import GameInPlay
 from simulator.interactive.saved_games import write_game
+from simulator.policies.catalog import PathLike, plugin_options
 
 _LOCK_SECONDS = 2.0
 _ENDINGS = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGTERM", "SIGBREAK")]

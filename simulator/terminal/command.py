@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from simulator.analysis.study import SEEDS, THREADS, flag_option, whole_option
 from simulator.core.contract.game import Game, find_game, game_names
 from simulator.core.notation.errors import InputError, about, normal_name
 from simulator.core.notation.value_types import Whole
-from simulator.core.policies.catalog import PathLike, load_plugins
-from simulator.core.policies.strategy_specs import parse_strategies, parse_strategy
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.interactive.game import UNNAMED, GameInPlay, new_game
 from simulator.interactive.saved_games import load_game
+from simulator.policies.catalog import PathLike, load_plugins
+from simulator.policies.strategy_specs import parse_strategies, parse_strategy
 from simulator.runs.matches.match import table_size
-from simulator.runs.study import SEEDS, THREADS, flag_option, whole_option
 from simulator.terminal import autosave
 from simulator.terminal.dialogue import Dialogue
 from simulator.terminal.human_game import HumanGame

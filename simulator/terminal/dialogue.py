@@ -14,11 +14,11 @@ from simulator.core.contract.events import Finished, Passage, Role
 from simulator.core.contract.words import Actions, Ahead, Option, Row
 from simulator.core.notation.cards import NotACardError
 from simulator.core.notation.errors import InputError, UpcardError, quoted, suggestion
-from simulator.core.observations.answers import LONGEST_MOVE
-from simulator.core.observations.observation import Observation, numbers_of
-from simulator.core.observations.printing import sentence
 from simulator.core.rules.schema import RuleSet
 from simulator.interactive.game import GameInPlay
+from simulator.observations.answers import LONGEST_MOVE
+from simulator.observations.observation import Observation, numbers_of
+from simulator.observations.printing import sentence
 from simulator.terminal import autosave
 from simulator.terminal.autosave import SaveFile
 from simulator.terminal.human_game import HumanGame

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import simulator
-from simulator.core.policies.catalog import load_plugins
+from simulator.policies.catalog import load_plugins
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match_player import MatchPlayer

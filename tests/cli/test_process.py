@@ -13,6 +13,9 @@ import pytest
 
 from simulator.cli.main import COMMANDS
 
+pytestmark = pytest.mark.slow
+
+
 ROOT = Path(__file__).parents[2]
 UPCARD = str(Path(sys.executable).with_name("upcard"))
 PATIENCE = 300

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import simulator
 from simulator.analysis.shared.listings import keys_table, presets_table
-from simulator.core.policies.source_checks import public_fields
 from simulator.core.rules.rule_sets import resolve_rules
+from simulator.policies.source_checks import public_fields
 from tests.games.adapters import adapter
 from tests.games.cases import GAMES, usual_size
 from tests.games.signatures import behaviour_signature

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import replace
 
-from simulator.core.policies.strategy_specs import parse_strategy
+from simulator.policies.strategy_specs import parse_strategy
 from simulator.runs.matches.match import Match
 from simulator.runs.matches.match_player import MatchPlayer
 

@@ -3,9 +3,9 @@
 import pytest
 
 import simulator
-from simulator.core.policies.catalog import catalog
-from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.core.rules.rule_sets import resolve_rules
+from simulator.policies.catalog import catalog
+from simulator.policies.strategy_specs import parse_strategy
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.adapters import adapter
 from tests.games.cases import GAMES, each_game, match_of

@@ -11,6 +11,9 @@ from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.adapters import adapter
 from tests.games.cases import GAMES, match_of, mixed_seats, usual_size
 
+pytestmark = pytest.mark.slow
+
+
 LEAST_DECISIONS = 60
 LEAST_RESHUFFLES = 3
 

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 import simulator
-from simulator.core.compiler import machine_code as compiler
+from simulator.compiler import machine_code as compiler
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.runner import Runner

@@ -7,11 +7,13 @@ import pytest
 
 import simulator
 from simulator import Param, RunError, palace
-from simulator.core.compiler import specialised
+from simulator.compiler import specialised
 from simulator.core.contract.game import find_game
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.cases import each_game, each_preset, match_of, rows_of, usual_size
 from tests.referee.trials import Trial
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

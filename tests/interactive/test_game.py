@@ -8,8 +8,8 @@ import pytest
 
 import simulator
 from simulator import InputError, RunError, palace
-from simulator.core.policies.catalog import catalog
-from simulator.core.policies.strategy_specs import parse_strategy
+from simulator.policies.catalog import catalog
+from simulator.policies.strategy_specs import parse_strategy
 from tests.games.cases import each_game, each_preset, mixed_seats
 from tests.interactive.cases import each_rule_set, play_out, random_play, short, until
 

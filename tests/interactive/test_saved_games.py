@@ -10,6 +10,9 @@ from simulator import InputError
 from simulator.interactive import saved_games
 from tests.interactive.cases import each_rule_set, play_out, short
 
+pytestmark = pytest.mark.slow
+
+
 FIRST_VERSION = Path(__file__).with_name("saved")
 
 

@@ -4,17 +4,17 @@ import itertools
 
 import numpy as np
 
-from simulator.core.compiler.native import native
+from simulator.compiler.native import native
 from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.jit import new, new_rows
-from simulator.core.network.layers import MOST_ACTIONS, Workspace
-from simulator.core.network.player import weights_of
-from simulator.core.network.scoring import bind_player
-from simulator.core.network.weights import Weights
-from simulator.core.policies.policy import Setting
-from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.learning.model import forward
 from simulator.learning.samples import Layers
+from simulator.network.layers import MOST_ACTIONS, Workspace
+from simulator.network.player import weights_of
+from simulator.network.scoring import bind_player
+from simulator.network.weights import Weights
+from simulator.policies.policy import Setting
+from simulator.policies.strategy_specs import parse_strategy
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.cases import match_of
 

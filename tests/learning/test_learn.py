@@ -11,14 +11,17 @@ import pytest
 
 import simulator
 from simulator.core.contract.steps import action_chooser
-from simulator.core.network.weights import Weights
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.learning import training
 from simulator.learning.self_play import varied_table
+from simulator.network.weights import Weights
 from simulator.runs.matches.match_player import MatchPlayer
-from tests.core.search.imagining import short_rules
 from tests.games.cases import GAMES, each_game, match_of
 from tests.learning.agreement import master_weights
+from tests.policies.imagining import short_rules
+
+pytestmark = pytest.mark.slow
+
 
 PALACE, RUMMY = GAMES
 SHORT = "learn palace --games 200 --seed 1 --format json"

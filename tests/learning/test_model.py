@@ -7,12 +7,12 @@ import pytest
 
 from simulator.core.contract.game import find_game
 from simulator.core.jit import new, new_rows
-from simulator.core.network.layers import SCORE_UNIT, Workspace
-from simulator.core.network.weights import Weights
-from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.learning.model import Outputs, Trainer, loss
 from simulator.learning.samples import ABSENT, Sample, Trajectory, explore, give_credit, note_turn
 from simulator.learning.self_play import Scenario, SelfPlay
+from simulator.network.layers import SCORE_UNIT, Workspace
+from simulator.network.weights import Weights
+from simulator.policies.strategy_specs import parse_strategy
 from tests.games.cases import each_game
 from tests.learning.agreement import agreement, master_weights
 

@@ -6,7 +6,6 @@ from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.engine.base_view import reset_private
 from simulator.core.jit import new
 from simulator.core.notation.ranks import parse_rank
-from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.palace.decisions import decision_in
 from simulator.palace.description import GAME
@@ -17,6 +16,7 @@ from simulator.palace.engine.turns import begin_turn
 from simulator.palace.model import cards as bunches
 from simulator.palace.model.state import COMPLETE, MATCH, OVER, PLAY
 from simulator.palace.view.table_queries import known
+from simulator.policies.strategy_specs import parse_strategy
 
 _PHASES = {MATCH: "match", COMPLETE: "complete", OVER: "over"}
 

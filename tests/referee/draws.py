@@ -2,8 +2,8 @@
 
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import Flag, FlagOr, OneOf, OneRank, Ranks, Whole
-from simulator.core.policies.catalog import catalog
 from simulator.core.rules.rank_tables import CardValues, RanksOn
+from simulator.policies.catalog import catalog
 from simulator.runs.matches.match import Match, line_up
 from tests.referee.palace.draws import PALACE_USUAL, draw_only_on, palace_length, palace_slant
 from tests.referee.palace.ranks import RANKS

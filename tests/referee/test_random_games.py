@@ -7,6 +7,9 @@ from simulator.core.contract.game import find_game, game_names
 from tests.referee.rare_paths import PATHS
 from tests.referee.trials import Trial, judge
 
+pytestmark = pytest.mark.slow
+
+
 SEED = 2024
 FEWEST_RULE_SETS, MOST_RULE_SETS = 150, 2000
 GAMES_EACH = 4

@@ -5,12 +5,16 @@ import os
 import shlex
 import time
 
+import pytest
+
 from simulator.cli.main import run
 from simulator.core.contract.game import find_game
 from tests.referee import trials
 from tests.referee.soak import plan, verdicts
 from tests.referee.transcript import Disagreement
 from tests.referee.trials import Trial, Verdict
+
+pytestmark = pytest.mark.slow
 
 
 class Mishap:

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from simulator import rummy
-from simulator.core.compiler.native import native
+from simulator.compiler.native import native
 from simulator.core.jit import kernel, new_rows
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.rummy.description import GAME

@@ -13,8 +13,8 @@ from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.engine.base_view import reset_private
 from simulator.core.jit import new
 from simulator.core.notation.cards import parse_cards, with_symbols
-from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.core.rules.rule_sets import resolve_rules
+from simulator.policies.strategy_specs import parse_strategy
 from simulator.rummy.decisions import DECISIONS
 from simulator.rummy.description import GAME
 from simulator.rummy.engine import scoring

@@ -13,10 +13,10 @@ import pytest
 import simulator
 from simulator.analysis.shared.result import as_json
 from simulator.core.contract.game import Game, find_game
-from simulator.core.policies import catalog
+from simulator.policies import catalog
 from simulator.runs.matches.match import Match, line_up
 from simulator.runs.matches.match_player import MatchPlayer
-from simulator.runs.store.folder import Folder, read_manifest, write_manifest
+from simulator.storage.folder import Folder, read_manifest, write_manifest
 
 QUIET = {"threads": 1, "progress": False}
 

@@ -7,8 +7,8 @@ import pytest
 import simulator
 from benchmarks import ladder
 from simulator.core.contract.game import find_game
-from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.palace.decisions import decision_in
+from simulator.policies.strategy_specs import parse_strategy
 from tests.palace.table import dealt, position
 
 STOCK = "3 3 3 4 4 4"

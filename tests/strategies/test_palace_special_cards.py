@@ -4,7 +4,7 @@ import pytest
 
 import simulator
 from simulator import palace
-from simulator.core.policies.catalog import catalog
+from simulator.policies.catalog import catalog
 from tests.palace.table import position
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 import simulator
-from simulator.core.policies.catalog import catalog
+from simulator.policies.catalog import catalog
 from tests.games.cases import GAMES, each_game
 
 BASELINES = {"palace": "lowest", "rummy": "greedy"}

@@ -15,14 +15,14 @@ from simulator.analysis.compare.result import Comparison
 from simulator.analysis.display.figures import RATE_UNIT
 from simulator.analysis.shared.metrics import Metric, find_metric, still_playing
 from simulator.analysis.shared.paired import challenge, deals_for
+from simulator.analysis.study import RunOptions, begin, execute, flag_option, not_given
 from simulator.core.contract.game import find_game
 from simulator.core.notation.errors import InputError, quoted
 from simulator.core.notation.value_types import MOST_GAMES, parse_games
-from simulator.core.policies.strategy_specs import parse_strategies
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.policies.strategy_specs import parse_strategies
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Batch, Match
-from simulator.runs.study import RunOptions, begin, execute, flag_option, not_given
 
 LOOKS = tuple(sorted({16 * math.floor(1.05**look) for look in range(512)}))
 """The numbers of deals after which a run may stop. They do not depend on chunks or on the cap."""

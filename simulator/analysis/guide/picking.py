@@ -18,14 +18,14 @@ from simulator.analysis.shared.paired import (
     stacked,
 )
 from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
-from simulator.core.compiler.native import native
+from simulator.compiler.native import native
 from simulator.core.contract.game import Game
 from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.jit import Rows, kernel, new, new_rows
-from simulator.core.observations.observation import Observer
-from simulator.core.policies.policy import Setting, Strategy
-from simulator.core.policies.strategy_specs import change_strategy
-from simulator.core.policies.tip_book import Tip, TipBook
+from simulator.observations.observation import Observer
+from simulator.policies.policy import Setting, Strategy
+from simulator.policies.strategy_specs import change_strategy
+from simulator.policies.tip_book import Tip, TipBook
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Batch, Match
 from simulator.runs.tasks.sampling import Sampling

@@ -29,7 +29,7 @@ from simulator.analysis.shared.result import (
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.core.notation.errors import counted
 from simulator.core.notation.specs import command_line
-from simulator.core.policies.tip_book import Tip
+from simulator.policies.tip_book import Tip
 
 _COLUMNS = ("name", "title", "text", "example", "worth", "worth_low", "worth_high")
 

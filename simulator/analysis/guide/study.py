@@ -21,15 +21,15 @@ from simulator.analysis.guide.result import Guide, Section, Standings, WrittenTi
 from simulator.analysis.shared.metrics import find_metric
 from simulator.analysis.shared.paired import challenge, play_paired, round_effort
 from simulator.analysis.statistics.intervals import Estimate
+from simulator.analysis.study import RunOptions, begin, execute
 from simulator.coach.positions import refuse_storing
 from simulator.core.contract.game import find_game
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import parse_games
-from simulator.core.policies.catalog import catalog
-from simulator.core.policies.strategy_specs import parse_strategies, parse_strategy, strategy_keys
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.policies.catalog import catalog
+from simulator.policies.strategy_specs import parse_strategies, parse_strategy, strategy_keys
 from simulator.runs.execution.runner import Runner
-from simulator.runs.study import RunOptions, begin, execute
 
 FEWEST_GAMES = 20
 _MOST_USUAL_GAMES = 100_000

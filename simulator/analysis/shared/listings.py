@@ -3,11 +3,11 @@
 from simulator.analysis.display.blocks import Block, Table
 from simulator.core.contract.game import Game
 from simulator.core.notation.value_types import as_text
-from simulator.core.policies.catalog import catalog
-from simulator.core.policies.counter import known_counters
-from simulator.core.policies.policy import Policy
-from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.core.rules.schema import STANDARD, RuleSet
+from simulator.policies.catalog import catalog
+from simulator.policies.counter import known_counters
+from simulator.policies.policy import Policy
+from simulator.policies.strategy_specs import parse_strategy
 
 
 def _text_table(title: str, header: list[str], rows: list[list[str]]) -> Table:

@@ -8,16 +8,16 @@ import numpy as np
 
 from simulator.analysis.shared.metrics import Judging, Metric
 from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
+from simulator.analysis.study import RunOptions
 from simulator.core.contract.game import Game
 from simulator.core.jit import Rows
 from simulator.core.notation.errors import InputError, counted, notice
 from simulator.core.notation.value_types import MOST_GAMES
-from simulator.core.policies.policy import Strategy
 from simulator.core.rules.schema import RuleSet
+from simulator.policies.policy import Strategy
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import PARTNERSHIPS, Batch, Match, Summable, table_size
 from simulator.runs.matches.totals import Floats
-from simulator.runs.study import RunOptions
 
 
 def deals_for(games: int, games_a_deal: int) -> int:

@@ -20,8 +20,8 @@ from simulator.core.contract.game import Game
 from simulator.core.notation import files
 from simulator.core.notation.errors import InputError, RunError, quoted
 from simulator.core.notation.specs import command_line
-from simulator.core.policies.catalog import plugin_options
 from simulator.core.rules.schema import STANDARD, RuleSet
+from simulator.policies.catalog import plugin_options
 from simulator.runs.matches.match import Match
 
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")

@@ -6,15 +6,15 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Unpack
 
 from simulator.analysis.simulate.result import MOST_ROWS_KEPT, Simulation
+from simulator.analysis.study import RunOptions, begin, execute, flag_option, not_given
 from simulator.core.contract.game import Game, find_game
 from simulator.core.notation.errors import InputError, quoted
 from simulator.core.notation.value_types import parse_games
-from simulator.core.policies.policy import Policy
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.policies.policy import Policy
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Batch, Match, line_up
 from simulator.runs.matches.totals import Totals
-from simulator.runs.study import RunOptions, begin, execute, flag_option, not_given
 
 if TYPE_CHECKING:  # A run imports these only if it counts or records.
     from simulator.analysis.simulate.counted import Counted
@@ -82,7 +82,7 @@ def _counting(
     if not names and by is None:
         return (), None
     from simulator.analysis.simulate.counted import find_column
-    from simulator.core.policies.counter import find_counters, known_counters
+    from simulator.policies.counter import find_counters, known_counters
 
     known = known_counters(game)
     column = None if by is None else find_column(game, by, known)

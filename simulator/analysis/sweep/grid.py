@@ -12,9 +12,9 @@ from simulator.core.contract.game import Game
 from simulator.core.notation.errors import InputError, normal_name, notice, quoted, suggestion
 from simulator.core.notation.specs import split_setting
 from simulator.core.notation.value_types import as_text, whole_number
-from simulator.core.policies.policy import Strategy
-from simulator.core.policies.strategy_specs import change_strategy, strategy_keys
 from simulator.core.rules.schema import RuleSet
+from simulator.policies.policy import Strategy
+from simulator.policies.strategy_specs import change_strategy, strategy_keys
 from simulator.runs.matches.match import Match
 
 Vary = str | Sequence[str] | Mapping[str, str | Iterable[object]]

@@ -16,16 +16,16 @@ from simulator.analysis.shared.paired import (
     round_effort,
 )
 from simulator.analysis.statistics.moments import Means
+from simulator.analysis.study import RunOptions, begin, execute, not_given
 from simulator.analysis.sweep.grid import Grid, Vary, lay_out
 from simulator.analysis.sweep.result import Best, Sweep
 from simulator.core.contract.game import find_game
 from simulator.core.notation.errors import counted
 from simulator.core.notation.value_types import parse_games
-from simulator.core.policies.strategy_specs import parse_strategies
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.policies.strategy_specs import parse_strategies
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Match
-from simulator.runs.study import RunOptions, begin, execute, not_given
 
 _DEFAULT_TOTAL = 3  # times the game's default effort
 

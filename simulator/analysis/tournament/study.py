@@ -7,18 +7,18 @@ from typing import ClassVar, Unpack
 
 from simulator.analysis.shared.metrics import strategy_metrics
 from simulator.analysis.shared.paired import announce, deals_for, round_effort
+from simulator.analysis.study import RunOptions, begin, execute, not_given
 from simulator.analysis.tournament.result import Tournament
 from simulator.analysis.tournament.scoreboard import Schedule, Scoreboard
 from simulator.core.contract.game import Game, find_game
 from simulator.core.notation.errors import counted
 from simulator.core.notation.value_types import parse_games
-from simulator.core.policies.policy import Strategy
-from simulator.core.policies.strategy_specs import parse_strategies
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.core.rules.schema import RuleSet
+from simulator.policies.policy import Strategy
+from simulator.policies.strategy_specs import parse_strategies
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Match, table_size
-from simulator.runs.study import RunOptions, begin, execute, not_given
 
 _DEFAULT_TOTAL = 4  # times the game's default effort, in games for two
 

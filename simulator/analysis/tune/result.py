@@ -33,8 +33,8 @@ from simulator.analysis.shared.result import (
 from simulator.analysis.statistics.intervals import Estimate, Interval
 from simulator.analysis.tune.space import Axis
 from simulator.core.notation.errors import counted
-from simulator.core.policies.policy import Strategy
-from simulator.core.policies.strategy_specs import change_strategy
+from simulator.policies.policy import Strategy
+from simulator.policies.strategy_specs import change_strategy
 from simulator.runs.matches.match import Match
 
 WHOLE_FIELD = "the whole field"

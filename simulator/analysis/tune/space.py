@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.core.notation.errors import InputError, match_name, normal_name, quoted
-from simulator.core.policies.policy import Param, Strategy, parse_param
+from simulator.policies.policy import Param, Strategy, parse_param
 from simulator.runs.matches.totals import Floats
 
 _DIGITS_OF_RANGE = 3

@@ -16,17 +16,17 @@ from simulator.analysis.shared.paired import (
     round_effort,
 )
 from simulator.analysis.statistics.moments import Means
+from simulator.analysis.study import RunOptions, begin, execute, not_given, whole_option
 from simulator.analysis.tune.result import Generation, TuneSettings, Tuning, Values
 from simulator.analysis.tune.space import Evolution, Wanted, choose_axes, usual_population
 from simulator.core.contract.game import find_game
 from simulator.core.notation.errors import notice
 from simulator.core.notation.value_types import Whole, parse_games
-from simulator.core.policies.policy import Param, parse_param
-from simulator.core.policies.strategy_specs import parse_strategies, parse_strategy
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.policies.policy import Param, parse_param
+from simulator.policies.strategy_specs import parse_strategies, parse_strategy
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Match
-from simulator.runs.study import RunOptions, begin, execute, not_given, whole_option
 
 GENERATIONS = Whole(1, 10_000)
 POPULATION = Whole(4, 200)

@@ -37,8 +37,8 @@ from simulator.analysis.variants.measures import STALEMATES, Finding, Measure, T
 from simulator.analysis.variants.skill import Measured
 from simulator.core.notation.errors import counted, match_name
 from simulator.core.notation.value_types import as_text
-from simulator.core.policies.policy import Strategy
 from simulator.core.rules.schema import RuleSet
+from simulator.policies.policy import Strategy
 from simulator.runs.matches.match import Match
 from simulator.runs.matches.totals import Histogram
 

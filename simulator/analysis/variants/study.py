@@ -14,20 +14,20 @@ from simulator.analysis.shared.paired import (
     fresh_deals,
     round_effort,
 )
+from simulator.analysis.study import RunOptions, begin, execute, not_given
 from simulator.analysis.variants.measures import TAIL, Tables, lengths_of
 from simulator.analysis.variants.result import Variant, Variants
 from simulator.analysis.variants.skill import LEVEL_BELOW, Gains, Measured, among_equals
 from simulator.core.contract.game import Game, find_game
-from simulator.core.network.player import weights_of
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import parse_games
-from simulator.core.policies.policy import Strategy
-from simulator.core.policies.strategy_specs import parse_strategies
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.core.rules.schema import STANDARD, RuleSet
+from simulator.network.player import weights_of
+from simulator.policies.policy import Strategy
+from simulator.policies.strategy_specs import parse_strategies
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Match
-from simulator.runs.study import RunOptions, begin, execute, not_given
 
 MOST_RULE_SETS = 40
 TABLES = 4

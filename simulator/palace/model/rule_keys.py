@@ -223,10 +223,8 @@ def _fours(rules: RuleSet) -> str:
     if rules["four_burns"] == "one_play":
         return "Four of a kind burns the pile, and you lead, but only if you play all four at once."
     through = rules["four_through_transparent"] and bool(rules["transparent"])
-    return (
-        f"Four of a kind on top burns the pile{', even through see-through cards' if through else ''}, and "
-        "whoever played the last of them leads."
-    )
+    even = ", even through see-through cards" if through else ""
+    return f"Four of a kind on top burns the pile{even}, and whoever played the last of them leads."
 
 
 def _table(rules: RuleSet) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from simulator.core.compiler.native import native
+from simulator.compiler.native import native
 from simulator.core.contract.positions import PositionKit, Statement
 from simulator.core.jit import clear_record, copy_record, kernel
 from simulator.core.notation.cards import WrittenCard

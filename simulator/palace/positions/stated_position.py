@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from simulator.core.compiler.native import native
+from simulator.compiler.native import native
 from simulator.core.contract.events import BACK
 from simulator.core.contract.positions import BasePosition, Statement
 from simulator.core.contract.words import spaced

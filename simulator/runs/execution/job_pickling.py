@@ -19,11 +19,11 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from simulator.core.compiler.native import source_digest
+from simulator.compiler.snapshot.origins import is_installed
+from simulator.compiler.source_digest import source_digest
 from simulator.core.contract.game import Game, find_game
 from simulator.core.notation.errors import InputError, RunError
-from simulator.core.policies.policy import Policy
-from simulator.core.snapshot.origins import is_installed
+from simulator.policies.policy import Policy
 from simulator.runs.tasks.jobs import Job, Played, RunningJob
 
 _DIGITS_SHOWN = 12

@@ -12,9 +12,9 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import Any
 
+from simulator.compiler.snapshot.fingerprint import Fingerprint, fingerprint
 from simulator.core.notation.errors import UpcardError, notice
-from simulator.core.policies.policy import Policy
-from simulator.core.snapshot.fingerprint import Fingerprint, fingerprint
+from simulator.policies.policy import Policy
 from simulator.runs.execution.job_pickling import Label, pack
 from simulator.runs.execution.processes import WorkerProcess
 from simulator.runs.execution.workers import in_background

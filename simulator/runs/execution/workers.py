@@ -11,9 +11,9 @@ from queue import SimpleQueue
 from typing import Any
 
 from simulator.core.notation.errors import RunError, notice
-from simulator.core.policies.no_jit import STUCK_SECONDS
-from simulator.core.policies.seating import Turn, turn_on
-from simulator.core.policies.user_code import defined_at
+from simulator.policies.no_jit import STUCK_SECONDS
+from simulator.policies.seating import Turn, turn_on
+from simulator.policies.user_code import defined_at
 from simulator.runs.cores import usable_cores
 from simulator.runs.tasks.jobs import Job, Played, RunningJob, T
 

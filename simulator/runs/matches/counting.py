@@ -12,7 +12,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from simulator.core.compiler.native import bound_kernel
+from simulator.compiler.native import bound_kernel
 from simulator.core.contract.game import Game
 from simulator.core.contract.steps import Steps
 from simulator.core.engine.base_table import MAX_DECISIONS, NO_ACTION
@@ -20,8 +20,8 @@ from simulator.core.engine.base_view import MAX_SEATS, BaseView
 from simulator.core.engine.policy_calls import Binding, CallSite, CallSites, Decider, ask_at
 from simulator.core.jit import Record, array, copy_record, dtype_of, kernel, new, usually
 from simulator.core.notation.errors import RunError
-from simulator.core.policies.counter import DEAL, MOST_COUNTERS, Counter
-from simulator.core.policies.seating import Fault
+from simulator.policies.counter import DEAL, MOST_COUNTERS, Counter
+from simulator.policies.seating import Fault
 from simulator.runs.matches.match import Batch, joined_batches
 from simulator.runs.matches.match_player import MatchPlayer
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from simulator.core.compiler.native import awaits_compiling, native
+from simulator.compiler.native import awaits_compiling, native
 from simulator.core.contract.game import Game, find_game
 from simulator.core.jit import new, new_rows
 from simulator.runs.cores import usable_cores

@@ -12,9 +12,9 @@ from simulator.core.contract.game import Game
 from simulator.core.jit import Rows, dtype_of, new_rows
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import whole_number
-from simulator.core.policies.policy import Policy, Strategy
-from simulator.core.policies.strategy_specs import parse_strategies
 from simulator.core.rules.schema import STANDARD, RuleSet
+from simulator.policies.policy import Policy, Strategy
+from simulator.policies.strategy_specs import parse_strategies
 
 _SAFE_TO_ADD = 1 << 62
 Counts = NDArray[np.int64]

@@ -4,16 +4,16 @@ import bdb
 from contextlib import nullcontext
 from typing import Any
 
-from simulator.core.compiler.native import batch_player
+from simulator.compiler.native import batch_player
 from simulator.core.contract.steps import stepped_batch
 from simulator.core.engine.base_table import IllegalActionError
 from simulator.core.engine.policy_calls import CallSite, CallSites
 from simulator.core.jit import Rows, new
 from simulator.core.notation.errors import USERS_FAILURES, RunError
 from simulator.core.notation.specs import command_line
-from simulator.core.policies.catalog import plugin_options
-from simulator.core.policies.policy import Setting
-from simulator.core.policies.seating import Fault, Seating
+from simulator.policies.catalog import plugin_options
+from simulator.policies.policy import Setting
+from simulator.policies.seating import Fault, Seating
 from simulator.runs.matches.early_engine import engine_compiling_aside
 from simulator.runs.matches.match import Batch, Match
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from simulator.core.contract.game import Game
-from simulator.core.policies.policy import Policy
+from simulator.policies.policy import Policy
 from simulator.runs.matches.match import Batch, Match
 from simulator.runs.matches.match_player import MatchPlayer
 

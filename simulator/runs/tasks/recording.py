@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from simulator.core.compiler.native import native
+from simulator.compiler.native import native
 from simulator.core.contract.decision import Columns, RowWriter, each_distinct
 from simulator.core.contract.game import find_game
 from simulator.core.contract.steps import Steps

@@ -7,7 +7,10 @@ import pytest
 
 import simulator
 from simulator import palace
-from simulator.core.policies.catalog import catalog
+from simulator.policies.catalog import catalog
+
+pytestmark = pytest.mark.slow
+
 
 GAMES = {"palace": 3000, "rummy": 200}
 each_game = pytest.mark.parametrize("game", GAMES)

@@ -11,8 +11,11 @@ import simulator
 from simulator import InputError, RunError, palace, rummy
 from simulator.analysis.simulate import counted
 from simulator.core.contract.game import find_game, game_names
-from simulator.core.policies.counter import known_counters
+from simulator.policies.counter import known_counters
 from simulator.runs.matches import counting
+
+pytestmark = pytest.mark.slow
+
 
 PLUGIN = """
 from simulator import palace

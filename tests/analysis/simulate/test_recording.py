@@ -13,8 +13,8 @@ from simulator.analysis.simulate import recorded
 from simulator.core.contract.game import find_game, game_names
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.jit import new
-from simulator.core.observations.observation import Observer
 from simulator.core.rules.rule_sets import resolve_rules
+from simulator.observations.observation import Observer
 from simulator.runs.matches.match import Match, line_up
 from simulator.runs.matches.match_player import MatchPlayer
 from simulator.runs.tasks import recording
@@ -167,5 +167,5 @@ def test_a_plain_run_imports_nothing_for_counting_or_recording():
         "recorded",
         ".tape",
     )
-    assert "simulator.runs.study" in modules
+    assert "simulator.analysis.study" in modules
     assert [name for name in modules if name.endswith(ends)] == []

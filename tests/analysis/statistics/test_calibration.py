@@ -5,6 +5,9 @@ from scipy import stats
 
 from tests.analysis.calibration import TRIALS, Kind, at, coverage, findings, load_turned
 
+pytestmark = pytest.mark.slow
+
+
 SEEDS = range(150)
 LONGER = 100
 FEWEST = stats.binom.ppf(0.001, len(SEEDS), 0.95) / len(SEEDS)

@@ -9,7 +9,7 @@ from simulator.analysis.shared.metrics import strategy_metrics
 from simulator.analysis.tournament.result import Tournament
 from simulator.analysis.tournament.scoreboard import Schedule, Scoreboard
 from simulator.core.contract.game import find_game
-from simulator.core.policies.strategy_specs import parse_strategies
+from simulator.policies.strategy_specs import parse_strategies
 from simulator.runs.matches.match import Match
 from tests.analysis.helpers import HIGH, PAIRS, QUIET, by_entry, played, wins
 

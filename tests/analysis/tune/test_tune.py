@@ -9,8 +9,8 @@ from simulator import InputError, Param, palace, rummy
 from simulator.analysis.tune.space import Axis, Evolution, choose_axes
 from simulator.cli.main import run
 from simulator.core.contract.game import find_game
-from simulator.core.policies.strategy_specs import parse_strategy
 from simulator.core.rules.rule_sets import resolve_rules
+from simulator.policies.strategy_specs import parse_strategy
 from simulator.runs.execution.runner import Runner
 
 SMALL = {"games": 1000, "generations": 3, "population": 4, "threads": 1, "seed": 1}

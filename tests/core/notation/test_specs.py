@@ -4,8 +4,8 @@ import pytest
 
 from simulator import InputError, Param, palace
 from simulator.core.contract.game import find_game
-from simulator.core.policies.policy import parse_param
-from simulator.core.policies.strategy_specs import parse_strategy
+from simulator.policies.policy import parse_param
+from simulator.policies.strategy_specs import parse_strategy
 
 PALACE = find_game("palace")
 

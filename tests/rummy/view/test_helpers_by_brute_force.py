@@ -21,6 +21,9 @@ from tests.rummy.random_play import (
     tokens,
 )
 
+pytestmark = pytest.mark.slow
+
+
 pytestmark = pytest.mark.parametrize("rules", RULE_SETS)
 
 

@@ -10,13 +10,16 @@ from distributed import Client
 import simulator
 from benchmarks.local_cluster import LocalCluster
 from simulator import InputError, RunError
+from simulator.analysis.study import execute
 from simulator.core.contract.game import find_game
 from simulator.runs.execution import cluster
 from simulator.runs.execution import job_pickling as parcels
 from simulator.runs.execution.progress import Progress
-from simulator.runs.study import execute
 from tests.runs import helpers
 from tests.runs.helpers import CALLS, PLUGIN, QUIET, printed, stored_rows
+
+pytestmark = pytest.mark.slow
+
 
 PATIENCE = 120
 

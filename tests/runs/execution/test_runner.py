@@ -9,11 +9,11 @@ import pytest
 
 import simulator
 from simulator import InputError, RunError
+from simulator.analysis.study import execute
 from simulator.core.contract.game import find_game
 from simulator.runs.execution.progress import Progress
 from simulator.runs.execution.runner import CHUNKS_A_WORKER, Runner
 from simulator.runs.execution.workers import Threads
-from simulator.runs.study import execute
 from simulator.runs.tasks import jobs
 from simulator.runs.tasks.jobs import Games, Job, RunningJob
 from tests.runs.helpers import CALLS, QUIET, DivisorStudy, match_of, numbers_of, printed

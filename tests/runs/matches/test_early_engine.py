@@ -2,12 +2,14 @@ import subprocess
 
 import pytest
 
-from simulator.core.compiler import machine_code
+from simulator.compiler import machine_code
 from simulator.core.contract.game import find_game
 from simulator.runs.matches import early_engine
 from simulator.runs.matches.early_engine import engine_compiling_aside
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.cases import each_game, match_of
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

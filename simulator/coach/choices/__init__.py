@@ -1,0 +1,1 @@
+"""The one evaluator of choices, with the rollouts and the statistics that it rests on."""

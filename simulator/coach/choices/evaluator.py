@@ -1,0 +1,219 @@
+"""The one evaluator of choices: it plays each of them on, in the same imagined games."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.coach.choices.objective import Objective
+from simulator.coach.choices.reasons import find_reasons
+from simulator.coach.choices.rollouts import ChoiceSet, Rollouts, UsualActions, against_baseline
+from simulator.coach.choices.weighing import Weighing
+from simulator.core.contract.decision import Columns
+from simulator.core.contract.values import Action
+from simulator.core.contract.words import Actions
+from simulator.core.engine.base_table import NO_ACTION
+from simulator.core.jit import new_rows
+from simulator.observations.observation import Observation, numbers_of
+from simulator.runs.execution.runner import Runner
+from simulator.runs.matches.match import Counts, Match
+from simulator.runs.matches.totals import Floats
+from simulator.runs.tasks.sampling import PackedRows
+
+T = TypeVar("T")
+
+MOST_TRIED = 64
+"""Of more legal actions than this, a shortlist is tried."""
+_MOST_RACED = 1024
+_SHORTLISTING = 1 << 21  # the first of some stages that nothing else uses
+_A_ROUND = 1 / 16  # of the budget
+_FEW_POSITIONS = 64
+_FEW_PAIRS = 100_000
+_BLOCKS = 64
+_LARGEST_BLOCK = 4096
+
+
+class Question(NamedTuple):
+    """One decision, as its seat sees it."""
+
+    seen: Observation
+    position: Any
+    number: int = 0
+    """It settles the samples, and so depends on nothing that the seat cannot know."""
+
+    @classmethod
+    def of(cls, seen: Observation, number: int = 0) -> "Question":
+        position = new_rows(seen._observer.game.facets.positions.position, 1)[0]
+        position["seat_view"] = seen.view
+        return cls(seen, position, number)
+
+    @property
+    def prompt(self) -> str:
+        return self.seen._asked.question(self.seen)
+
+    def action(self, number: int) -> Action:
+        return self.seen._asked.action(number)
+
+    def label(self, action: int) -> str:
+        """What a person types to make it, such as `pick up` or `take 7♥`."""
+        moves = self.seen._observer.game.facets.typed_moves
+        return moves.label(self.seen, self.action(action), bool(self.position.has_gaps))
+
+    def quoted(self, action: int) -> str:
+        """For a sentence, in which `stop` or `no` would not stand out."""
+        return f"‘{self.label(action)}’"
+
+
+def choices_of(
+    questions: Sequence[Question], lists: Sequence[Sequence[int]], *, has_baselines: bool = True
+) -> ChoiceSet:
+    """The baseline of each list is its first action."""
+    rows = np.array([each.position for each in questions], questions[0].position.dtype)
+    actions = [action for each in lists for action in each]
+    baselines = [has_baselines and not index for each in lists for index in range(len(each))]
+    numbers = np.array([each.number for each in questions], np.int64)
+    return ChoiceSet.of(PackedRows.of(rows), numbers, map(len, lists), actions, baselines)
+
+
+class Evaluator:
+    def __init__(
+        self, runner: Runner, objective: Objective, charges_unfinished: bool = True
+    ) -> None:
+        self.runner, self.objective, self._charges = runner, objective, charges_unfinished
+        self._unfinished: list[int] = []
+        self._is_planned = False
+
+    @property
+    def unfinished(self) -> int:
+        """Of all the games that it has played."""
+        return sum(self._unfinished)
+
+    def by(self, metric: str) -> "Evaluator":
+        """One with another metric, whose games count as this one's."""
+        other = copy.copy(self)
+        other.objective = replace(self.objective, name=metric)
+        return other
+
+    def expect(self, games: int) -> None:
+        """Have one progress bar for all that is to come."""
+        self.runner.expect(games)
+        self._is_planned = True
+
+    def weigh(
+        self,
+        choice_set: ChoiceSet,
+        games: int,
+        stage: int = 0,
+        drop: float = 0.0,
+        earlier: Floats | None = None,
+    ) -> Weighing:
+        """Stages share no samples. After Ctrl-C it gives what was played."""
+        is_few = (
+            0 < len(choice_set.numbers) <= _FEW_POSITIONS
+            and choice_set.sizes @ choice_set.sizes <= _FEW_PAIRS
+        )
+        block = min(-(-games // _BLOCKS), _LARGEST_BLOCK) if is_few and not drop else 0
+        effort = games, stage, drop, block, self._charges
+        task = Rollouts(self.objective.match, choice_set, self.objective, *effort)
+        if not self._is_planned:
+            self.runner.expect(self.runner.progress.games + len(task.items) * task.games_an_item)
+        sums = _by_samples(self.runner, task) if block else self._by_positions(task)
+        weighing = Weighing(task, sums, earlier)
+        self._unfinished.append(weighing.unfinished or 0)
+        return weighing
+
+    def _by_positions(self, task: Rollouts) -> Columns:
+        none, nothing = np.arange(0), {"total": np.zeros(0), "squares": np.zeros(0)}
+        parts = [against_baseline(task, task.choice_set.part(range(0)), none, none, nothing)]
+        done = 0
+        for columns in self.runner.tabulate("choices", task, task.items):
+            parts.append({**columns, "unfinished": _unfinished(columns)})
+            done += len(columns["games"])
+            if not self._is_planned:
+                self.runner.expect(
+                    self.runner.progress.games * len(task.choice_set.entrants) // done
+                )
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def usual(self, questions: Sequence[Question]) -> list[int]:
+        """What the coach itself would do."""
+        choice_set = choices_of(questions, [[NO_ACTION]] * len(questions))
+        actions: list[int] = usual_actions(self.runner, self.objective.match, choice_set).tolist()
+        return actions
+
+    def shortlist(self, question: Question) -> list[int]:
+        """The legal actions or, of very many, the coach's own and those that do best in a race.
+
+        Each round plays twice as many games as the last, and keeps the better half.
+        """
+        actions = numbers_of(question.seen.legal_actions)
+        if len(actions) <= MOST_TRIED:
+            return list(actions.tolist())
+        actions, stage = _entrants(question, actions), _SHORTLISTING
+        while len(actions) > MOST_TRIED:
+            games = max(round(_A_ROUND * self.objective.budget / len(actions)), 2)
+            choice_set = choices_of([question], [actions.tolist()], has_baselines=False)
+            order = self.whole(self.weigh(choice_set, games, stage)).order
+            actions, stage = actions[order <= max(len(actions) // 2, MOST_TRIED)], stage + 1
+        return list(dict.fromkeys([*actions.tolist(), *self.usual([question])]))
+
+    def reasons(
+        self, questions: Sequence[Question], lists: Sequence[Sequence[int]], games: int
+    ) -> list[str]:
+        """For each action but a list's first, why the first is better. None after Ctrl-C."""
+        if not questions:
+            return []
+        pairs = zip(questions, lists, strict=True)
+        names = [question.quoted(action) for question, actions in pairs for action in actions]
+        choice_set = choices_of(questions, lists)
+        return find_reasons(self.runner, self.objective.match, choice_set, names, games)
+
+    def whole(self, found: T) -> T:
+        """For what is of no use if Ctrl-C has cut it short."""
+        if self.runner.interrupted:
+            raise KeyboardInterrupt
+        return found
+
+
+def _entrants(question: Question, actions: Actions) -> Actions:
+    """Of too many to race: the most promising, and an even spread of the rest."""
+    if len(actions) <= _MOST_RACED:
+        return actions
+    decision, chosen = question.seen._asked, np.arange(0)
+    if decision.promise:
+        promise = question.seen._written(decision.action_features)[decision.promise]
+        chosen = np.argsort(-promise, kind="stable")[: _MOST_RACED // 2]
+    spread = np.linspace(0, len(actions) - 1, _MOST_RACED - len(chosen)).astype(np.int64)
+    return actions[np.union1d(chosen, spread)]
+
+
+def usual_actions(runner: Runner, match: Match, choice_set: ChoiceSet) -> Counts:
+    task, items = UsualActions(match, choice_set), range(len(choice_set.numbers))
+    parts = [columns["action"] for columns in runner.tabulate("actions", task, items)]
+    if runner.interrupted:  # Some of them are of no use.
+        raise KeyboardInterrupt
+    return np.concatenate([np.arange(0), *parts])
+
+
+def _by_samples(runner: Runner, task: Rollouts) -> Columns:
+    """Blocks are added one by one, so that even the rounding is the same on any threads."""
+    choice_set, blocks = task.choice_set, 0
+    size = int(choice_set.sizes @ choice_set.sizes)
+    pairs = {"total": np.zeros(size), "squares": np.zeros(size)}
+    unfinished = np.zeros(len(choice_set.entrants), np.int64)
+    for columns in runner.tabulate("pairs", task, task.items):
+        blocks += len(columns["total"]) // size
+        unfinished = unfinished + _unfinished(columns).reshape(-1, size).sum(0)[: len(unfinished)]
+        for name, sums in pairs.items():
+            for block in columns[name].reshape(-1, size):
+                sums += block
+    games = np.full(len(choice_set.entrants), min(blocks * task.block, task.samples))
+    return against_baseline(task, choice_set, games, unfinished, pairs)
+
+
+def _unfinished(columns: Columns) -> NDArray[Any]:
+    """NaN where a stored run did not record them."""
+    return columns.get("unfinished", np.full(len(columns["total"]), np.nan))

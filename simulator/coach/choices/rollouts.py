@@ -1,0 +1,228 @@
+"""The tasks of playing positions on: every choice on the same samples, or a strategy's own."""
+
+import bdb
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simulator.coach.choices.kernels import Entrant, Pair, RolloutSettings, usual_finder, weigher
+from simulator.coach.choices.objective import Objective
+from simulator.compiler.native import native
+from simulator.core.contract.decision import Columns
+from simulator.core.jit import Rows, new, new_rows
+from simulator.core.notation.errors import USERS_FAILURES, RunError
+from simulator.policies.policy import Setting
+from simulator.policies.seating import Seating
+from simulator.runs.matches.match import Counts, Match
+from simulator.runs.tasks.jobs import MatchTask
+from simulator.runs.tasks.sampling import PackedRows
+
+_LEAST_GAMES = 64  # a position, as far as chunks go, so that few positions are unpacked at once
+
+
+class ChoiceSet(NamedTuple):
+    """Some positions with the choices to play on."""
+
+    positions: PackedRows
+    numbers: Counts
+    starts: Counts
+    """Where each position's entrants start, and where the last one's end."""
+
+    entrants: Rows
+
+    @classmethod
+    def of(
+        cls, positions: PackedRows, numbers: Counts, sizes: Any, actions: Any, baselines: Any
+    ) -> "ChoiceSet":
+        entrants = new_rows(Entrant, len(actions))
+        entrants["action"], entrants["is_baseline"] = actions, baselines
+        return cls(positions, numbers, np.cumsum([0, *sizes]), entrants)
+
+    @property
+    def owners(self) -> Counts:
+        """By entrant, the index of its position."""
+        return np.arange(len(self.numbers)).repeat(self.sizes)
+
+    @property
+    def sizes(self) -> Counts:
+        return np.diff(self.starts)
+
+    def part(self, items: range) -> "ChoiceSet":
+        own, starts = slice(items.start, items.stop), self.starts[items.start : items.stop + 1]
+        entrants = self.entrants[starts[0] : starts[-1]]
+        return ChoiceSet(self.positions[own], self.numbers[own], starts - starts[0], entrants)
+
+    def digest(self, origin: str) -> str:
+        """`origin` stands for the positions, whose records hold leftovers of earlier games."""
+        parts = self.numbers, self.starts, self.entrants["action"], self.entrants["is_baseline"]
+        return hashlib.sha256(origin.encode() + b"".join(map(bytes, parts))).hexdigest()
+
+    def rows(self) -> Rows:
+        rows = self.positions.unpack()
+        rows["number"], rows["choices"] = self.numbers, self.sizes
+        return rows
+
+
+@dataclass(frozen=True)
+class Rollouts(MatchTask):
+    """Its items are positions, and it gives the columns of `against_baseline`.
+
+    With `block`, its items are blocks of so many samples of all the positions, so that a few
+    positions can keep many threads busy. It then gives each block's sums, to be added up: a row
+    for each pair of choices, of which the first rows also hold each choice's `unfinished`.
+    """
+
+    choice_set: ChoiceSet
+    objective: Objective
+    samples: int
+    stage: int
+    drop: float
+    block: int = 0
+    charges_unfinished: bool = False
+    """An unfinished game counts as the worst result, so that stalling never pays."""
+
+    @property
+    def items(self) -> range:
+        return range(-(-self.samples // self.block) if self.block else len(self.choice_set.numbers))
+
+    @property
+    def games_an_item(self) -> int:
+        choices = len(self.choice_set.entrants)
+        if self.block:
+            return self.block * choices
+        return max(self.samples * choices // max(len(self.choice_set.numbers), 1), _LEAST_GAMES)
+
+    def chunk_player(self, seed: int, jit: bool) -> "ChoiceWeigher":
+        return ChoiceWeigher(self, seed, jit)
+
+
+@dataclass(frozen=True)
+class UsualActions(MatchTask):
+    """Its items are positions, and it gives the `action` that the first entry takes in each."""
+
+    choice_set: ChoiceSet
+    games_an_item = _LEAST_GAMES
+
+    def chunk_player(self, seed: int, jit: bool) -> "UsualChooser":
+        return UsualChooser(self, seed, jit)
+
+
+class RolloutTable:
+    """One thread's table for imagined games, with a kernel to run on it."""
+
+    def __init__(self, match: Match, function: Callable[..., None], seed: int, jit: bool) -> None:
+        game = match.game
+        self.scratch: Any = new(game.rollouts.scratch)
+        self.settings = new(RolloutSettings)
+        self.settings.seed = seed
+        self._spare = new(game.facets.positions.position)
+        self._kernel = native(function, jit=jit)
+        game.set_rules(self.scratch, match.rules, match.players)
+        setting = Setting(game, match.rules, match.players, jit)
+        self._seating = Seating(self.scratch, match.lineup, setting)
+
+    def stop(self) -> None:
+        self.scratch.run.stopping = True
+
+    def call(self, *arrays: Rows) -> None:
+        try:
+            with self._seating.playing():
+                self._kernel(self.scratch, self.settings, self._spare, *arrays)
+        except bdb.BdbQuit:
+            raise
+        except USERS_FAILURES as error:
+            if not len(arrays[0]):  # Nothing was played, so no policy is to blame.
+                raise
+            fault = self._seating.fault(error)
+            where = f"in playing on from position {self.settings.number}, {fault.position}"
+            raise RunError(f"{fault.deed}\n  {where}") from None
+
+
+class UsualChooser(RolloutTable):
+    def __init__(self, task: UsualActions, seed: int, jit: bool) -> None:
+        super().__init__(task.match, usual_finder(task.game), seed, jit)
+        self._choice_set = task.choice_set
+        self.play(range(0))
+
+    def play(self, items: range) -> Columns:
+        actions = np.zeros(len(items), np.int64)
+        self.call(self._choice_set.part(items).rows(), actions)
+        return {"action": actions}
+
+
+class ChoiceWeigher(RolloutTable):
+    def __init__(self, task: Rollouts, seed: int, jit: bool) -> None:
+        super().__init__(task.match, weigher(task.game), seed, jit)
+        self._task = task
+        self.scratch.metric = task.objective.metric.code
+        self.settings.charges_unfinished = task.charges_unfinished
+        self.settings.worst, self.settings.better = task.objective.worst, task.objective.better
+        self.settings.stage, self.settings.drop = task.stage, task.drop
+        self._weigh(task.choice_set.part(range(0)), range(0))
+
+    def play(self, items: range) -> Columns:
+        task = self._task
+        if not task.block:
+            choice_set = task.choice_set.part(items)
+            entrants, pairs = self._weigh(choice_set, range(task.samples))
+            return against_baseline(
+                task, choice_set, entrants["games"], entrants["unfinished"], pairs
+            )
+        blocks = (range(task.samples)[item * task.block :][: task.block] for item in items)
+        played, sums = zip(*(self._weigh(task.choice_set, block) for block in blocks), strict=True)
+        pairs = np.concatenate(sums)
+        games, unfinished = np.zeros((2, len(sums), len(sums[0])), np.int64)
+        games[:, 0] = [each["games"].sum() for each in played]  # for the progress bar
+        unfinished[:, : len(played[0])] = [each["unfinished"] for each in played]
+        return {
+            "games": games.ravel(),
+            "total": pairs["total"],
+            "squares": pairs["squares"],
+            "unfinished": unfinished.ravel(),
+        }
+
+    def _weigh(self, choice_set: ChoiceSet, samples: range) -> tuple[Rows, Rows]:
+        self.settings.first_sample, self.settings.samples = samples.start, len(samples)
+        entrants, pairs = (
+            choice_set.entrants.copy(),
+            new_rows(Pair, int(choice_set.sizes @ choice_set.sizes)),
+        )
+        self.call(
+            choice_set.rows(), entrants, pairs, np.zeros(choice_set.sizes.max(initial=0), np.int64)
+        )
+        return entrants, pairs
+
+
+def against_baseline(
+    task: Rollouts, choice_set: ChoiceSet, games: Counts, unfinished: Any, pairs: Any
+) -> Columns:
+    """By choice, the sums of its values, and of its differences from the baseline or the best.
+
+    `order` counts from 1: those that played longest come first, then those that did best, and
+    then those that finished more games.
+    """
+    owner = choice_set.owners
+    first, size = choice_set.starts[owner], choice_set.sizes[owner]
+    corner = (np.cumsum(choice_set.sizes**2) - choice_set.sizes**2)[owner]
+    index = np.arange(len(owner)) - first
+    itself = corner + index * size + index
+    total, squares = pairs["total"], pairs["squares"]
+    order = np.empty_like(index)
+    stalls = unfinished if task.charges_unfinished else np.zeros_like(games)
+    order[np.lexsort((stalls, -task.objective.better * total[itself], -games, owner))] = index + 1
+    is_baseline = choice_set.entrants["is_baseline"]
+    baseline = index[is_baseline if is_baseline.any() else order == 1][owner]
+    there, back = corner + index * size + baseline, corner + baseline * size + index
+    return {
+        "games": np.array(games),
+        "order": order,
+        "total": total[itself],
+        "squares": squares[itself],
+        "paired_games": np.minimum(games, games[first + baseline]),
+        "paired_total": total[there] - total[back],
+        "paired_squares": np.where(index == baseline, 0, squares[there]),
+        "unfinished": np.array(unfinished),
+    }

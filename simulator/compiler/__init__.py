@@ -1,0 +1,1 @@
+"""Machine code, its cache, and the identity of a policy. Only this folder imports Numba."""

@@ -1,1 +1,0 @@
-"""Turns kernels and policies into machine code. Only this folder imports Numba."""

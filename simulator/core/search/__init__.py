@@ -1,1 +1,0 @@
-"""Playing positions on in imagined games, for `search` and for advice."""

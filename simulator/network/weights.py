@@ -1,0 +1,219 @@
+"""A network's inputs and weights as stored data: a safetensors file, which runs no code.
+
+Its one entry of metadata is JSON: the format's version, the game, the name of each input, how the
+weights were trained, and a checksum. The tensors are whole numbers, with `BITS` binary places.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from typing import Any, Final
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from simulator.core.contract.game import Game
+from simulator.core.contract.network import Inputs
+from simulator.core.jit import aligned_zeros, dtype_of
+from simulator.core.notation.errors import InputError, quoted
+from simulator.core.notation.value_types import Flag, FlagOr, OneOf, Whole, as_text
+from simulator.core.rules.schema import Key, RuleSet
+from simulator.network.layers import (
+    FACTOR_BITS,
+    HEAD,
+    MOST_INPUTS,
+    SUM_BITS,
+    TRUNK,
+    Network,
+    in_pairs,
+)
+
+OPPONENT_KINDS: Final = 8
+"""The critic is told whom the learner plays, by the last of its inputs."""
+
+_FEW = 13
+FORMAT = "upcard weights"
+FORMAT_VERSION = 1
+
+_MATRICES = ("context", "gate", "critic")
+BITS = dict.fromkeys(("position", "action", "secret", "trunk_bias", "gate_bias"), SUM_BITS)
+BITS |= dict.fromkeys((*_MATRICES, "critic_value", "view_value"), FACTOR_BITS)
+
+_LENGTH_BYTES = 8
+
+Tensors = dict[str, NDArray[Any]]
+
+
+@cache
+def layout(game: Game) -> dict[str, Inputs]:
+    """By the table of rows that they pick from."""
+    kit = game.facets.network
+    position, secret = deepcopy(kit.position_inputs), deepcopy(kit.secret_inputs)
+    for key in game.schema.keys:
+        position.kinds(f"rule {key.name}", _departures(key))
+    secret.kinds("opponent", range(OPPONENT_KINDS))
+    tables = {"position": position, "action": kit.action_inputs, "secret": secret}
+    for inputs in tables.values():
+        assert len(set(inputs.names)) == len(inputs.names) <= MOST_INPUTS
+    return tables
+
+
+def rule_inputs(game: Game, rules: RuleSet) -> list[int]:
+    """Only what differs from `standard` is on, so a new key changes nothing until it is used."""
+    rows = _position_rows(game)
+    changes = rules.changes_from(standard := game.schema.preset())
+    names = (
+        f"rule {name}: {word}"
+        for name, value in changes.items()
+        for word in dict.fromkeys(["other", _comparison(value, standard[name]), as_text(value)])
+    )
+    return [rows[name] for name in names if name in rows]
+
+
+@cache
+def _position_rows(game: Game) -> dict[str, int]:
+    return {name: index for index, name in enumerate(layout(game)["position"].names)}
+
+
+def _departures(key: Key) -> list[object]:
+    kind = key.kind
+    if isinstance(kind, Flag):
+        return [as_text(not key.standard)]
+    if isinstance(kind, FlagOr):
+        return [as_text(not key.standard), kind.word]
+    if isinstance(kind, OneOf):
+        return [word for word in kind.words if word != key.standard]
+    if isinstance(kind, Whole):
+        few = range(kind.low, kind.high + 1) if kind.high - kind.low < _FEW else ()
+        return ["other", "less", "more", *few, *kind.words]
+    return ["other", "less", "more"]
+
+
+def _comparison(value: object, standard: object) -> str:
+    """Of numbers, or of the lengths of lists."""
+    if isinstance(value, tuple) and isinstance(standard, tuple):
+        value, standard = len(value), len(standard)
+    if isinstance(value, int) and isinstance(standard, int) and value != standard:
+        return "more" if value > standard else "less"
+    return ""
+
+
+def shapes(game: Game) -> dict[str, tuple[int, ...]]:
+    found = {name: dtype_of(Network)[name].shape for name in BITS}
+    found |= {name: (len(each.names), found[name][1]) for name, each in layout(game).items()}
+    return found | dict.fromkeys(_MATRICES, (TRUNK, HEAD))
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    game: Game
+    tensors: Tensors
+    """In the order of today's inputs."""
+
+    provenance: Sequence[Mapping[str, Any]] = ()
+    """An entry for each run of `learn` that went into them, the first one first."""
+
+    @classmethod
+    def rounded(
+        cls, game: Game, floats: Mapping[str, Any], provenance: Sequence[Mapping[str, Any]] = ()
+    ) -> "Weights":
+        most = np.iinfo(np.int16).max
+        scaled = {name: np.rint(np.asarray(floats[name]) * 2 ** BITS[name]) for name in BITS}
+        tensors = {name: each.clip(-most, most).astype(np.int16) for name, each in scaled.items()}
+        return cls(game, tensors, provenance)
+
+    def floats(self) -> Tensors:
+        return {
+            name: each.astype(np.float32) / 2 ** BITS[name] for name, each in self.tensors.items()
+        }
+
+    def network(self) -> Network:
+        network: Any = aligned_zeros((1,), dtype_of(Network))[0]
+        for name, tensor in self.tensors.items():
+            laid_out = in_pairs(tensor) if name in _MATRICES else tensor
+            network[name][: len(laid_out)] = laid_out
+        found: Network = network
+        return found
+
+    def to_bytes(self) -> bytes:
+        return pack(self.game, self.tensors, {"provenance": list(self.provenance)})
+
+    @classmethod
+    def from_bytes(cls, game: Game, content: bytes) -> "Weights":
+        tensors, about = unpack(game, content)
+        if tensors.keys() != BITS.keys() or any(
+            each.dtype != np.int16 for each in tensors.values()
+        ):
+            raise InputError("these are not a player's weights; give the folder that `learn` made")
+        return cls(game, tensors, about.get("provenance", ()))
+
+
+def pack(game: Game, tensors: Tensors, more: Mapping[str, Any]) -> bytes:
+    """A tensor's name is one of `BITS`, or ends with a slash and one."""
+    about = {
+        "format_version": FORMAT_VERSION,
+        "upcard_version": version("upcard"),
+        "game": game.name,
+        **more,
+        "inputs": {table: inputs.names for table, inputs in layout(game).items()},
+    }
+    about["checksum"] = _checksum(tensors, about)
+    return safetensors.numpy.save(tensors, {FORMAT: json.dumps(about)})
+
+
+def unpack(game: Game, content: bytes) -> tuple[Tensors, dict[str, Any]]:
+    """The tensors, with their rows in the order of today's inputs, and the metadata."""
+    try:
+        about = _read_about(game, content)
+        tensors = safetensors.numpy.load(content)
+        if about.pop("checksum") != _checksum(tensors, about):
+            raise ValueError
+        return {name: _for_today(game, name, each, about) for name, each in tensors.items()}, about
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, RecursionError, safetensors.SafetensorError):
+        raise InputError(
+            "the file is damaged, or is not Upcard's; restore it from a copy, or run `learn` again"
+        ) from None
+
+
+def _read_about(game: Game, content: bytes) -> dict[str, Any]:
+    """safetensors itself gives the metadata only of a file on disk."""
+    length = int.from_bytes(content[:_LENGTH_BYTES], "little")
+    header = json.loads(content[_LENGTH_BYTES : _LENGTH_BYTES + length])
+    about: dict[str, Any] = json.loads(header["__metadata__"][FORMAT])
+    if about["format_version"] > FORMAT_VERSION:
+        raise InputError(
+            f"they are stored in format {about['format_version']}, which is newer than Upcard "
+            f"{version('upcard')} can read; upgrade Upcard"
+        )
+    if about["game"] != game.name:
+        raise InputError(
+            f"they are for {quoted(about['game'])}, not {game.name}; "
+            f"train some with `upcard learn {game.name}`"
+        )
+    return about
+
+
+def _checksum(tensors: Tensors, about: Mapping[str, Any]) -> str:
+    digest = hashlib.sha256(json.dumps(about).encode())
+    for name in sorted(tensors):
+        digest.update(name.encode() + tensors[name].tobytes())
+    return digest.hexdigest()
+
+
+def _for_today(game: Game, name: str, tensor: NDArray[Any], about: Any) -> NDArray[Any]:
+    """An input that the file lacks gets zeros, and one that Upcard lacks is left out."""
+    kind = name.rpartition("/")[2]
+    if kind in layout(game):
+        stored = {each: row for row, each in enumerate(about["inputs"][kind])}
+        rows = [stored.get(each, len(stored)) for each in layout(game)[kind].names]
+        tensor = np.concatenate([tensor, np.zeros_like(tensor[:1])])[rows]
+    if tensor.shape != shapes(game)[kind]:
+        raise ValueError
+    return tensor

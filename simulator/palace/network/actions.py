@@ -1,0 +1,296 @@
+"""What the network sees of an action: what goes, what is kept, and how the next player is left."""
+
+from typing import Final
+
+from simulator.core.contract.network import (
+    InputList,
+    Inputs,
+    row,
+    see,
+    see_amount,
+    see_flag,
+    see_if,
+)
+from simulator.core.engine.base_view import MAX_SEATS
+from simulator.core.jit import kernel
+from simulator.core.notation.ranks import Rank
+from simulator.network.layers import Workspace
+from simulator.palace.model.actions import (
+    HIGHER,
+    PASS,
+    PICK_UP,
+    PLAY_CARDS,
+    action_count,
+    action_kind,
+    action_rank,
+)
+from simulator.palace.model.cards import (
+    ALL_RANKS,
+    FOUR,
+    NO_RANK,
+    Cards,
+    RankSet,
+    cards_of,
+    count,
+    from_rank,
+    has,
+    highest,
+    just,
+    lowest,
+    only,
+    rank_count,
+    ranks_of,
+    size,
+    without,
+)
+from simulator.palace.model.state import GIFT, NAME, ORDER, PLAY, SWAP, VICTIM
+from simulator.palace.network.position import (
+    ODDS,
+    STRENGTHS,
+    Rival,
+    bunch,
+    chance_of_none,
+    read_rival,
+    seat_after,
+    see_cards,
+    see_rank,
+    strengths_of,
+)
+from simulator.palace.view.table_queries import (
+    View,
+    cards_left,
+    known,
+    may_follow,
+    may_follow_if,
+    unseen,
+    would_burn,
+)
+
+_CHANCES = range(ODDS + 1)
+
+INPUTS: Final = Inputs()
+_KIND = INPUTS.kinds("kind", range(12))
+_DECLINES = INPUTS.scale("declines", STRENGTHS)
+_TO_TABLE = bunch(INPUTS, "lays face up", 3)
+_TO_HAND = bunch(INPUTS, "keeps in hand", 3)
+_GIVES_UP = INPUTS.scale("picks up with", STRENGTHS)
+
+_PLAYS = bunch(INPUTS, "plays")
+_KEEPS_SAME = INPUTS.scale("keeps of the rank", STRENGTHS, range(1, FOUR))
+_FACE_UP_SAME = INPUTS.amount("face up of the rank", 2)
+_UNSEEN_SAME = INPUTS.amount("unseen of the rank", FOUR)
+_THEIR_SAME = INPUTS.amount("theirs of the rank", 3)
+_PASSES_OVER = INPUTS.amount("lower playable ranks", 6)
+_STREAK = INPUTS.amount("streak", 3)
+_EFFECT = INPUTS.flag("effect", ("burns", "again", "lower", "skip", "reverse"))
+_BURNS, _AGAIN, _LOWER, _SKIP, _REVERSE = range(5)
+_POWER = INPUTS.flag("power", ("mirror", "names", "orders", "gives"))
+_GOES_OUT = INPUTS.flag("goes out")
+_EMPTIES = INPUTS.flag("empties the hand")
+_DRAWS = INPUTS.amount("draws", 3)
+_ENDS_STOCK = INPUTS.scale("leaves in the stock", range(5))
+
+_KEPT_SIZE = INPUTS.amount("keeps cards", 16)
+_KEPT_RANKS = INPUTS.amount("keeps plain ranks", 10)
+_KEPT_WILDS = INPUTS.amount("keeps wilds", 5)
+_KEPT_LOWEST = INPUTS.scale("keeps as lowest", STRENGTHS)
+_KEPT_SECOND = INPUTS.scale("keeps as second lowest", STRENGTHS)
+_KEPT_HIGHEST = INPUTS.scale("keeps as highest", STRENGTHS)
+_STRANDED = INPUTS.amount("keeps ranks that cannot follow", 6)
+_CANNOT_FINISH = INPUTS.flag("keeps only ranks that cannot finish")
+_NO_FOLLOW_UP = INPUTS.flag("cannot follow its own card")
+
+_STUCK = INPUTS.scale("next cannot follow", _CHANCES)
+_NEEDS_WILD = INPUTS.scale("next has no plain card to follow", _CHANCES)
+_NO_THREAT = INPUTS.scale("next has no card beyond those kept", _CHANCES)
+_NO_FOUR = INPUTS.scale("next cannot make four", _CHANCES)
+_REPLY = bunch(INPUTS, "next's cheapest known reply", 2)
+_REPLY_ANSWERS = INPUTS.scale("plain ranks kept for that reply", range(4))
+_THEIR_REPLIES = INPUTS.amount("next's known plain replies", 6)
+_THEIR_STRANDED = INPUTS.amount("next's known ranks that cannot follow", 8)
+_NEW_TO_THEM = INPUTS.amount("plain ranks in the pile that next lacks", 8)
+_NEW_TO_SELF = INPUTS.amount("plain ranks in the pile that it lacks", 8)
+_THEIR_CARDS = INPUTS.amount("cards of a player reached out of order", 16)
+
+_NAMES = INPUTS.scale("names", STRENGTHS)
+_SAYS_LOWER = INPUTS.flag("says lower")
+_VICTIM_CARDS = INPUTS.amount("victim's cards", 32)
+_VICTIM_SEAT = INPUTS.amount("seats to the victim", MAX_SEATS)
+_VICTIM_TAKES = INPUTS.scale("victim cannot answer", _CHANCES)
+_ANSWERS = INPUTS.flag("answers a gift")
+
+
+@kernel
+def see_actions(view: View, work: Workspace) -> None:
+    strengths, hidden = strengths_of(view), unseen(view)
+    for index in range(work.choices):
+        seen, action = work.described[index], work.actions[index]
+        if view._phase == SWAP:
+            see_cards(seen, _TO_TABLE, strengths, action, 3)
+            see_cards(seen, _TO_HAND, strengths, view.hand + view.face_up - action, 3)
+        elif view._phase == PLAY:
+            _see_move(seen, view, strengths, hidden, action)
+        elif view._phase in (NAME, ORDER):
+            _see_demand(seen, view, strengths, hidden, action)
+        elif view._phase == VICTIM:
+            _see_victim(seen, view, read_rival(view, action, hidden))
+        elif view._phase == GIFT:
+            see_flag(seen, _ANSWERS, action != NO_RANK)
+            see_flag(seen, _GOES_OUT, action != NO_RANK and cards_left(view, view.seat) == 1)
+            kept = view.hand - cards_of(action, 1) if action else view.hand + view.pile
+            _see_kept(seen, view, strengths, kept)
+        elif action:
+            _see_play(seen, view, strengths, hidden, view.offer_rank, view.offer_count)
+        else:
+            see_rank(seen, _DECLINES, strengths, view.offer_rank)
+            _see_kept(seen, view, strengths, view.hand)
+
+
+@kernel
+def _see_move(seen: InputList, view: View, strengths: int, hidden: Cards, action: int) -> None:
+    kind, rank = action_kind(action), action_rank(action)
+    see(seen, _KIND, kind // PLAY_CARDS)
+    if kind == PLAY_CARDS:
+        _see_play(seen, view, strengths, hidden, rank, action_count(action))
+    elif kind == PICK_UP:
+        see_rank(seen, _GIVES_UP, strengths, rank)
+        held = cards_of(rank, max(action_count(action), 1)) if rank else known(view, view.seat)
+        _see_kept(seen, view, strengths, held + view.pile)
+    elif kind == PASS:
+        _see_kept(seen, view, strengths, view.hand)
+        rival = read_rival(view, seat_after(view, view.seat, view.direction), hidden)
+        _see_reply(seen, view, strengths, rival, view.allowed, view.hand)
+
+
+@kernel
+def _see_demand(seen: InputList, view: View, strengths: int, hidden: Cards, action: int) -> None:
+    """A rank that is named, or an order."""
+    rank, order = (action, HIGHER) if view._phase == NAME else (view.top, action)
+    follow = may_follow_if(view, rank, order)
+    rival = read_rival(view, seat_after(view, view.seat, view.direction), hidden)
+    see_rank(seen, _NAMES, strengths, rank)
+    see_flag(seen, _SAYS_LOWER, order != HIGHER)
+    see_amount(seen, _STRANDED, rank_count(without(view.hand, follow)))
+    _see_reply(seen, view, strengths, rival, follow, view.hand)
+
+
+@kernel
+def _see_victim(seen: InputList, view: View, victim: Rival) -> None:
+    plain = without(view.pile, view.wilds)
+    see_amount(seen, _VICTIM_CARDS, cards_left(view, victim.seat))
+    see_amount(seen, _VICTIM_SEAT, (victim.seat - view.seat) * view.direction % view.players)
+    see(seen, _VICTIM_TAKES, chance_of_none(victim, view.gifts))
+    see_amount(seen, _NEW_TO_THEM, rank_count(without(plain, ranks_of(victim.known))))
+
+
+@kernel
+def _see_play(
+    seen: InputList, view: View, strengths: int, hidden: Cards, rank: Rank, number: int
+) -> None:
+    rest = view.hand - cards_of(rank, min(number, count(view.hand, rank)))  # Some may lie face up.
+    burns = would_burn(view, rank, number)
+    skips_round = has(view.skips, rank) and view.players_left == 2
+    again = burns or skips_round or has(view.plays_again, rank)
+    follow = ALL_RANKS if burns else may_follow(view, rank)
+    _see_played(seen, view, strengths, rank, number, rest)
+    see_flag(seen, row(_EFFECT, _BURNS), burns)
+    see_flag(seen, row(_EFFECT, _AGAIN), again)
+    see_amount(seen, _STREAK, (count(view.streaks, rank) + number) * int(not burns))
+    see_amount(seen, _UNSEEN_SAME, count(hidden, rank))
+    kept = _to_play_next(view, rest)
+    _see_kept(seen, view, strengths, kept)
+    see_amount(seen, _STRANDED, rank_count(without(kept, follow)))
+    see_flag(seen, _NO_FOLLOW_UP, again and kept != 0 and only(kept, follow) == 0)
+    if not again:
+        rival = read_rival(view, _follower(seen, view, rank, number), hidden)
+        _see_pressure(seen, view, rival, rank, number, rest)
+        _see_reply(seen, view, strengths, rival, follow, kept)
+
+
+@kernel
+def _to_play_next(view: View, rest: Cards) -> Cards:
+    """The rest of the hand or, if that is the last of it, the face-up cards."""
+    from_hand = view._seats[view.seat].hand_size != 0
+    return view.face_up if rest == 0 and from_hand and view.stock_size == 0 else rest
+
+
+@kernel
+def _see_played(
+    seen: InputList, view: View, strengths: int, rank: Rank, number: int, rest: Cards
+) -> None:
+    same = count(rest, rank)
+    see_cards(seen, _PLAYS, strengths, cards_of(rank, number))
+    if same:
+        see_rank(seen, row(_KEEPS_SAME, min(same, FOUR - 1) - 1), strengths, rank)
+    see_amount(seen, _FACE_UP_SAME, count(view.face_up, rank))
+    plain = without(view.playable, view.wilds)
+    cheaper = plain if has(view.wilds, rank) else without(plain, from_rank(rank))
+    see_amount(seen, _PASSES_OVER, rank_count(cheaper))
+    see_flag(seen, row(_EFFECT, _LOWER), has(view.lowers, rank))
+    see_flag(seen, row(_EFFECT, _SKIP), has(view.skips, rank))
+    see_flag(seen, row(_EFFECT, _REVERSE), has(view.reverses, rank))
+    for power, ranks in enumerate((view.mirrors, view.any_ranks, view.choose_orders, view.gifts)):
+        see_flag(seen, row(_POWER, power), has(ranks, rank))
+    draws = max(min(view.draws_up_to - size(rest), view.stock_size), 0)
+    see_amount(seen, _DRAWS, draws)
+    see_if(seen, _ENDS_STOCK, view.stock_size - draws, 0 < view.stock_size < draws + FOUR)
+    see_flag(seen, _EMPTIES, rest == 0 and draws == 0)
+    see_flag(seen, _GOES_OUT, number == cards_left(view, view.seat) and draws == 0)
+
+
+@kernel
+def _see_kept(seen: InputList, view: View, strengths: int, kept: Cards) -> None:
+    plain = without(kept, view.wilds)
+    see_amount(seen, _KEPT_SIZE, size(kept))
+    see_amount(seen, _KEPT_RANKS, rank_count(plain))
+    see_amount(seen, _KEPT_WILDS, size(kept - plain))
+    see_rank(seen, _KEPT_LOWEST, strengths, lowest(plain))
+    see_rank(seen, _KEPT_SECOND, strengths, lowest(without(plain, just(lowest(plain)))))
+    see_rank(seen, _KEPT_HIGHEST, strengths, highest(plain))
+    see_flag(seen, _CANNOT_FINISH, kept != 0 and without(kept, view.no_finish) == 0)
+
+
+@kernel
+def _follower(seen: InputList, view: View, rank: Rank, number: int) -> int:
+    """Who must follow a play, roughly: it takes any skip for one."""
+    turns_round = has(view.reverses, rank) and number % 2 == 1
+    direction = -view.direction if turns_round else view.direction
+    seat = seat_after(view, view.seat, direction)
+    if has(view.skips, rank):
+        seat = seat_after(view, seat, direction)
+    if turns_round or has(view.skips, rank):
+        see_amount(seen, _THEIR_CARDS, cards_left(view, seat))
+    return seat
+
+
+@kernel
+def _see_pressure(
+    seen: InputList, view: View, rival: Rival, rank: Rank, number: int, rest: Cards
+) -> None:
+    """What the pile would be to whoever picks it up, and whether a four is set up."""
+    plain = without(view.pile + cards_of(rank, number), view.wilds)
+    see_amount(seen, _NEW_TO_THEM, rank_count(without(plain, ranks_of(rival.known))))
+    see_amount(seen, _NEW_TO_SELF, rank_count(without(plain, ranks_of(rest))))
+    see_amount(seen, _THEIR_SAME, count(rival.known, rank))
+    missing = FOUR - count(view.streaks, rank) - number - count(rival.known, rank)
+    if view.four_burns and missing <= 1:
+        unknown = Rival(rival.seat, 0, rival.hidden, rival.unseen)
+        see(seen, _NO_FOUR, chance_of_none(unknown, just(rank)) if missing == 1 else 0)
+
+
+@kernel
+def _see_reply(
+    seen: InputList, view: View, strengths: int, rival: Rival, follow: RankSet, kept: Cards
+) -> None:
+    plain_follow, kept_plain = without(follow, view.wilds), without(kept, view.wilds)
+    beyond = only(plain_follow, from_rank(highest(kept_plain) + 1))
+    see(seen, _STUCK, chance_of_none(rival, follow))
+    see(seen, _NEEDS_WILD, chance_of_none(rival, plain_follow))
+    see(seen, _NO_THREAT, chance_of_none(rival, beyond))
+    replies = only(rival.known, plain_follow)
+    see_amount(seen, _THEIR_REPLIES, rank_count(replies))
+    see_amount(seen, _THEIR_STRANDED, rank_count(without(rival.known, follow)))
+    if replies:
+        reply = lowest(replies)
+        see_cards(seen, _REPLY, strengths, only(replies, just(reply)), 2)
+        see(seen, _REPLY_ANSWERS, rank_count(only(kept_plain, view._legal_on[reply])))

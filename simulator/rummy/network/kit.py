@@ -1,0 +1,153 @@
+"""500 Rummy for a network: the actions that it weighs, what its critic sees, and its reward."""
+
+import math
+
+from simulator.core.contract.network import InputList, Inputs, NetworkKit, row, see_amount
+from simulator.core.jit import each, kernel
+from simulator.network.layers import Workspace, add_action
+from simulator.rummy.engine.records import Table
+from simulator.rummy.engine.rollout import lead_in_game, luck_left, prospects_of, usual_hand_score
+from simulator.rummy.engine.scoring import sides
+from simulator.rummy.model.actions import STOP
+from simulator.rummy.model.cards import size
+from simulator.rummy.model.state import CAPPED, MELD, SCORED, side_of
+from simulator.rummy.network import actions, position, single_cards
+from simulator.rummy.network.position import (
+    MOST_UNITS,
+    deepest,
+    holding,
+    in_units,
+    meldable,
+    read_table,
+    see_holding,
+    takeable,
+)
+from simulator.rummy.view.legal_actions import legal_action, legal_count
+from simulator.rummy.view.move_queries import completing, greedy_play, play_with
+from simulator.rummy.view.table_queries import View, is_opponent, pile_cards, points
+
+_MOST_PLAYS = 32
+"""Of more plays than these, only a shortlist is weighed."""
+
+_POINTS_SHARE = 0.3
+"""What it earns to score a usual hand's points more than the others. A win earns 1."""
+
+_STALLING = 0.5
+"""What everyone loses by a hand that reaches the limit of turns."""
+
+_SECRETS = Inputs()
+_THEIR_HAND = holding(_SECRETS, "rival's hand")
+_TAKE_DEPTH = _SECRETS.amount("depth of a take", 24, ("the rival's", "another's"))
+_TAKE_GAIN = _SECRETS.amount("gain of the rival's take", MOST_UNITS)
+_FEWEST_LOOSE = _SECRETS.amount("fewest loose cards of another", 12)
+_LIVE_OUTS = _SECRETS.amount("outs in the stock", 24, ("own", "the rival's"))
+
+
+@kernel
+def list_actions(view: View, work: Workspace) -> None:
+    legal = legal_count(view)
+    if view._board.phase != MELD or legal <= _MOST_PLAYS:
+        for index in range(legal):
+            add_action(work, legal_action(view, index))
+        return
+    if not view.must_play:
+        add_action(work, STOP)
+    add_action(work, greedy_play(view))
+    for card in each(view.playable):
+        play = play_with(view, card)
+        if play != STOP:
+            add_action(work, play)
+
+
+@kernel
+def see_secrets(table: Table, seen: InputList) -> None:
+    view, hands = table.seat_view, table.state.hands
+    reading, pile = read_table(view), pile_cards(view)
+    theirs, stock = hands[reading.rival], reading.unseen
+    takes, fewest = 0, 0
+    for seat in range(view.players):
+        cards = hands[seat].once
+        stock &= ~cards
+        if seat != reading.rival and is_opponent(view, seat):
+            takes |= takeable(view, cards, pile)
+            loose = 1 + size(cards & ~meldable(view, cards, hands[seat].twice))
+            fewest = min(fewest, loose) if fewest else loose
+    gain = meldable(view, theirs.once | pile, 0) & ~meldable(view, theirs.once, 0)
+    see_holding(seen, _THEIR_HAND, view, reading, theirs.once, theirs.twice)
+    see_amount(seen, row(_TAKE_DEPTH, 0), deepest(view, takeable(view, theirs.once, pile)))
+    see_amount(seen, row(_TAKE_DEPTH, 1), deepest(view, takes))
+    see_amount(seen, _TAKE_GAIN, in_units(reading.unit, points(view, gain)))
+    see_amount(seen, _FEWEST_LOOSE, fewest)
+    see_amount(seen, row(_LIVE_OUTS, 0), size(completing(view, view.hand | pile) & stock))
+    see_amount(seen, row(_LIVE_OUTS, 1), size(completing(view, theirs.once | pile) & stock))
+
+
+@kernel
+def is_settled(table: Table) -> bool:
+    return table.seat_view._board.phase == SCORED
+
+
+@kernel
+def earnings(table: Table, seat: int) -> float:
+    """The prospects of winning, and a little for points, so that a lopsided game teaches too."""
+    board, settled = table.seat_view._board, is_settled(table)
+    a_hand, own = usual_hand_score(board), _hand_score(table, seat)
+    luck = luck_left(board) + (0.0 if settled else a_hand * a_hand)
+    earned = 0.0
+    for side in range(sides(board)):
+        if side != side_of(board.rules, seat):
+            gain = own - _hand_score(table, side)
+            lead = board.seats[seat].total - board.seats[side].total + gain
+            lead = lead_in_game(board, seat, side) if settled else lead
+            earned += lead / math.sqrt(lead * lead + luck + 1) / 2 + _POINTS_SHARE * gain / a_hand
+    return earned / (sides(board) - 1) - _STALLING * (settled and board.ending == CAPPED)
+
+
+@kernel
+def _hand_score(table: Table, seat: int) -> int:
+    """Until the hand is scored, what the side has played and what it holds ready to play."""
+    if is_settled(table):
+        return table.state.scores[seat]
+    view, score = table.seat_view, 0
+    for other in range(view.players):
+        if side_of(view._board.rules, other) == side_of(view._board.rules, seat):
+            hand = table.state.hands[other]
+            score += view._board.seats[other].played
+            score += points(view, meldable(view, hand.once, hand.twice))
+    return score
+
+
+@kernel
+def prospects(table: Table, seat: int) -> float:
+    return prospects_of(table.seat_view._board, seat)[0]
+
+
+KIT = NetworkKit(
+    list_actions=list_actions,
+    see_position=position.see_position,
+    see_actions=actions.see_actions,
+    see_secrets=see_secrets,
+    position_inputs=position.INPUTS,
+    action_inputs=single_cards.INPUTS,
+    secret_inputs=_SECRETS,
+    is_settled=is_settled,
+    earnings=earnings,
+    prospects=prospects,
+    opponents=("expert", "greedy"),
+    self_play=0.75,
+    variations={
+        "max_turns": (),
+        "max_hands": (),
+        "hand_size": (3, 5, 7, 10, 13, "upcard"),
+        "min_run": (4, 5),
+        "hands": (1, 2, 3),
+        "target": (100, 250, 1000),
+        "out_bonus": (10, 25, 100),
+        "game_bonus": (),
+        "first_meld": (20, 30, 50),
+        "take_depth": (1, 2, 5),
+        "call_depth": (1, 3),
+        "low_ace_value": (5, 15),
+        "ace_value": (1, 10, 25, 100),
+    },
+)

@@ -1,1 +1,0 @@
-"""Stored runs: a folder of Parquet chunks and a JSON manifest. See docs/stored-runs.md."""

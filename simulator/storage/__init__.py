@@ -1,0 +1,1 @@
+"""Stored runs: their files, loading them, and carrying on with them."""
