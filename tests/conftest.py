@@ -12,6 +12,9 @@ from simulator.core.contract.game import game_names
 from simulator.core.notation.errors import notice_once
 from simulator.policies import catalog as plugins
 from simulator.policies.catalog import catalog
+from simulator.runs.execution.workers import Threads
+from simulator.storage import writing
+from tests.runs.helpers import PLUGIN
 
 pytest.register_assert_rewrite("tests.palace.table", "tests.rummy.table", "tests.games.adapters")
 
@@ -65,3 +68,23 @@ def upcard(capsys, monkeypatch, tmp_path):
         return Outcome(run(shlex.split(line)), *capsys.readouterr())
 
     return carry_out
+
+
+@pytest.fixture
+def command(upcard):
+    """As `upcard`, for words that may be paths and numbers."""
+    return lambda *words: upcard(shlex.join(map(str, words)))
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    """A few thousand games then make many files, packed both ways."""
+    monkeypatch.setattr(Threads, "most_games", 256)
+    monkeypatch.setattr(writing, "ROWS_FOR_A_FILE", 300)
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text(PLUGIN)
+    return path

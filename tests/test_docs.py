@@ -48,7 +48,7 @@ def few_games(monkeypatch):
             )
     for name in game_names():
         monkeypatch.setitem(vars(find_game(name)), "default_games", MOST_GAMES)
-        monkeypatch.setitem(vars(find_game(name).positions), "advice_games", lambda _: MOST_GAMES)
+        monkeypatch.setitem(vars(find_game(name).rollouts), "advice_games", lambda _: MOST_GAMES)
 
 
 @each_page

@@ -135,8 +135,8 @@ def test_a_library_is_imported_in_one_place(library):
         ("core/jit", "import simulator.runs.matches.b", "core/jit imports runs/matches/b"),
         (
             "runs/matches/a",
-            "def f():\n from simulator.analysis.study import g",
-            "imports runs/study",
+            "def f():\n from simulator.loading import g",
+            "imports loading",
         ),
         ("analysis/tune/a", "from simulator.analysis.sweep import b", "imports analysis/sweep/b"),
         ("runs/extra/a", "from simulator.runs.matches import b", "runs/extra has no place"),

@@ -21,7 +21,8 @@ def test_the_standard_library_is_known_behind_a_link(tmp_path):
     (tmp_path / "prefix").symlink_to(sys.base_prefix)
     code = (
         f"import sys; sys.base_prefix = sys.base_exec_prefix = {str(tmp_path / 'prefix')!r};"
-        "import collections, enum, math; from simulator.compiler.snapshot.origins import is_library;"
+        "import collections, enum, math;"
+        "from simulator.compiler.snapshot.origins import is_library;"
         "assert all(map(is_library, ['math', 'enum', 'collections']))"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

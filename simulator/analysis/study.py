@@ -76,6 +76,13 @@ def begin(options: RunOptions, function: Callable[..., object]) -> None:
     load_plugins(options.get("plugins", ()))
 
 
+def refuse_storing(options: RunOptions, what: str) -> None:
+    if options.get("out") is not None:
+        raise InputError(
+            f"{what} stores nothing, as its seed gives the same again; leave out `out`"
+        )
+
+
 def not_given(**arguments: object) -> set[str]:
     """The names of those that the caller left out, for `execute`."""
     return {

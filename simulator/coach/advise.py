@@ -7,11 +7,10 @@ from typing import Any, ClassVar, cast
 
 from simulator.analysis.shared.paired import round_effort
 from simulator.analysis.shared.result import Source, as_options
-from simulator.analysis.study import RunOptions, begin, execute
+from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.coach.advice import Advice, Findings, Ranking
 from simulator.coach.choices.evaluator import Evaluator, Question, choices_of
 from simulator.coach.choices.objective import FEWEST_GAMES, Objective, metric_name
-from simulator.coach.positions import refuse_storing
 from simulator.coach.sources import TABLE_KEYS, PositionReader, read_position, stated_size
 from simulator.core.contract.game import find_game
 from simulator.core.contract.positions import as_written, stated_keys

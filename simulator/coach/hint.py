@@ -9,13 +9,12 @@ import numpy as np
 from simulator.analysis.display.figures import figure
 from simulator.analysis.shared.paired import round_effort
 from simulator.analysis.statistics.intervals import Interval
-from simulator.analysis.study import RunOptions, begin, execute
+from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.coach.choices.evaluator import Evaluator, Question, choices_of
 from simulator.coach.choices.objective import FEWEST_GAMES, Objective
 from simulator.coach.choices.reasons import NO_REASON
 from simulator.coach.choices.weighing import Sums, Weighing, gain_estimate
 from simulator.coach.judgements import total
-from simulator.coach.positions import refuse_storing
 from simulator.core.contract.values import Action
 from simulator.core.notation.errors import InputError, quoted
 from simulator.core.notation.value_types import parse_games

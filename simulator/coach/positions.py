@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.analysis.study import RunOptions, begin, execute, not_given
+from simulator.analysis.study import RunOptions, begin, execute, not_given, refuse_storing
 from simulator.coach.choices.kernels import choice_lister
 from simulator.coach.choices.objective import metric_name
 from simulator.coach.choices.rollouts import ChoiceSet
@@ -56,13 +56,6 @@ class Setup(NamedTuple):
     """With a position's number, this settles what the position is."""
 
     seed: int | None
-
-
-def refuse_storing(options: RunOptions, what: str) -> None:
-    if options.get("out") is not None:
-        raise InputError(
-            f"{what} stores nothing, as its seed gives the same again; leave out `out`"
-        )
 
 
 class Positions:

@@ -13,13 +13,12 @@ from typing import ClassVar, Unpack
 from simulator.analysis.shared.paired import round_effort
 from simulator.analysis.shared.result import Source, as_options
 from simulator.analysis.statistics.intervals import Estimate
-from simulator.analysis.study import RunOptions, begin, execute
+from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.coach.choices.evaluator import MOST_TRIED, Evaluator, Question, choices_of
 from simulator.coach.choices.objective import FEWEST_GAMES, OF_A_NETWORK, Objective
 from simulator.coach.choices.weighing import gain_estimate
 from simulator.coach.hint import VALUING, coaching, gains, parse_effort, picks
 from simulator.coach.judgements import NOTHING, Findings, Judgement, RealDecision, part_of_sum
-from simulator.coach.positions import refuse_storing
 from simulator.coach.review_result import Review, Reviewed
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.interactive.game import UNNAMED, GameInPlay

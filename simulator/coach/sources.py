@@ -10,8 +10,8 @@ from typing import Any, ClassVar, Unpack
 import numpy as np
 
 from simulator.analysis.display.blocks import DataFrame
-from simulator.analysis.study import RunOptions, begin, execute
-from simulator.coach.positions import BATCH, Positions, Setup, joined, refuse_storing
+from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
+from simulator.coach.positions import BATCH, Positions, Setup, joined
 from simulator.core.contract.game import Game, find_game
 from simulator.core.contract.positions import Statement, players_named, stated_keys
 from simulator.core.jit import Rows, new, new_rows

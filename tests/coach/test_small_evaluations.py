@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 
 
 RUN = {"seed": 1, "threads": 1}
-FORMAT_1 = Path(__file__).parents[2] / "runs" / "format-1"
+FORMAT_1 = Path(__file__).parents[1] / "storage" / "format-1"
 LAST_CARD = {"face_up": "none", "face_down": 0, "their_face_up": "none", "their_face_down": 1}
 NEARLY_OUT = {"hand": "5h 5c 5d 9c", "pile": "Kd 2s 8h", "decision": "meld", "their_hand_size": 7}
 ONE_MORE_CARD = {"hand": "4h 9c Kd 2s 7d Qs 3c 8h", "pile": "Jc", "decision": "discard"}

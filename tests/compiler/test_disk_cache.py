@@ -95,7 +95,7 @@ def test_an_edit_deep_in_an_engine_changes_its_key(tmp_path, monkeypatch):
 @pytest.mark.parametrize("length", [0, 500])
 def test_a_damaged_entry_is_compiled_again(later_run, length):
     later_run()
-    (entry,) = cache.folder().iterdir()
+    (entry,) = cache.folder().glob("*.*")
     entry.write_bytes(entry.read_bytes()[:length])
     assert [later_run(), later_run()] == [(22, True), (22, False)]
 
@@ -112,7 +112,7 @@ def test_old_entries_are_pruned_and_other_files_left(later_run, monkeypatch):
     (cache.folder() / "notes.txt").touch()
     for step in "345":
         later_run(SOURCE.replace("STEP = 1", f"STEP = {step}"))
-    assert sorted(path.suffix for path in cache.folder().iterdir()) == [".code", ".code", ".txt"]
+    assert sorted(path.suffix for path in cache.folder().glob("*.*")) == [".code", ".code", ".txt"]
     assert later_run(SOURCE.replace("STEP = 1", "STEP = 5")) == (30, False)
 
 

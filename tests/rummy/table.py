@@ -273,7 +273,7 @@ class Position:
         """Such as `(1, "draw")`, or `(None, "out")` with the way in which the hand ended."""
         if self.board.phase == SCORED:
             return None, _ENDINGS[self.board.ending]
-        return STEPS.to_move(self.table), DECISIONS[STEPS.decision(self.table)]
+        return STEPS.to_move(self.table), GAME.decision_at(STEPS.decision(self.table)).name
 
     @property
     def ending(self):

@@ -9,8 +9,8 @@ import pytest
 
 import simulator
 from simulator import RunError
-from tests.runs import killing
 from tests.runs.helpers import CALLS, QUIET, chunks_in, printed, stored_rows
+from tests.storage import killing
 
 pytestmark = pytest.mark.slow
 

@@ -21,8 +21,7 @@ from simulator.analysis.guide.result import Guide, Section, Standings, WrittenTi
 from simulator.analysis.shared.metrics import find_metric
 from simulator.analysis.shared.paired import challenge, play_paired, round_effort
 from simulator.analysis.statistics.intervals import Estimate
-from simulator.analysis.study import RunOptions, begin, execute
-from simulator.coach.positions import refuse_storing
+from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.core.contract.game import find_game
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import parse_games

@@ -90,7 +90,7 @@ def test_rummys_sensible_player_discards_with_care():
 
 
 def test_a_run_of_the_first_release_resumes_with_its_own_players_and_three_tables(tmp_path):
-    stored = Path(__file__).parents[2] / "runs" / "format-1" / "variants"
+    stored = Path(__file__).parents[2] / "storage" / "format-1" / "variants"
     folder = shutil.copytree(stored, tmp_path / "old")
     options = QUIET | {"games": 150, "out": folder, "seed": None}
     found = simulator.variants("palace", ["standard", "pub"], **options).to_dict()

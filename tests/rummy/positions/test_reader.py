@@ -40,7 +40,7 @@ def test_a_take_that_wins_the_game_is_best():
 
 
 def test_a_deep_take_is_worth_just_what_it_melds_and_catches():
-    _, lead = advise(hand="5h 6h", pile="7h 8h", their_known="Qs 2c")
+    _, lead = advise(hand="5h 6h", pile="7h 8h", their_known="Qs 2c", metric="mean_lead")
     assert lead["take 2"] == 26 + 12
 
 
