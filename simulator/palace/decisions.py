@@ -40,7 +40,9 @@ _NUMBERS = range(1, 9)  # Two packs have eight of a rank.
 
 def _ask_for_play(seen: "Seen") -> str:
     if not seen.to_follow:
-        return "Your turn: anything goes."
+        barred = [] if seen.pile else sorted(set(seen.hand or seen.face_up) - set(seen.playable))
+        but = f" but {spaced(boxed(barred))}" if barred else ""
+        return f"Your turn: anything goes{but}."
     if seen.rules["only_on"] != SCHEMA.preset()["only_on"]:
         allowed = boxed(card for card in seen.allowed if card in seen.plain_ranks + seen.wilds)
         return f"Your turn: on [{seen.to_follow}] you may play {spaced(allowed)}."

@@ -96,6 +96,8 @@ def _why_not(seen: PalaceObservation, kind: str, ranks: list[int]) -> str:
         return "a play is one or more cards of one rank"
     if ranks[0] not in seen.playable and seen.to_follow:
         return f"{rank_name(ranks[0])} cannot be played with {seen.to_follow} to follow"
+    if 0 < seen.most_cards < len(ranks):
+        return f"a play is at most {counted(seen.most_cards, 'card')}"
     return "the rules bar that play here"
 
 

@@ -24,6 +24,8 @@ def _ask_for_draw(seen: "Seen") -> str:
 def _ask_for_play(seen: "Seen") -> str:
     if seen.must_play:
         return f"Play {spaced([seen.chosen])} first."
+    if seen.owes_meld and seen.pile_penalty:
+        return f"Make a new meld, or lose {seen.pile_penalty} for taking the pile."
     return "Meld or lay off, or stop and discard."
 
 

@@ -52,9 +52,9 @@ class DrewInSight(CardEvent):
 
 
 class Took(CardEvent):
-    """Its cards are those that came with the chosen one."""
+    """Its cards are those that came with the chosen one. The whole pile may have none."""
 
-    chosen: str
+    chosen: str | None
     is_call: bool
 
 
@@ -96,6 +96,7 @@ class Scored(CardEvent, Statement):
     played: int
     score: int
     total: int
+    penalty: int = 0
 
 
 class GameBonus(Statement):
@@ -117,7 +118,8 @@ def story(_table: object, notes: Rows, replay: Data) -> Iterator[Passage]:
         if hand["ending"]:
             out = NOBODY if hand["out"] is None else hand["out"]
             yield Passage([HandEnded(out, hand["ending"])])
-            scores = zip(hand["left"], hand["played"], hand["scores"], hand["totals"], strict=True)
+            columns = ("left", "played", "scores", "totals", "penalties")
+            scores = zip(*(hand[name] for name in columns if name in hand), strict=True)
             yield from (Passage([Scored(seat, *each)]) for seat, each in enumerate(scores))
     for seat, bonus in enumerate(replay["game_bonus"]):
         if bonus > 0:
@@ -149,7 +151,7 @@ def _turns(steps: Sequence[tuple[Data, Any]], is_shuffled: bool) -> Iterator[Pas
 def _event(seat: int, step: Data, action: Action, stock_is_known: bool) -> Event | None:
     cards = [card.text for card in action.cards]
     if "taken" in step:
-        others = _without(step["taken"], [step["chosen"]])
+        others = _without(step["taken"], filter(None, [step["chosen"]]))
         return Took(seat, others, step["chosen"], "caller" in step)
     match action.kind:
         case "stock":

@@ -43,6 +43,8 @@ class Seat(NamedTuple):
     total: int
     """Of the hands before this one."""
 
+    penalty: int
+    """For taking the pile, in this hand. It includes one that a new meld may yet lift."""
     has_melded: bool
     last_take: int
     discarded: Held

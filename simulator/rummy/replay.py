@@ -13,8 +13,8 @@ from simulator.core.notation.ranks import rank_name
 from simulator.rummy.decisions import decision_in
 from simulator.rummy.engine.records import Table
 from simulator.rummy.model.actions import KEEP, NO_SWAP, PASS, STOCK, STOP, meld_of
-from simulator.rummy.model.cards import MAX_CARDS, card_name, names
-from simulator.rummy.model.rule_keys import BY_UPCARD, NO_UPCARD, SCATTERED
+from simulator.rummy.model.cards import MAX_CARDS, NO_CARD, card_name, names
+from simulator.rummy.model.rule_keys import BY_UPCARD, NO_PENALTY, NO_UPCARD, SCATTERED
 from simulator.rummy.model.state import (
     CALL,
     CAPPED,
@@ -90,15 +90,16 @@ def _hand(
         "wild_rank": rank_name(first.wild_rank) if first.wild_rank else None,
         "steps": steps,
     }
-    return hand | (_ending(last) if last.phase == SCORED else {"ending": None})
+    return hand | (_ending(rules, last) if last.phase == SCORED else {"ending": None})
 
 
-def _ending(last: Noted) -> dict[str, Any]:
+def _ending(rules: Rules, last: Noted) -> dict[str, Any]:
     return {
         "ending": _ENDINGS[last.ending],
         "out": None if last.out == NOBODY else last.out,
         "turns": last.turns,
         "played": last.played,
+        **({} if rules.pile_penalty == NO_PENALTY else {"penalties": last.penalty}),
         "left": [names(*cards) for cards in last.hand],
         "scores": last.score,
         "totals": last.total,
@@ -153,7 +154,7 @@ def _outcome(rules: Rules, before: Noted, after: Noted) -> dict[str, Any]:
 
 def _take(before: Noted, after: Noted) -> dict[str, Any]:
     taken = _less(after.hand[after.asked], before.hand[after.asked])
-    return {"chosen": card_name(after.chosen), "taken": taken}
+    return {"chosen": None if after.chosen == NO_CARD else card_name(after.chosen), "taken": taken}
 
 
 def _less(cards: tuple[int, int], others: tuple[int, int]) -> list[str]:

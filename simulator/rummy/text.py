@@ -25,7 +25,8 @@ _ENDINGS = {"stock": "The stock is out", "capped": "The hand has reached its lim
 def lines(seen: RummyObservation) -> Iterator[Line]:
     for number, seat in enumerate(seen.seats):
         hand = with_backs(seat.known, seat.hand_size)
-        yield row_name(seen, number), f"{hand}; played {seat.played}, total {seat.total}"
+        penalty = f", penalty {seat.penalty}" if seat.penalty else ""
+        yield row_name(seen, number), f"{hand}; played {seat.played}{penalty}, total {seat.total}"
     for meld in seen.melds:
         suitless = [rank_name(meld.rank or 0)] * (meld.size - len(meld.cards))
         yield f"Meld {meld.number}", f"{spaced([*meld.cards, *suitless])} (seat {meld.owner})"
@@ -56,6 +57,7 @@ def _seat(seen: RummyObservation, number: int) -> Row:
     seat = seen.seats[number]
     parts = [f"{counted(seat.hand_size, 'card'):<8}", f"played {seat.played:<4}"]
     parts.append(f"total {seat.total:<5}")
+    parts += [f"penalty {seat.penalty} "] if seat.penalty else []
     if number == seen.seat:
         goal = f"of {seen.hands}" if seen.hands else f"of a game to {seen.target}"
         parts.append(f"hand {seen.hand_number + 1} {goal}")
@@ -143,7 +145,8 @@ def clause(event: Event, say: Voice) -> str:
             return _ENDINGS.get(ending, f"{say('are')} out")
         case events.Scored():
             score = f"{say('score')} {event.score}, total {event.total}"
-            return f"played {event.played} and {say('hold')} {held}: {score}"
+            lost = f", lost {event.penalty} for the pile," if event.penalty else ""
+            return f"played {event.played}{lost} and {say('hold')} {held}: {score}"
         case events.GameBonus(_, points):
             return f"{say('get')} {points} for the game"
     return _deed(event, held, say)
@@ -153,6 +156,8 @@ def _deed(event: Event, held: str, say: Voice) -> str:
     match event:
         case Drew(_, drawn) | events.DrewInSight(_, drawn):
             return f"{say('draw')} {'a card' if BACK in drawn else held}"
+        case events.Took(chosen=None):
+            return f"{say('take')} the whole pile, {held}"
         case events.Took(_, along, chosen, is_call):
             take = f"{say('call')} for" if is_call else say("take")
             return f"{take} {spaced([chosen, 'with', *along] if along else [chosen])}"

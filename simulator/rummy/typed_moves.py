@@ -22,7 +22,9 @@ from simulator.core.notation.ranks import JOKER
 from simulator.observations.answers import an_option_each, some, verb_and_rest
 from simulator.observations.observation import numbers_of
 from simulator.rummy.engine.legal import accepted_action
+from simulator.rummy.melds.takes import is_whole_pile
 from simulator.rummy.model import actions as fields
+from simulator.rummy.model.rule_keys import has_penalty
 from simulator.rummy.notation import parts_of, spelt_play
 from simulator.rummy.observation import RummyObservation
 from simulator.rummy.view.move_queries import play_points, take_size
@@ -63,6 +65,8 @@ def by_action(field: Callable[..., Any], *values: Any) -> Actions:
 
 
 def label(seen: RummyObservation, action: Action, is_stated: bool = False) -> str:
+    if is_whole_pile(seen._view._board, action.depth):
+        return "take pile"
     if action.depth:
         card = seen.pile[-action.depth]
         which = f" at {action.depth}" if seen.pile.count(card) > 1 else ""
@@ -190,17 +194,27 @@ def _takes(seen: RummyObservation, text: str) -> Actions:
     takes = [action for action in seen.legal_actions if action.depth]
     if not text:
         return some(takes, lambda: "you could play no card of the pile at once")
+    named = {"top": 1, **dict.fromkeys(("pile", "whole pile", "all"), seen.pile_size)}
     depths, card = list(range(1, seen.pile_size + 1)), text
-    if by_depth := _DEPTH.fullmatch("1" if text.casefold() == "top" else text):
+    if by_depth := _DEPTH.fullmatch(str(named.get(text.casefold(), text))):
         card, depths = by_depth[1], [each for each in depths if each == int(by_depth[2])]
     if card:
         written = _one(seen, parse_cards(card))
         depths = [each for each in depths if _is(written, seen.pile[-each])]
     if not depths:
         raise InputError(f"the pile has no {written}" if card else "the pile is not that deep")
-    named = spaced([seen.pile[-depths[0]]])
-    why = f"you may take {named} only to play it at once, and the rules allow no such play"
-    return some((action for action in takes if action.depth in depths), lambda: why)
+    found = (action for action in takes if action.depth in depths)
+    return some(found, lambda: _why_no_take(seen, depths[0]))
+
+
+def _why_no_take(seen: RummyObservation, depth: int) -> str:
+    if depth > 1 and seen.decision == "draw":
+        if seen.rules["take_needs_meld"] and not seen.seats[seen.seat].has_melded:
+            return "until you have melded, you may take only a top card"
+        if has_penalty(seen.rules) and depth < seen.pile_size:
+            return "take the top card, or the whole pile"
+    card = spaced([seen.pile[-depth]])
+    return f"you may take {card} only to play it at once, and the rules allow no such play"
 
 
 def _discards(seen: RummyObservation, text: str) -> Actions:
@@ -221,7 +235,8 @@ def _stop(seen: RummyObservation, discard: str) -> Actions | Ahead:
         raise InputError(f"you must play {spaced([seen.chosen])} first")
     if discard:
         written = _one(seen, _held(seen, discard))
-        free = {card for card in seen.hand if card != seen.chosen} or set(seen.hand)
+        barred = None if seen.rules["discard_taken"] else seen.chosen
+        free = {card for card in seen.hand if card != barred} or set(seen.hand)
         if not any(_is(written, card) for card in free):
             raise InputError(_just_taken(seen))
         if len(free) > 1:  # Otherwise the discard is forced.

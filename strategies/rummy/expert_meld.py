@@ -43,7 +43,7 @@ def expert(view: View, params: Params) -> int:
     - Among scattered discards that does not work, so play at once.
     - Go out when you can, unless that would hand the game to someone else.
     """
-    if rummy.has(view.playable, view.chosen) or view.scattered:
+    if rummy.has(view.playable, view.chosen) or view.scattered or view.owes_meld:
         return rummy.greedy_play(view)
     if rummy.size(rummy.without(view.hand, view.playable)) <= 1:
         everything, play = rummy.try_take(view, 0), rummy.greedy_play(view)

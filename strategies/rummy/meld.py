@@ -21,7 +21,7 @@ def hold(view: View, params: Params) -> int:
     """
     stock_is_short = view.stock_size <= view.players
     in_danger = rummy.shortest_opposing_hand(view) <= params.danger or stock_is_short
-    if view.must_play or in_danger or rummy.try_take(view, 0).hand_size <= 1:
+    if view.must_play or view.owes_meld or in_danger or rummy.try_take(view, 0).hand_size <= 1:
         return rummy.greedy_play(view)
     return rummy.STOP
 

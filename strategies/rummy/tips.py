@@ -58,7 +58,8 @@ def _pairs_top(view: View, params: Params) -> bool:
 def meld_tips(view: View, params: Params) -> int:
     """Follow the tip that `guide` turned on. With none, play all that you can."""
     has_time = rummy.shortest_opposing_hand(view) > params.hold > 0
-    holds = has_time and view.stock_size > params.hold_stock and not view.must_play
+    is_bound = view.must_play or view.owes_meld
+    holds = has_time and view.stock_size > params.hold_stock and not is_bound
     if holds and not rummy.has(view.playable, view.chosen):
         is_near = params.hold_out and rummy.size(rummy.without(view.hand, view.playable)) <= 1
         if not (is_near and rummy.try_take(view, 0).hand_size <= 1):

@@ -140,6 +140,8 @@ class Whole(ValueType):
 
     def parse(self, value: object) -> int | str:
         text = normal_name(_unquoted(value))
+        if text in ("none", "no") and "none" in self.words:
+            return "none"
         spelt = "zero" if text in ("none", "no") else text
         number = _NUMBERS.index(spelt) if spelt in _NUMBERS else whole_number(value)
         if number is not None and self.low <= number <= self.high:

@@ -20,6 +20,7 @@ from simulator.palace.model.cards import (
     ALL_RANKS,
     NO_RANK,
     Cards,
+    at_most,
     cards_of,
     count,
     has,
@@ -64,14 +65,22 @@ def playable_cards(state: State, rules: Rules, seat: SeatState) -> Cards:
 
 @kernel(inline=True)
 def _within_limits(state: State, rules: Rules, seat: SeatState, playable: Cards) -> Cards:
+    if state.pile == 0 and playable & ~rules.no_lead:
+        playable &= ~rules.no_lead
     rank = lowest(playable)
     if seat.hand == 0:
         playable = face_up_at_once(rules, playable)
     elif rules.hand_with_face_up and state.stock_size == 0 and seat.hand & ~just(rank) == 0:
         playable += face_up_at_once(rules, seat.face_up & just(rank))
+    playable = in_one_play(rules, playable)
     if barred_finish(state, rules, seat, rank, count(playable, rank)):
         playable -= cards_of(rank, 1)
     return playable
+
+
+@kernel
+def in_one_play(rules: Rules, cards: Cards) -> Cards:
+    return at_most(cards, rules.most_cards) if rarely(rules.most_cards) else cards
 
 
 @kernel

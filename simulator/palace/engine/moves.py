@@ -18,8 +18,8 @@ from simulator.palace.engine.special_plays import (
     ask_victim,
     give_pile,
     is_gift,
-    offer,
     offer_again,
+    offer_drawn,
     offer_out_of_turn,
 )
 from simulator.palace.engine.turns import begin_turn, ends_game, next_in, next_turn, put_question
@@ -35,7 +35,7 @@ from simulator.palace.model.actions import (
     make_action,
 )
 from simulator.palace.model.cards import NO_RANK, cards_of, count, has
-from simulator.palace.model.rule_keys import NEXT_LEADS, PREVIOUS_LEADS, SAME_LEADS
+from simulator.palace.model.rule_keys import BURNER_LEADS, NEXT_LEADS, PREVIOUS_LEADS, SAME_LEADS
 from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.state import GIFT, MATCH, NAME, ORDER, PLAY, SWAP, VICTIM, State
 
@@ -157,7 +157,7 @@ def _play_cards(state: State, rules: Rules, rank: int, number: int) -> None:
     if burns_pile(state, rules, rank):
         burn_pile(state)
         state.skips = 0
-        state.plays_again = True
+        state.plays_again = rules.after_burn == BURNER_LEADS
     else:
         state.plays_again = has(rules.plays_again, state.counts_as)
         if rarely(has(rules.skip | rules.reverse, state.counts_as)):
@@ -165,17 +165,8 @@ def _play_cards(state: State, rules: Rules, rank: int, number: int) -> None:
         close_streaks(state, rules)
     if ends_game(state, rules):
         return
-    if rarely(matches) and _may_match(state, rules, rank, matches):
-        offer(state, MATCH, state.turn, rank, matches)
-    else:
+    if not (rarely(matches) and offer_drawn(state, rules, rank, matches)):
         _end_play(state, rules)
-
-
-@kernel(inline=True)
-def _may_match(state: State, rules: Rules, rank: int, number: int) -> bool:
-    if state.plays_again or not rules.drawn_match:
-        return False
-    return not barred_finish(state, rules, state.seats[state.turn], rank, number)
 
 
 @kernel(inline=True)

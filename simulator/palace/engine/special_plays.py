@@ -1,7 +1,7 @@
 """Plays that are not in turn: completing a four, matching the top rank, and giving the pile."""
 
 from simulator.core.jit import kernel, rarely
-from simulator.palace.engine.legal import barred_finish, face_up_at_once
+from simulator.palace.engine.legal import barred_finish, face_up_at_once, in_one_play
 from simulator.palace.engine.pile import refill_hand
 from simulator.palace.engine.turns import ends_game, next_in, next_turn, put_question
 from simulator.palace.model.actions import PLAY_CARDS, make_action
@@ -25,6 +25,7 @@ from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.state import (
     COMPLETE,
     GIFT,
+    MATCH,
     VICTIM,
     SeatState,
     State,
@@ -37,6 +38,18 @@ from simulator.palace.model.state import (
 def offer(state: State, phase: int, seat: int, rank: int, number: int) -> None:
     put_question(state, phase, seat)
     state.offer_rank, state.offer_count = rank, number
+
+
+@kernel(inline=True)
+def offer_drawn(state: State, rules: Rules, rank: int, drawn: int) -> bool:
+    """Offer the cards just drawn of the rank just played. Returns whether they may be added."""
+    if state.plays_again or state.pile == 0 or not rules.drawn_match:
+        return False
+    number = min(drawn, rules.most_cards) if rules.most_cards else drawn
+    if barred_finish(state, rules, state.seats[state.turn], rank, number):
+        return False
+    offer(state, MATCH, state.turn, rank, number)
+    return True
 
 
 @kernel(inline=True)
@@ -115,7 +128,8 @@ def _offer_match(state: State, rules: Rules, after: int) -> bool:
 
 @kernel
 def most_at_once(rules: Rules, seat: SeatState, rank: int) -> int:
-    return count(seat.hand if seat.hand else face_up_at_once(rules, seat.face_up), rank)
+    cards = seat.hand if seat.hand else face_up_at_once(rules, seat.face_up)
+    return count(in_one_play(rules, cards), rank)
 
 
 @kernel

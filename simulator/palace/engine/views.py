@@ -4,6 +4,7 @@ from simulator.core.jit import kernel, rarely
 from simulator.palace.engine.legal import may_pass, may_pick_up, may_take_a_chance
 from simulator.palace.engine.pile import known_to
 from simulator.palace.model.cards import cards_of
+from simulator.palace.model.rule_keys import BURNER_LEADS
 from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.state import COMPLETE, MATCH, PLAY, State, open_cards
 from simulator.palace.view.table_queries import View
@@ -18,7 +19,8 @@ def write_view_rules(view: View, rules: Rules) -> None:
     view.no_finish, view.four_burns = rules.no_finish_on, bool(rules.four_burns)
     view.mirrors, view.gifts, view.plain_ranks = rules.mirror, rules.give_pile, rules.plain
     view.any_ranks, view.choose_orders = rules.any_rank, rules.choose_order
-    view.draws_up_to = rules.hand_size
+    view.draws_up_to, view.most_cards = rules.hand_size, rules.most_cards
+    view.no_lead, view.burner_leads = rules.no_lead, rules.after_burn == BURNER_LEADS
     view._failed_face_up = rules.failed_face_up
     view._deck = sum(cards_of(int(rank), 1) for rank in rules.deck[: rules.deck_size])
     view._legal_on[:] = rules.legal_on

@@ -135,6 +135,15 @@ def less(cards: Cards, others: Cards) -> Cards:
 
 
 @kernel
+def at_most(cards: Cards, number: int) -> Cards:
+    """No more than so many of each rank."""
+    kept = 0
+    for _ in range(number):
+        kept += one_of_each(cards - kept)
+    return kept
+
+
+@kernel
 def lowest_cards(cards: Cards, number: int) -> Cards:
     """The `number` lowest of the cards, or all of them if there are fewer."""
     taken = 0

@@ -140,6 +140,10 @@ def _only_on(rules: RuleSet) -> str:
     return " ".join(sentences)
 
 
+def leads_after_burn(rules: RuleSet, same: str = "you lead") -> str:
+    return same if rules["after_burn"] == "same" else "the next player leads"
+
+
 # fmt: off
 class RankKeys(Record):
     wild: RankSet = ranks_key([], "Further ranks that go on anything.", wild_ranks,
@@ -154,7 +158,7 @@ class RankKeys(Record):
         packs=lambda rules, _: bool(ranks_on(rules["only_on"])), topic="cards", says=_only_on,
         also_called=("goes on", "plays on", "playable on", "restrictions"))
     burn: RankSet = ranks_key([10], "Wild ranks that burn the pile.", _effect("burn"),
-        "burn the pile: it leaves the game, and you lead",
+        lambda rules: f"burn the pile: it leaves the game, and {leads_after_burn(rules)}",
         also_called=("clear", "bomb", "blow up", "nuke", "kill", "flush", "explode", "wipe"))
     reset: RankSet = ranks_key([2], "Wild ranks that anything may follow.", _effect("reset"),
         lambda rules: "let anything follow"

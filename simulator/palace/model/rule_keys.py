@@ -5,9 +5,10 @@ from typing import Final
 from simulator.core.jit import Record
 from simulator.core.notation.value_types import Flag, FlagOr, OneOf, Whole
 from simulator.core.rules.schema import RuleSet, key
-from simulator.palace.model.cards import MAX_CARDS, MAX_JOKERS, MAX_PACKS, PACK_SIZE, RankSet
+from simulator.palace.model.cards import FOUR, MAX_CARDS, MAX_JOKERS, MAX_PACKS, PACK_SIZE, RankSet
 from simulator.palace.model.rank_keys import (
     RankKeys,
+    leads_after_burn,
     listed,
     pack_ranks,
     ranks_in,
@@ -38,11 +39,11 @@ ANY_COMPLETION, TRIPLE_COMPLETION, NO_COMPLETION, ANY_MATCH = range(4)
 NO_CHANCE, ANY_CHANCE, CHANCE_IF_STUCK = range(3)
 STAY, TAKE_ONE, TAKE_RANK = range(3)
 NEXT_LEADS, PREVIOUS_LEADS, SAME_LEADS = range(3)
+BURNER_LEADS: Final = 0
 
 TOPICS = dict.fromkeys(["deal", "play", "cards", "fours", "pick-up", "table", "ending"], "") | {
-    "play": "Take turns clockwise. Play one or more cards of one rank,"
+    "play": "Take turns clockwise."
 }
-_EMPTY_PILE = "the top of the pile. Anything goes on an empty pile."
 _BLIND = "play the top of the stock blind, and pick it up with the pile if it fails."
 _CHANCES = {True: f"You may instead {_BLIND}", "stuck": f"If you cannot play, you may {_BLIND}"}
 
@@ -52,8 +53,13 @@ def row_size(rules: RuleSet, row: str) -> int:
     return int(rules["table_size" if rules[row] == "auto" else row])
 
 
-def pack_size(rules: RuleSet) -> int:
-    return int(PACK_SIZE * rules["packs"] + rules["jokers"])
+def packs_for(rules: RuleSet, players: int) -> int:
+    fits_one = players * cards_each(rules) <= PACK_SIZE + rules["jokers"]
+    return int(rules["packs"]) if rules["packs"] != "auto" else 1 if fits_one else MAX_PACKS
+
+
+def pack_size(rules: RuleSet, players: int) -> int:
+    return int(PACK_SIZE * packs_for(rules, players) + rules["jokers"])
 
 
 def cards_each(rules: RuleSet) -> int:
@@ -61,7 +67,7 @@ def cards_each(rules: RuleSet) -> int:
 
 
 def _first_stock(rules: RuleSet, players: int) -> int:
-    left = pack_size(rules) - players * cards_each(rules)
+    left = pack_size(rules, players) - players * cards_each(rules)
     return left if rules["stock"] == "all" else min(left, int(rules["stock"]))
 
 
@@ -76,8 +82,9 @@ def _packs(rules: RuleSet) -> str:
         else ""
     )
     highest = "jokers are highest, then aces" if jokers else "aces are high"
-    packs = "one pack" if rules["packs"] == 1 else "two packs"
-    return f"Use {packs}{jokers}. Suits do not matter, and {highest}."
+    packs = "two packs" if rules["packs"] == MAX_PACKS else "one pack"
+    more = ", and a second pack if the deal needs it" if rules["packs"] == "auto" else ""
+    return f"Use {packs}{jokers}{more}. Suits do not matter, and {highest}."
 
 
 def _deal(rules: RuleSet) -> str:
@@ -129,7 +136,9 @@ def _lead(rules: RuleSet) -> str:
 
 # fmt: off
 class DealKeys(Record):
-    packs: int = key(1, Whole(1, MAX_PACKS), "Packs of 52.", topic="deal", says=_packs,
+    packs: int = key(1, Whole(1, MAX_PACKS, ("auto",)),
+        "Packs of 52. Auto is one if the deal fits it, and otherwise two.",
+        packs=packs_for, topic="deal", says=_packs,
         also_called=("decks", "deck", "number of decks", "double deck"))
     jokers: int = key(0, Whole(0, MAX_JOKERS), "Jokers, which rank above aces and take any effect.",
         also_called=("use jokers", "with jokers"))
@@ -173,13 +182,24 @@ def out_of_turn(rules: RuleSet) -> str:
 
 
 _OUT_OF_TURN = {
-    "any": "Anyone may complete the four out of turn, and then leads.",
+    "any": "Anyone may complete the four out of turn, and {lead}.",
     "triple": "Anyone may complete the four out of turn, but only with three cards on one, and "
-    "then leads.",
+    "{lead}.",
     "never": "",
-    "match": "Anyone may add all their cards of the top rank out of turn, and play goes on from "
-    "them.",
+    "match": "Anyone may add {cards} of the top rank out of turn, and play goes on from them.",
 }
+
+
+def _play(rules: RuleSet) -> str:
+    most, barred = rules["most_cards"], ranks_in(rules, "no_lead") & pack_ranks(rules)
+    cards = {0: "one or more cards of one rank", 1: "one card"}.get(
+        most, f"up to {most} cards of one rank"
+    )
+    height = "at least as high as" if rules["equal_allowed"] else "higher than"
+    text = f"Play {cards}, {height} the top of the pile. Anything goes on an empty pile"
+    if not barred:
+        return f"{text}."
+    return f"{text}, but you may lead {listed(barred, 'or')} only if you have nothing else."
 
 
 def _draw(rules: RuleSet) -> str:
@@ -221,10 +241,26 @@ def _fours(rules: RuleSet) -> str:
     if not rules["four_burns"]:
         return "Four of a kind does not burn the pile."
     if rules["four_burns"] == "one_play":
-        return "Four of a kind burns the pile, and you lead, but only if you play all four at once."
+        lead = f"and {leads_after_burn(rules)}"
+        text = f"Four of a kind burns the pile, {lead}, but only if you play all four at once."
+        return "Four of a kind does not burn the pile." if fours_never_fit(rules) else text
     through = rules["four_through_transparent"] and bool(rules["transparent"])
     even = ", even through see-through cards" if through else ""
-    return f"Four of a kind on top burns the pile{even}, and whoever played the last of them leads."
+    lead = leads_after_burn(rules, "whoever played the last of them leads")
+    return f"Four of a kind on top burns the pile{even}, and {lead}."
+
+
+def fours_never_fit(rules: RuleSet) -> bool:
+    return bool(rules["four_burns"] == "one_play" and 0 < rules["most_cards"] < FOUR)
+
+
+def _joining_in(rules: RuleSet) -> str:
+    kind, most = out_of_turn(rules), rules["most_cards"]
+    if kind == "triple" and 0 < most < FOUR - 1:
+        return ""
+    cards = {0: "all their cards", 1: "one card"}.get(most, f"their cards, up to {most},")
+    lead = "then leads" if rules["after_burn"] == "same" else "the player after them leads"
+    return _OUT_OF_TURN[kind].format(cards=cards, lead=lead)
 
 
 def _table(rules: RuleSet) -> str:
@@ -255,9 +291,18 @@ def plays_from_face_up(rules: RuleSet) -> bool:
 # fmt: off
 class Keys(RankKeys, DealKeys):
     equal_allowed: bool = key(True, Flag(), "A plain card may go on one of the same rank.",
-        topic="play",
-        says={True: f"at least as high as {_EMPTY_PILE}", False: f"higher than {_EMPTY_PILE}"},
+        topic="play", says=_play,
         also_called=("equal", "equal or higher", "meet or beat", "must beat", "strictly higher"))
+    most_cards: int = key(0, Whole(0, FOUR * MAX_PACKS),
+        "The most cards in one play, or 0 for no limit.",
+        also_called=("max cards", "one card", "single cards", "cards per turn", "multiples"))
+    no_lead: RankSet = ranks_key([],
+        "Ranks that may not be played on an empty pile, unless you have nothing else.",
+        lambda rules: ranks_in(rules, "no_lead"),
+        also_called=("cannot lead", "cannot start with", "not on empty", "no opening"))
+    after_burn: int = key("same", OneOf(("same", "next")),
+        "Who leads after a burn: whoever burnt, or the next player.",
+        also_called=("lead after burn", "burn ends turn", "again after burn"))
     four_burns: int = key(True, FlagOr("one_play"),
         "Four of a kind on top of the pile burns it; or only four in one play.",
         topic="fours", says=_fours,
@@ -269,7 +314,7 @@ class Keys(RankKeys, DealKeys):
         "Completing four of a kind out of turn: with any number of cards, only three, or never; "
         "or adding cards of the top rank, whether or not they make four.",
         packs=lambda rules, _: list(_OUT_OF_TURN).index(out_of_turn(rules)),
-        topic="fours", says=lambda rules: _OUT_OF_TURN[out_of_turn(rules)],
+        topic="fours", says=_joining_in,
         also_called=("jump in", "cut in", "butt in", "snap", "interrupt", "completion", "slap"))
     drawn_match: bool = key(True, Flag(),
         "A drawn card of the rank just played may be added at once.",

@@ -15,7 +15,6 @@ from simulator.palace.model.cards import (
     FOUR,
     FOUR_OR_MORE,
     MAX_CARDS,
-    MAX_PACKS,
     NO_RANK,
     Cards,
     RankSet,
@@ -29,6 +28,7 @@ from simulator.palace.model.rule_keys import (
     TOPICS,
     Keys,
     cards_each,
+    fours_never_fit,
     out_of_turn,
     pack_size,
     plays_from_face_up,
@@ -83,13 +83,13 @@ def check(rules: RuleSet, players: int) -> None:
         raise InputError(f"start=table needs face-up cards, but {_row(rules, 'face_up')}")
     if not 2 <= players <= MAX_SEATS:
         raise InputError(f"Palace seats 2 to {MAX_SEATS} players, not {players}")
-    if (dealt := players * cards_each(rules)) > pack_size(rules):
+    if (dealt := players * cards_each(rules)) > pack_size(rules, players):
         rows = " and ".join(dict.fromkeys(_row(rules, row) for row in _ROWS))
-        way_out = "try packs=2" if rules["packs"] < MAX_PACKS else "deal fewer"
+        way_out = "try packs=2" if rules["packs"] == 1 else "deal fewer"
         raise InputError(
             f"hand_size={rules['hand_size']} and {rows} deal {dealt} cards to {players} players, "
             f"but packs={rules['packs']} and jokers={rules['jokers']} make only "
-            f"{pack_size(rules)}; {way_out}"
+            f"{pack_size(rules, players)}; {way_out}"
         )
 
 
@@ -118,6 +118,10 @@ def idle(rules: RuleSet) -> Iterator[tuple[str, str]]:
         yield "out_of_turn", f"does nothing while four_burns={as_text(rules['four_burns'])}"
     if not (rules["again"] or (rules["reset"] and rules["reset_plays_again"])):
         yield "again_must", "does nothing while no card makes its player play again"
+    if fours_never_fit(rules):
+        yield "four_burns", f"does nothing while most_cards={rules['most_cards']}"
+    if not (rules["burn"] or rules["four_burns"]):
+        yield "after_burn", "does nothing while nothing burns the pile"
     yield from _idle_in_the_deal(rules)
 
 
@@ -180,8 +184,8 @@ def _write_rank_sets(rules: Rules, rule_set: RuleSet) -> None:
     rules.see_through = rules.transparent | rules.mirror
     rules.opens = rules.reset | rules.any_rank | rules.give_pile
     rules.asks = rules.any_rank | rules.choose_order
-    by_table_rules = rules.hand_with_face_up or not rules.face_up_sets
-    rules.limited = ALL_RANKS if by_table_rules else rules.no_finish_on
+    limits_all = rules.hand_with_face_up or not rules.face_up_sets or rules.most_cards
+    rules.limited = ALL_RANKS if limits_all else rules.no_finish_on | rules.no_lead
 
 
 def _followers(

@@ -17,7 +17,7 @@ from simulator.palace.engine.special_plays import ask_victim
 from simulator.palace.engine.steps import Table, show
 from simulator.palace.engine.turns import put_question
 from simulator.palace.model.cards import MAX_CARDS, Cards, cards_of, has
-from simulator.palace.model.rule_keys import cards_each, pack_size, row_size
+from simulator.palace.model.rule_keys import cards_each, pack_size, packs_for, row_size
 from simulator.palace.model.state import GIFT, MATCH, OVER, PLAY
 from simulator.palace.positions.stated_position import (
     UNKNOWN,
@@ -131,7 +131,7 @@ def _read_swap(statement: Statement, table: Table, position: Position) -> None:
         if shown is not None:
             _check_dealt("their_face_up", shown, table_size)
         seats.append(_Seat(_opponent(statement, number), (), hand_size, shown, face_down))
-    statement.check_pack(rules["packs"], rules["jokers"])
+    statement.check_pack(packs_for(rules, statement.players), rules["jokers"])
     statement.assume("You may be in any seat, and the others make their own swaps.")
     _seat_everyone(statement, table, position, seats, stock_lasts=True)
     table.state.stock_size = table.rules.stock
@@ -142,7 +142,7 @@ def _read_play(statement: Statement, table: Table, position: Position, decision:
         raise InputError("cards is for the swap; for a play, give hand and face_up")
     seats = _stated_seats(statement)
     pile, burnt = stated_pile(statement), statement.cards("burnt") or []
-    statement.check_pack(statement.rules["packs"], statement.rules["jokers"])
+    statement.check_pack(packs_for(statement.rules, statement.players), statement.rules["jokers"])
     rules, cut = statement.rules, statement.rules["stock"]
     stock = statement.number("stock", MAX_CARDS if cut == "all" else cut)
     short = next((seat for seat in seats if seat.is_short(statement)), None)
@@ -152,14 +152,15 @@ def _read_play(statement: Statement, table: Table, position: Position, decision:
             f"and all their table cards, unlike {short.who}"
         )
     held = _seat_everyone(statement, table, position, seats, not (short or 0 in (stock, cut)))
-    rest = pack_size(rules) - held - len(pile) - len(burnt)
+    pack = pack_size(rules, statement.players)
+    rest = pack - held - len(pile) - len(burnt)
     if rest < (stock or 0):
         raise InputError(
-            f"the position has {pack_size(rules) - rest + (stock or 0)} cards in all, "
-            f"but these rules have only {pack_size(rules)}"
+            f"the position has {pack - rest + (stock or 0)} cards in all, "
+            f"but these rules have only {pack}"
         )
     dealt = statement.players * cards_each(rules)
-    set_aside = pack_size(rules) - dealt - int(table.rules.stock)
+    set_aside = pack - dealt - int(table.rules.stock)
     if stock is None:
         stock = 0 if short else max(rest - set_aside, 0)
         statement.assume(f"The stock has {counted(stock, 'card')}.")

@@ -13,9 +13,8 @@ from simulator.core.jit import Record, Rows, array, kernel
 from simulator.core.notation.cards import UNKNOWN_RANK, WrittenCard, rank_word
 from simulator.core.notation.errors import InputError, about, counted
 from simulator.core.notation.ranks import parse_rank, rank_name
-from simulator.palace.engine.legal import barred_finish
 from simulator.palace.engine.pile import add_to_pile, burns_pile, close_streaks
-from simulator.palace.engine.special_plays import offer, offer_again
+from simulator.palace.engine.special_plays import offer_again, offer_drawn
 from simulator.palace.engine.steps import Table
 from simulator.palace.model.cards import (
     ALL_RANKS,
@@ -31,7 +30,7 @@ from simulator.palace.model.cards import (
     without,
 )
 from simulator.palace.model.rule_keys import ANY_MATCH, NO_COMPLETION
-from simulator.palace.model.state import MATCH, PLAY, SWAP
+from simulator.palace.model.state import PLAY, SWAP
 from simulator.palace.view.table_queries import View, goes_lower, unseen
 
 UNKNOWN = WrittenCard(UNKNOWN_RANK, None)
@@ -262,8 +261,4 @@ def _offer(table: Table, turn: int) -> int:
         is_made = rules.out_of_turn != NO_COMPLETION and offer_again(state, rules)
         return state.asked if is_made else NOBODY
     number = count(own.hand, state.top)
-    is_barred = state.plays_again or barred_finish(state, rules, own, state.top, number)
-    if is_barred or not (rules.drawn_match and number):
-        return NOBODY
-    offer(state, MATCH, 0, state.top, number)
-    return 0
+    return 0 if number and offer_drawn(state, rules, state.top, number) else NOBODY

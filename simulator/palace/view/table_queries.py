@@ -56,6 +56,9 @@ class View(BaseView):
     gifts: RankSet  # those that give the pile away
     plain_ranks: RankSet  # those of the pack that are not wild, and so may be named
     no_finish: RankSet  # those on which nobody may go out
+    no_lead: RankSet  # those that may be led only by a player who has nothing else
+    most_cards: int  # the most in one play, or 0 for no limit
+    burner_leads: bool  # whether whoever burns the pile plays again
     four_burns: bool  # whether four of a kind burns
     draws_up_to: int  # the rules' `hand_size`
     table_size: int  # how many cards lie face up after the swap

@@ -3,7 +3,13 @@
 from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.jit import kernel, usually
 from simulator.rummy.melds.single_play import gather, is_legal_play
-from simulator.rummy.melds.takes import has_free_take, may_take, plays_at_once, without_taking
+from simulator.rummy.melds.takes import (
+    has_free_take,
+    is_whole_pile,
+    may_take,
+    plays_at_once,
+    without_taking,
+)
 from simulator.rummy.melds.wild_swaps import NO_WILD, wild_taken_by
 from simulator.rummy.model.actions import (
     CALL_FOR,
@@ -54,7 +60,9 @@ def forced_action(board: Board) -> int:
 
 @kernel
 def has_one_draw(board: Board) -> bool:
-    return board.deepest_take == 0 and not has_free_take(board)
+    return board.deepest_take == 0 and not (
+        has_free_take(board) or is_whole_pile(board, board.pile.length)
+    )
 
 
 @kernel

@@ -18,7 +18,7 @@ from simulator.rummy.engine.turns import (
     turn_to,
 )
 from simulator.rummy.melds.single_play import put_down
-from simulator.rummy.melds.takes import is_free, ready_first_play
+from simulator.rummy.melds.takes import is_free, is_whole_pile, ready_first_play
 from simulator.rummy.melds.wild_swaps import (
     exchange,
     note_wilds,
@@ -111,13 +111,18 @@ def _take_from_pile(state: State, board: Board, depth: int) -> None:
     """Begin a turn with a take or a call."""
     tableau, seat, taken = board.tableau, board.seats[board.turn], board.tableau.spent
     chosen, free = card_at(board.pile, depth), is_free(board, depth)
+    is_pile = is_whole_pile(board, depth)
     list_take(taken, board, depth)
     lift(board, depth, taken)
     add_all(state.hands[board.turn], taken)
     see_taken(state, board.rules, board.turn, taken)
     seat.last_take = count(taken)
     seat.hand_size += seat.last_take
-    if rarely(free):
+    if rarely(is_pile):
+        board.owes_meld = True
+        seat.penalty += board.rules.pile_penalty
+        ask_for_play(state, board)
+    elif rarely(free):
         tableau.chosen = chosen
         ask_for_play(state, board)
     else:
@@ -134,6 +139,9 @@ def apply_play(state: State, board: Board, action: int) -> None:
     tableau, seat = board.tableau, board.seats[board.turn]
     seat.hand_size -= play_size(action)
     seat.has_melded |= meld_of(action) == 0
+    if rarely(board.owes_meld) and meld_of(action) == 0:
+        board.owes_meld = False
+        seat.penalty -= board.rules.pile_penalty
     seat.first_play = seat.first_play if seat.first_play else board.turns
     remove_all(state.hands[board.turn], tableau.spent)
     see_leave(state, board.turn, tableau.spent.once, tableau.spent.twice)

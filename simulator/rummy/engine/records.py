@@ -50,6 +50,7 @@ class SeatNote(Record):
     seen: Bunch
     face_up: int
     played: int
+    penalty: int
     score: int
     total: int
 
@@ -89,6 +90,7 @@ def write_note(note: Note, table: Table) -> None:
         copy_record(seat.hand, state.hands[index])
         copy_record(seat.seen, state.seen[index])
         seat.face_up, seat.score = state.face_up[index], state.scores[index]
+        seat.penalty = board.seats[index].penalty
         seat.played, seat.total = board.seats[index].played, board.seats[index].total
 
 
@@ -96,6 +98,8 @@ def set_rules(view: View, rules: RuleSet, players: int) -> None:
     write_rules(view._board, rules, players)
     for name in ("players", "target", "hands", "packs", "partners", "first_meld", "rummy_doubles"):
         setattr(view, name, getattr(view._board.rules, name))
+    view.pile_penalty = max(view._board.rules.pile_penalty, 0)
+    view.meld_points = rules["meld_points"]
     view.free_top = rules["top_discard"] == "free"
     view.scattered = rules["discards"] == "scattered"
     view.calls = rules["call"] != "off"
@@ -121,6 +125,7 @@ def fill_view(view: View, state: State) -> None:
     view.playable = board.playable
     view.chosen = tableau.chosen
     view.must_play = tableau.must_play
+    view.owes_meld = board.owes_meld and board.asked == board.turn
     view.discardable = board.discardable
     view.swappable = board.swappable
     view.may_keep = may_keep(board)

@@ -32,6 +32,8 @@ def score_hand(state: State, board: Board) -> None:
         scores[out] += rules.out_bonus + won_from_others
         if rules.rummy_doubles and board.seats[out].first_play == board.turns:
             scores[out] *= 2
+    for seat in range(rules.players):
+        scores[seat] -= board.seats[seat].penalty
     if rules.partners:
         for seat in range(TO_PARTNER):
             scores[seat] += scores[seat + TO_PARTNER]

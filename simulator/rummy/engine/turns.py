@@ -69,7 +69,7 @@ def draw_card(state: State, board: Board) -> Card:
 
 @kernel
 def end_hand(board: Board, ending: int) -> None:
-    board.phase, board.ending = HAND_OVER, ending
+    board.phase, board.ending, board.owes_meld = HAND_OVER, ending, False
     board.out = board.turn if ending == WENT_OUT else NOBODY
 
 
@@ -167,13 +167,13 @@ def demand_play(board: Board, card: Card) -> None:
 @kernel(inline=True)
 def ask_for_discard(state: State, board: Board) -> None:
     cards = state.hands[board.turn].once & ~(JOKERS & ~just(JOKER_CARD))
-    others = cards & ~just(board.tableau.chosen)
+    others = cards if board.rules.discard_taken else cards & ~just(board.tableau.chosen)
     board.phase, board.discardable = DISCARD, others if others else cards
 
 
 @kernel(inline=True)
 def end_turn(state: State, board: Board, discarded: bool) -> None:
-    rules = board.rules
+    rules, board.owes_meld = board.rules, False
     if rarely(board.turns >= rules.max_turns):
         end_hand(board, CAPPED)
         return

@@ -157,6 +157,8 @@ def _next_wild(tableau: Tableau) -> int:
 @kernel(inline=True)
 def points_for(tableau: Tableau, play: int) -> int:
     """What a play scores, once it has been gathered."""
+    if rarely(not tableau.rules.meld_points):
+        return 0
     return _undoubled_points(tableau, play) << int(is_doubled(tableau.rules, play))
 
 

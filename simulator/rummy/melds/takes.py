@@ -4,7 +4,7 @@ Only the deepest is found before the seat is asked. Any other is worked out if s
 Both read the seat's hand from the tableau's usable cards.
 """
 
-from simulator.core.jit import kernel, rarely
+from simulator.core.jit import kernel, rarely, usually
 from simulator.rummy.melds.playable_cards import legal_cards, playable
 from simulator.rummy.model.actions import PASS, STOCK
 from simulator.rummy.model.cards import (
@@ -30,20 +30,50 @@ from simulator.rummy.model.rule_keys import (
     CARD_CALL,
     FREE_TOP,
     NEW_MELD,
+    NO_PENALTY,
     RUMMY_CALL,
     SCATTERED,
     WHOLE_PILE,
     WITH_HAND,
 )
-from simulator.rummy.model.state import CALL, Board, may_lay_off
+from simulator.rummy.model.state import CALL, DRAW, Board, may_lay_off
 
 
 @kernel(inline=True)
 def find_takes(board: Board) -> None:
     hand, rules = board.tableau.usable, board.rules
     board.deepest_take = 0
-    if hand.once:  # A floating player never takes.
+    if rarely(rules.pile_penalty != NO_PENALTY):
+        _find_pile_or_top(board)
+    elif hand.once:  # A floating player never takes.
         _find_deepest(board, hand.once, hand.twice, _reach(board, rules.take_depth))
+
+
+@kernel
+def _find_pile_or_top(board: Board) -> None:
+    """The whole pile counts as playable if a new meld could then be made."""
+    pile, tableau, seat = board.pile, board.tableau, board.seats[board.asked]
+    once, twice = tableau.usable.once, tableau.usable.twice
+    board.takeable = 0
+    if once and pile.length and _could_play(board, 1):
+        board.deepest_take, board.takeable = 1, just(card_at(pile, 1))
+    if is_whole_pile(board, pile.length):
+        add_all(tableau.usable, pile.held)
+        set_limits(tableau, seat.has_melded, seat.hand_size + pile.length)
+        tableau.may_lay_off = False
+        board.deepest_take = pile.length if legal_cards(tableau) else board.deepest_take
+        fill(tableau.usable, once, twice)
+        set_limits(tableau, seat.has_melded, seat.hand_size)
+
+
+@kernel
+def is_whole_pile(board: Board, depth: int) -> bool:
+    """Whether this is a take of the pile that `pile_penalty` allows, which binds no card."""
+    rules, seat = board.rules, board.seats[board.asked]
+    if usually(rules.pile_penalty == NO_PENALTY) or board.phase != DRAW:
+        return False
+    is_allowed = seat.hand_size > 0 and (seat.has_melded or not rules.take_needs_meld)
+    return is_allowed and 1 < depth == board.pile.length == _reach(board, rules.take_depth)
 
 
 @kernel
@@ -113,6 +143,9 @@ def _could_play(board: Board, depth: int) -> bool:
     limit = rules.call_depth if board.phase == CALL else rules.take_depth
     if rules.discards == SCATTERED and 0 < limit < count(taken):
         return False
+    only_top = rules.pile_penalty != NO_PENALTY or (rules.take_needs_meld and not seat.has_melded)
+    if only_top and board.phase != CALL and (count(taken) > 1 or not is_on_top(board, depth)):
+        return False
     set_limits(tableau, seat.has_melded, seat.hand_size + count(taken))
     card = card_at(board.pile, depth)
     ready_first_play(tableau, board, card, taken, is_free(board, depth))
@@ -155,7 +188,7 @@ def is_free(board: Board, depth: int) -> bool:
 
 @kernel
 def may_take(board: Board, depth: int) -> bool:
-    return plays_at_once(board, depth) or is_free(board, depth)
+    return plays_at_once(board, depth) or is_free(board, depth) or is_whole_pile(board, depth)
 
 
 @kernel

@@ -114,6 +114,8 @@ def points_change(tableau: Tableau, wild: MeldedWild, natural: Card) -> int:
     meld = tableau.melds[wild.meld]
     place = meld.key * SUIT_BITS + wild.slot if meld.kind == RUN else natural
     change = worth(tableau.rules, just(place)) - worth(tableau.rules, just(wild.card))
+    if not tableau.rules.meld_points:
+        return 0
     return 2 * change if wild.doubled else change
 
 

@@ -6,6 +6,7 @@ from simulator.core.jit import each
 from simulator.core.notation.cards import WrittenCard
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.ranks import ACE, JOKER, RANKS
+from simulator.core.notation.value_types import as_text
 from simulator.core.rules.rank_tables import card_values
 from simulator.core.rules.schema import Preset, RuleSet, Schema, keys_of, write_keys
 from simulator.rummy.model.cards import (
@@ -38,6 +39,7 @@ from simulator.rummy.model.rule_keys import (
     TOPICS,
     Keys,
     hand_size_for,
+    has_penalty,
     has_wilds,
     jokers_for,
     packs_for,
@@ -101,6 +103,8 @@ _IDLE_WHILE: dict[str, tuple[str, Sequence[object]]] = {
     "low_ace_value": ("aces", ["high"]),
     "throw_area": ("discards", ["pile"]),
     "throw_take": ("discards", ["pile"]),
+    "discard_taken": ("top_discard", ["meld"]),
+    "four_doubles": ("meld_points", [False]),
     "call_depth": ("call", ["off", "stop", "card"]),
     "stock_out_penalty": ("leftovers", ["to_winner"]),
     **dict.fromkeys(("lay_off_needs_meld", "take_for", "natural_for_wild"), ("lay_off", ["none"])),
@@ -121,6 +125,12 @@ def check(rules: RuleSet, players: int) -> None:
         raise InputError(f"call={rules['call']} is a lay-off, which lay_off=none forbids")
     if rules["take_brings"] == "pile" and rules["discards"] == "scattered":
         raise InputError("take_brings=pile needs discards=pile, not discards=scattered")
+    if has_penalty(rules) and rules["discards"] == "scattered":
+        raise InputError(
+            f"pile_penalty={rules['pile_penalty']} needs discards=pile, not discards=scattered"
+        )
+    if not rules["meld_points"] and rules["leftovers"] != "to_winner":
+        raise InputError("meld_points=false needs leftovers=to_winner, not leftovers=subtract")
     if rules["hands"] > rules["max_hands"]:
         raise InputError(f"hands={rules['hands']} is more than max_hands={rules['max_hands']}")
     if rules["partners"] and players != PARTNERS_TABLE:
@@ -141,11 +151,13 @@ def check(rules: RuleSet, players: int) -> None:
 def idle(rules: RuleSet) -> Iterator[tuple[str, str]]:
     for name, (other, values) in _IDLE_WHILE.items():
         if rules[other] in values:
-            yield name, f"does nothing while {other}={rules[other]}"
+            yield name, f"does nothing while {other}={as_text(rules[other])}"
     for name in ("target", "target_winner") if rules["hands"] else ():
         yield name, f"does nothing while hands={rules['hands']}"
     for name in () if has_wilds(rules) else ("natural_for_wild", "wild_swap"):
         yield name, "does nothing while no card is wild"
+    for name in ("take_brings", "take_with") if has_penalty(rules) else ():
+        yield name, f"does nothing while pile_penalty={rules['pile_penalty']}"
     if rules["first_meld"]:
         yield "lay_off_needs_meld", f"does nothing while first_meld={rules['first_meld']}"
 
@@ -169,7 +181,9 @@ def write_rules(board: Board, rules: RuleSet, players: int) -> None:
     _write_melds(board.tableau.rules, rules)
     _write_values(board.tableau.rules, rules)
     is_plain = all(rules[name] == value for name, value in _PLAIN_TAKES.items())
-    tables.plain_takes = is_plain and not board.tableau.rules.limits_plays
+    tables.plain_takes = is_plain and not (
+        board.tableau.rules.limits_plays or rules["take_needs_meld"]
+    )
 
 
 def _write_melds(tables: MeldRules, rules: RuleSet) -> None:

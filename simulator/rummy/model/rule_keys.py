@@ -26,6 +26,7 @@ ANY_CARD, FLOATING, KEEP_ONE = range(3)
 NO_CALL, RUMMY_CALL, STOP_CALL, CARD_CALL = range(4)
 PLAY_ON, END_HAND, RESHUFFLE, TURN_OVER = range(4)
 
+NO_PENALTY: Final = -1
 NO_RANK: Final = 0
 BY_DEALER: Final = -1
 BY_UPCARD: Final = 0
@@ -62,6 +63,14 @@ def has_wilds(rules: RuleSet) -> bool:
     return rules["wild_rank"] != "none" or bool(rules["jokers"] and rules["joker_role"] == "wild")
 
 
+def has_penalty(rules: RuleSet) -> bool:
+    return bool(rules["pile_penalty"] != "none")
+
+
+def brings_pile(rules: RuleSet) -> bool:
+    return rules["take_brings"] == "pile" and not has_penalty(rules)
+
+
 def _packs_text(rules: RuleSet) -> str:
     packs = {"auto": "one pack, or two for five or more players", 1: "one pack", 2: "two packs"}
     jokers = "two jokers a pack" if rules["jokers"] == "auto" else counted(rules["jokers"], "joker")
@@ -91,6 +100,10 @@ def _wild_text(rules: RuleSet) -> str:
 
 
 def _draw_text(rules: RuleSet) -> str:
+    if has_penalty(rules):
+        cost = " If you take the pile and make no new meld in that turn, you lose {pile_penalty}."
+        take = "In your turn, draw from the stock, or take the top discard or the whole pile."
+        return take + cost if rules["pile_penalty"] else take
     others = "with the whole pile" if rules["take_brings"] == "pile" else "with all those above it"
     which = "a discard" if rules["take_depth"] else "any discard"
     if rules["discards"] == "scattered":
@@ -101,13 +114,16 @@ def _draw_text(rules: RuleSet) -> str:
 
 
 def _take_text(rules: RuleSet) -> str:
-    sentences = ["You must play that card at once"]
+    is_free = rules["top_discard"] == "free"
+    must = f"You must play {'a top card' if has_penalty(rules) else 'that card'} at once"
     if rules["take_for"] == "new_meld":
-        sentences[0] += " in a new meld"
-    if rules["top_discard"] == "free":
-        sentences[0] += ", unless nothing lay on it"
+        must += " in a new meld"
+    sentences = [f"{must}, unless nothing lay on it" if is_free else must]
+    if is_free and has_penalty(rules):
+        sentences = ["You need not play a top card"]
+    if is_free and not rules["discard_taken"]:
         sentences += ["Such a card may not be discarded in the same turn, unless it is your last"]
-    if rules["take_with"] == "hand":
+    if rules["take_with"] == "hand" and not has_penalty(rules):
         sentences += ["The card that you must play may go with no other card that you took"]
     return ". ".join([*sentences, "Then play as much as you like, and discard one card."])
 
@@ -217,14 +233,14 @@ class PlayKeys(Record):
         also_called=("wild", "wilds", "wild_card", "wild_cards", "deuces_wild"))
     natural_for_wild: bool = key(
         False, Flag(), "The card that a melded wild names may be laid off.",
-        topic="wilds", says=lambda rules: (has_wilds(rules) and rules["natural_for_wild"]
-        and rules["lay_off"] != "none")
-        * "Whoever holds the card that a melded wild stands for may lay it off.",
+        topic="wilds", says=lambda rules:
+        "Whoever holds the card that a melded wild stands for may lay it off."
+        if has_wilds(rules) and rules["natural_for_wild"] and rules["lay_off"] != "none" else "",
         also_called=("cover_wild", "play_on_wild"))
     wild_swap: bool = key(
         False, Flag(), "The card that a melded wild names may be swapped for the wild.",
-        topic="wilds", says=lambda rules: (has_wilds(rules) and rules["wild_swap"])
-        * "In your turn, you may put the card that a melded wild stands for in its place, and take "
+        topic="wilds", says=lambda rules: "" if not (has_wilds(rules) and rules["wild_swap"]) else
+        "In your turn, you may put the card that a melded wild stands for in its place, and take "
         "the wild. Whoever played the wild then scores that card instead.",
         also_called=("swap", "joker_swap", "steal_joker", "replace_joker", "exchange_joker"))
 
@@ -241,7 +257,17 @@ class PlayKeys(Record):
         also_called=("slide_out",))
     take_brings: int = key(
         "above", OneOf(("above", "pile")), "A take brings the cards above, or the whole pile.",
+        packs=lambda rules, _: brings_pile(rules),
         also_called=("whole_pile", "take_all", "take_pile", "pick_up_pile"))
+    pile_penalty: int = key(
+        "none", Whole(0, MANY_POINTS.high, ("none",)),
+        "Take the top card or the whole pile. Take the pile and make no new meld, and lose these.",
+        packs=lambda rules, _: rules["pile_penalty"] if has_penalty(rules) else NO_PENALTY,
+        also_called=("pickup_penalty", "take_penalty", "minus", "scandinavian"))
+    take_needs_meld: bool = key(
+        False, Flag(), "Only a player who has melded in this hand may take more than the top card.",
+        topic="turn", says="Until you have made a meld of your own, you may take only a top card, "
+        "and only by itself.", also_called=("meld_before_take", "open_to_take", "open_to_dig"))
     take_depth: int = key(
         0, _DEPTH, "The deepest card that may be taken, or 0 for no limit.",
         topic="turn", says=lambda rules: _depth_text(rules, "take"),
@@ -253,6 +279,9 @@ class PlayKeys(Record):
     top_discard: int = key(
         "meld", OneOf(("meld", "free")), "Whether a top card must be played.",
         also_called=("free_top", "top_card", "top_card_free"))
+    discard_taken: bool = key(
+        False, Flag(), "A free top card may be thrown straight back.",
+        also_called=("throw_back", "discard_same_card", "same_discard"))
     take_for: int = key(
         "any", OneOf(("any", "new_meld")),
         "The card that you take for may go in any play, or only in a new meld.",

@@ -17,6 +17,14 @@ MANY_POINTS = Whole(0, 10_000)
 _VALUE = Whole(0, MAX_VALUE)
 
 
+def _score_text(rules: RuleSet) -> str:
+    if rules["leftovers"] == "subtract":
+        return "Score the cards that you played, less those in your hand."
+    if not rules["meld_points"]:
+        return "Cards that you play score nothing. Whoever goes out scores the opposing hands."
+    return "Score the cards that you played. Whoever goes out also scores the opposing hands."
+
+
 def _values_text(rules: RuleSet) -> str:
     pips = "their pips" if rules["pips"] == "face" else "5"
     low_differs = rules["low_ace_value"] != rules["ace_value"] and rules["aces"] != "high"
@@ -71,10 +79,10 @@ class ScoreKeys(Record):
     leftovers: int = key(
         "subtract", OneOf(("subtract", "to_winner")),
         "Cards left in hand count against their holder, or for whoever went out.",
-        topic="score", says={
-            "subtract": "Score the cards that you played, less those in your hand.",
-            "to_winner": "Score the cards that you played. Whoever goes out also scores the "
-            "opposing hands."}, also_called=("deadwood", "penalty", "cards_left"))
+        topic="score", says=_score_text, also_called=("deadwood", "penalty", "cards_left"))
+    meld_points: bool = key(
+        True, Flag(), "Cards that are played score. Otherwise only those left in hand count.",
+        also_called=("score_melds", "melds_score", "basic_rummy"))
     pips: int = key(
         "face", OneOf(("face", "five")), "2 to 9 count their pips, or 5 each.",
         topic="score", says=_values_text,
@@ -87,7 +95,8 @@ class ScoreKeys(Record):
         also_called=("low_ace", "low_ace_points"))
     joker_value: int = key(
         15, _VALUE, "What a joker counts.", needs="jokers",
-        topic="score", says=lambda rules: bool(rules["jokers"]) * "A joker counts {joker_value}.",
+        topic="score", says=lambda rules:
+        "A joker counts {joker_value}." if rules["jokers"] else "",
         also_called=("joker_points",))
     wild_value: int = key(
         100, _VALUE, "What a card of the wild rank counts.",
@@ -101,7 +110,8 @@ class ScoreKeys(Record):
         also_called=("points", "card_values", "card_points", "scoring", "queen_of_spades"))
     four_doubles: bool = key(
         False, Flag(), "Four of a kind melded in one play counts double.",
-        topic="score", says="Four of a kind melded in one play counts double.",
+        topic="score", says=lambda rules: "Four of a kind melded in one play counts double."
+        if rules["four_doubles"] and rules["meld_points"] else "",
         also_called=("four_of_a_kind", "double_fours"))
     out_bonus: int = key(
         0, MANY_POINTS, "Points for going out.",
@@ -127,8 +137,9 @@ class ScoreKeys(Record):
     target_winner: int = key(
         "highest", OneOf(("highest", "out")),
         "If several reach the target, the highest wins, or the one who went out.",
-        topic="game", says=lambda rules: (rules["target_winner"] == "out" and not rules["hands"])
-        * "But whoever goes out and has reached the target wins, whatever the others have.",
+        topic="game", says=lambda rules:
+        "" if rules["target_winner"] != "out" or rules["hands"] else
+        "But whoever goes out and has reached the target wins, whatever the others have.",
         also_called=("out_wins", "tie_break", "must_go_out_to_win"))
     game_bonus: int = key(
         0, MANY_POINTS, "Points for ending the game alone in the lead.",

@@ -64,6 +64,7 @@ class SeatState(Record):
     hand_size: int
     played: int  # points in this hand
     total: int  # of the hands before this one
+    penalty: int  # under `pile_penalty`, in this hand. It includes one that a meld may yet lift
     has_melded: bool
     first_play: int  # the number of the turn in which the seat first played, or 0
     last_take: int  # the cards that the seat's latest draw or call brought from the pile
@@ -96,6 +97,7 @@ class Board(Record):
     next_turn: int
     called: int  # the kind of call that began this turn
     floating: bool  # this turn began with no cards
+    owes_meld: bool  # this turn took the whole pile, and has had no new meld
     ending: int
     out: int  # the seat that went out
 

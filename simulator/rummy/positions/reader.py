@@ -35,7 +35,7 @@ KEYS = {
     "pile": "The discards, oldest first. If they are scattered, put / between the heaps.",
     "decision": "draw (the default), swap, meld, discard or call.",
     "whose_turn": "For a call: who has just discarded. 1 is the player after you.",
-    "taken": "After the draw: the pile card that you took for, if you still hold it.",
+    "taken": "After the draw: the pile card that you took for, if you still hold it; or pile.",
     "melds": "Your melds, with their lay-offs: 5h 6h 7h / 9c 9d joker.",
     "other_melds": "Everyone else's melds.",
     "stock": "How many cards the stock has.",

@@ -48,7 +48,14 @@ from simulator.rummy.model.cards import (
     rank_of,
 )
 from simulator.rummy.model.meld_records import Tableau
-from simulator.rummy.model.rule_keys import FLOATING, FREE_TOP, NEW_MELD, NO_CALL, WITH_HAND
+from simulator.rummy.model.rule_keys import (
+    FLOATING,
+    FREE_TOP,
+    NEW_MELD,
+    NO_CALL,
+    WITH_HAND,
+    has_penalty,
+)
 from simulator.rummy.model.state import DRAW, SWAP, Board, left_of
 
 _NAMING = re.compile(r"=\s*([^\s,;\]\"']+)")
@@ -187,6 +194,11 @@ def ask(statement: Statement, table: Table, decision: str) -> None:
 
 def _note_taken(statement: Statement, table: Table, decision: str) -> None:
     board = table.seat_view._board
+    if str(statement.text("taken")).strip().casefold() == "pile":
+        if not has_penalty(statement.rules):
+            raise InputError("taken: pile is for rules with a pile_penalty; name one card")
+        board.owes_meld, board.seats[0].penalty = True, board.rules.pile_penalty
+        return
     with about("taken"):
         written = parse_cards(statement.text("taken"))
     taken = as_cards("taken", written)

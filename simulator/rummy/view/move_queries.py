@@ -55,7 +55,10 @@ def can_take(view: View, depth: int) -> bool:
 
 @kernel
 def plays_at_once(view: View, depth: int) -> bool:
-    """Whether you may take the card at a depth, and could then play it at once."""
+    """Whether you may take the card at a depth, and could then play it at once.
+
+    For the whole pile under `pile_penalty`: whether you could then make a new meld.
+    """
     return takes.plays_at_once(view._board, depth)
 
 
@@ -214,7 +217,7 @@ def _makes_meld(view: View, once: Cards, twice: Cards, card: Card) -> bool:
 class Outcome(NamedTuple):
     """What would come of a take or a swap, if you then played all that you could."""
 
-    points: int  # melded at once
+    points: int  # melded at once, less any `pile_penalty`
     deadwood: int  # the change in what your hand counts; below 0 if that falls
     hand: Cards  # what you would hold before your discard
     hand_size: int
@@ -267,8 +270,12 @@ def _play_take(view: View, depth: int) -> int:
     taken, hand = trial.spent, trial.usable
     list_take(taken, board, depth)
     once, twice = joined(hand.once, hand.twice | taken.twice, taken.once)
-    trial.chosen = card_at(board.pile, depth)
     _set_limits(view, size(once) + size(twice))
+    if rarely(takes.is_whole_pile(board, depth)):
+        fill(hand, once, twice)
+        melded = _play_all(view)
+        return melded if trial.meld_count > view.meld_count else melded - view.pile_penalty
+    trial.chosen = card_at(board.pile, depth)
     if not takes.plays_at_once(board, depth):
         fill(hand, once, twice)
         is_bound = board.rules.take_for == NEW_MELD and board.phase == DRAW

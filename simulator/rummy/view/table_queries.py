@@ -38,6 +38,7 @@ class View(BaseView):
     playable: Cards  # in a meld: the cards that are part of some play, or just the one that must be
     chosen: Card  # the card that you took for, until you have played it; otherwise NO_CARD
     must_play: bool  # STOP is not legal
+    owes_meld: bool  # you took the whole pile, and lose `pile_penalty` unless you make a new meld
     discardable: Cards  # in a discard: the cards that may go
     may_keep: bool  # after a call of "stop": KEEP is legal
     swappable: Cards  # in a swap: your cards that could replace a melded wild
@@ -63,6 +64,8 @@ class View(BaseView):
     rummy_doubles: bool  # going out in one turn, with no earlier play, scores double
     out_wins: bool  # whoever goes out and has reached the target wins
     low_aces: bool  # an ace may lie below a 2
+    pile_penalty: int  # what taking the pile without a new meld costs, or 0
+    meld_points: bool  # cards that are played score
     leftovers_to_winner: bool  # cards left in hand count for whoever went out
 
     _known: list[Bunch] = array(MAX_PLAYERS)

@@ -15,6 +15,7 @@ ODD_RULES = [
     "again_must=no,start_card=yes,face_down=1,hand_with_face_up=yes,failed_face_up=take_rank",
     "vandtia:give_pile=A,give_to=chosen,four_burns=one_play,equal_allowed=no,face_up_sets=no,"
     "after_pickup=same,start=table,face_up=2,drawn_match=yes",
+    "standard:most_cards=2,after_burn=next,no_lead=2+10+A,hand_size=8,packs=auto,out_of_turn=match",
 ]
 
 

@@ -19,6 +19,8 @@ ODD_RULES = [
     "pagat:hand_size=13,stock_out=reshuffle,top_discard=free",
     "pagat:hand_size=12,wild_swap=yes,stock_out=turn_over,upcard=discard,go_out=keep,lay_off=own",
     "standard:hand_size=10,jokers=4,take_with=hand,take_brings=pile,first_meld=25,wild_swap=yes",
+    "pagat:pile_penalty=50,take_needs_meld=yes,discard_taken=yes,leftovers=to_winner,hands=3,"
+    "meld_points=no",
 ]
 
 _SHARE_PLAYED_AGAIN = 0.06

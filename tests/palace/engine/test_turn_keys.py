@@ -2,6 +2,7 @@
 
 import pytest
 
+import simulator
 from simulator import palace
 from tests.palace.table import position
 
@@ -131,3 +132,49 @@ class TestMatchingOutOfTurn:
         game = self.table("8 K", "9", "8 9", "9", "9", skip=8, skip_stacks=False)
         assert game.play("8").do("accept").turn == 4
         assert self.table("2 K", "9", "2 9").play("2").do("accept").turn == 2
+
+
+class TestMostCards:
+    def test_limits_a_play(self):
+        assert position("5 5 5 K", "6", most_cards=2).legal == {"play 5", "play 5 5", "play K"}
+
+    def test_limits_a_drawn_match(self):
+        game = position("5 9", "6", stock="K 5 5", most_cards=1).play("5")
+        assert game.do("accept").pile == "5 5"
+
+    def test_bars_a_completion_that_needs_more(self):
+        assert position("5 9", "K", "5 5 K", pile="5", most_cards=1).play("5").turn == 1
+
+    def test_four_in_several_plays_still_burn(self):
+        assert position("5 9", "K", pile="5 5 5", most_cards=1).play("5").burnt == "5 5 5 5"
+
+    def test_lowest_plays_as_many_as_it_may(self):
+        assert position("5 5 5", "6", most_cards=2).choice_of("lowest") == "play 5 5"
+
+
+class TestAfterBurn:
+    def test_the_next_player_leads(self):
+        game = position("5 10", "6", "7", pile="9", stock="10", after_burn="next").play("10")
+        assert (game.waiting_for, game.pile) == ((1, "play"), "")
+
+    def test_also_after_a_burn_out_of_turn(self):
+        game = position("5 9", "K", "5 A", "Q", pile="5 5", after_burn="next").play("5")
+        assert game.do("accept").turn == 3
+
+
+class TestNoLead:
+    def test_bars_a_rank_on_an_empty_pile_only(self):
+        assert position("5 10", "6", no_lead=10).legal == {"play 5"}
+        assert position("5 10", "6", pile="3", no_lead=10).legal == {"play 5", "play 10"}
+
+    def test_a_player_with_nothing_else_may_lead_it(self):
+        assert position("2 10", "6", no_lead=[2, 10]).legal == {"play 2", "play 10"}
+
+    def test_so_may_a_chance(self):
+        assert position("5", "6", stock="A", no_lead="A", chance_draw=True).do("chance").pile == "A"
+
+
+@pytest.mark.parametrize(("players", "jokers", "cards"), [(5, 0, 52), (6, 0, 104), (6, 2, 54)])
+def test_a_second_pack_comes_only_if_the_deal_needs_it(players, jokers, cards):
+    game = simulator.new_game("palace", players=players, rules={"packs": "auto", "jokers": jokers})
+    assert game.observe().stock_size == cards - 9 * players

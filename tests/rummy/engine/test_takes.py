@@ -1,4 +1,4 @@
-"""Rules 16 to 18 of docs/rummy.md: a free top card, limits on lay-offs, and scattered discards."""
+"""Rules 16 to 18 and 41 to 44 of docs/rummy.md: other ways to take, and what they cost."""
 
 import math
 
@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import simulator
 from simulator.core.engine.random_streams import Stream
 from simulator.core.jit import new
 from simulator.rummy.model.pile import land
@@ -199,3 +200,55 @@ class TestRule18ScatteredDiscards:
             assert stats.kstest(column, "uniform").pvalue > 0.001
         cells, _ = np.histogramdd(np.array(landings), bins=(3, 3, 8), range=[(0, 1)] * 3)
         assert stats.chisquare(cells.ravel()).pvalue > 0.001
+
+
+class TestRule41ThePileAtAPrice:
+    def game(self, hand, pile="4♠ J♦ K♥", **rest):
+        return position(hand, pile=pile, pile_penalty=50, max_turns=1, **rest)
+
+    def test_the_takes_are_the_top_card_and_the_whole_pile(self):
+        assert self.game("J♣ J♠ 2♦").legal == {"stock", "take 3"}
+        assert self.game("K♣ K♠ 2♦").legal == {"stock", "take 1", "take 3"}
+        assert self.game("2♦ 9♣", pile="K♥").legal == {"stock"}
+
+    def test_with_no_new_meld_it_costs_the_penalty(self):
+        game = self.game("8♥ 2♦", melds=[RUN]).take(3).lay_off("8♥").discard("4♠")
+        assert game.scores[0] == 8 - (2 + 10 + 10) - 50
+
+    def test_any_new_meld_lifts_it(self):
+        game = self.game("9♣ 9♦ 9♥").take(3)
+        assert game.view.owes_meld
+        assert game.meld("9♣ 9♦ 9♥").discard("K♥").scores[0] == 27 - (4 + 10)
+
+    def test_it_is_not_doubled(self):
+        game = self.game("8♥", pile="9♥ 10♥", melds=[RUN], rummy_doubles=True)
+        assert game.take(2).lay_off("8♥ 9♥ 10♥").scores[0] == 2 * 27 - 50
+
+    def test_greedy_takes_the_pile_only_for_a_new_meld(self):
+        assert self.game("9♣ 9♦ 9♥").choice_of() == "take 3"
+        assert self.game("8♥ 2♦", melds=[RUN]).choice_of() == "stock"
+
+    def test_a_person_takes_the_pile_by_name(self):
+        game = simulator.new_game("rummy", rules={"pile_penalty": 50}, seed=1)
+        while len(game.observe().pile) < 3 or game.decision != "draw":
+            game.apply(game.legal_actions()[0])
+        game.apply("take the pile")
+        assert "takes the whole pile" in game.replay().text() and "penalty 50" in repr(game)
+
+
+def test_rule_42_only_a_player_who_has_melded_may_dig():
+    hand, pile = "J♣ J♠ K♣ K♠ 2♦", "J♦ K♥"
+    assert position(hand, pile=pile, take_needs_meld=True).legal == {"stock", "take 1"}
+    melded = position(hand, pile=pile, melds=[(0, RUN)], take_needs_meld=True)
+    assert melded.legal == {"stock", "take 1", "take 2"}
+
+
+def test_rule_43_a_free_top_card_may_be_thrown_back():
+    game = position("2♣ K♠", pile="K♥", base="free-top", discard_taken=True)
+    assert "discard K♥" in game.take(1).do("stop").legal
+
+
+def test_rule_44_only_the_cards_left_in_hand_score():
+    rules = {"meld_points": False, "leftovers": "to_winner", "first_meld": 20}
+    game = position("9♣ 9♦ 9♥", "K♠ 2♦", pile="4♠", stock="9♠", **rules)
+    assert game.draw().meld("9♣ 9♦ 9♥ 9♠").scores == [12, 0]
