@@ -25,18 +25,7 @@ from simulator.palace.engine.steps import Table
 from simulator.palace.model.cards import has, names
 from simulator.palace.model.rule_keys import ANY_MATCH
 from simulator.palace.model.rule_schema import Rules
-from simulator.palace.model.state import (
-    COMPLETE,
-    GIFT,
-    NAME,
-    ORDER,
-    SWAP,
-    VICTIM,
-    State,
-    open_cards,
-)
-
-_NOT_MOVES = (SWAP, NAME, ORDER, VICTIM)
+from simulator.palace.model.state import COMPLETE, GIFT, SWAP, State, open_cards
 
 
 class Dealt(Event):
@@ -136,7 +125,7 @@ class WentOut(Event):
 
 
 def story(table: Table, notes: Rows, replay: Mapping[str, Any]) -> Iterator[Passage]:
-    deal, steps, moves = replay["deal"], replay["steps"], 0
+    deal, steps = replay["deal"], replay["steps"]
     for seat, dealt in enumerate(
         zip(deal["hands"], deal["face_up"], deal["face_down"], strict=True)
     ):
@@ -157,8 +146,7 @@ def story(table: Table, notes: Rows, replay: Mapping[str, Any]) -> Iterator[Pass
         elif isinstance(played := events[0], Played):
             events += _effects(table.rules, note.state, after.state, played)
         events += _aftermath(step)
-        is_move = note.state.phase not in _NOT_MOVES and action.kind != "decline"
-        moves += is_move
+        moves, is_move = int(after.state.moves), after.state.moves > note.state.moves
         yield Passage(events, moves, step["hand"] or None) if is_move else Passage(events)
 
 

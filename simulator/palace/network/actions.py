@@ -139,9 +139,9 @@ def see_actions(view: View, work: Workspace) -> None:
             see_flag(seen, _GOES_OUT, action != NO_RANK and cards_left(view, view.seat) == 1)
             kept = view.hand - cards_of(action, 1) if action else view.hand + view.pile
             _see_kept(seen, view, strengths, kept)
-        elif action:
+        elif view.offer_count and action:
             _see_play(seen, view, strengths, hidden, view.offer_rank, view.offer_count)
-        else:
+        elif view.offer_count:
             see_rank(seen, _DECLINES, strengths, view.offer_rank)
             _see_kept(seen, view, strengths, view.hand)
 

@@ -189,10 +189,12 @@ def _check_decision(statement: Statement, table: Table, decision: str) -> None:
         state.skips = int(has(rules.skip, state.top))
     elif decision == "offer":
         make_offer(statement, table)
-    elif decision != "play" and not (rules.give_pile and state.pile_size):
+    elif decision in ("victim", "gift") and not (rules.give_pile and state.pile_size):
         raise InputError(f"decision={decision} needs give_pile in the rules, and a pile to give")
     elif decision == "victim" and statement.rules["give_to"] != "chosen":
         raise InputError("decision=victim needs give_to=chosen in the rules")
+    elif not DECISIONS[decision].is_asked(statement.rules):
+        raise InputError(f"these rules have no decision {decision}")
     if "whose_turn" in statement and decision != "offer":
         raise InputError("whose_turn is for decision=offer; leave it out")
     with about("again"):

@@ -58,6 +58,10 @@ CHANGES = {
     "wild_swap": ([True], {"jokers": 4}),
     "stock_out_penalty": ([False], {"stock_out": "end"}),
     "rummy_doubles": ([True], {"hand_size": 3}),
+    "pile_penalty": ([0, 50], {}),
+    "take_needs_meld": ([True], {}),
+    "discard_taken": ([True], {"top_discard": "free"}),
+    "meld_points": ([False], {"leftovers": "to_winner"}),
     "target_winner": (["out"], {"target": 30, "game_bonus": 1}),
 }
 
