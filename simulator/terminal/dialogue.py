@@ -164,6 +164,8 @@ class Dialogue:
         """Returns whether the line was a command."""
         word, _, rest = line.partition(" ")
         word = word.casefold()
+        if isinstance(seen.legal_actions, tuple) and word in seen.legal_actions:
+            return False
         match _OTHER_WORDS.get(word, word), rest:
             case "hint", "":
                 self._hint()

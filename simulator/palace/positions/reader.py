@@ -46,7 +46,7 @@ KEYS = {
     "their_known": "The cards that you know are in their hands: K K / none.",
     "their_face_up": "Their face-up cards: 2 Q A / 9 10 K.",
     "their_face_down": "How many cards they have face down.",
-    "decision": "swap if you give cards, and otherwise play; or offer, name, order, victim, gift.",
+    "decision": f"One of {', '.join(DECISIONS)}. By default, swap if you give cards, or else play.",
     "whose_turn": "For an offer: who played the top card. 0 is you, and 1 the player after you.",
 }
 _SWAP_KEYS = ("cards", "hand", "face_up", "their_face_up", "decision")
