@@ -45,7 +45,7 @@ def draw_rules(rng, game):
         if game.name == "palace":
             changes |= palace_slant(rng, {**rules, **changes})
         if game.name == "rummy":
-            changes |= rummy_slant(rng)
+            changes |= rummy_slant(rng, {**rules, **changes})
         changes |= LENGTHS[game.name](rng, {**rules, **changes})
         rules = schema.change(rules, *changes.items())
         try:

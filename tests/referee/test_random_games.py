@@ -5,6 +5,7 @@ import pytest
 import simulator
 from simulator.core.contract.game import find_game, game_names
 from tests.referee.rare_paths import PATHS
+from tests.referee.rummy.paths import NEW_MELDS, takes, verbs
 from tests.referee.trials import Trial, judge
 
 pytestmark = pytest.mark.slow
@@ -47,3 +48,23 @@ def test_huge_hands_reach_runs_of_thirteen(aces):
             cards = {frozenset(action.replace("(low)", "").split()) for action in step["legal"]}
             choices += len(cards) < len(step["legal"])
     assert choices
+
+
+def goes_out_at_a_price(hand):
+    """Whether the last turn took the whole pile, and went out with no new meld."""
+    return hand["ending"] == "out" and any(
+        rest[-1] is hand["steps"][-1] and not take["chosen"] and not verbs(rest) & NEW_MELDS
+        for take, rest in takes(hand)
+    )
+
+
+def test_going_out_by_lay_offs_does_not_lift_the_penalty():
+    """The random draws hardly ever get there, as nearly all of the pile must be laid off."""
+    rules = {"hand_size": 1, "jokers": 4, "wild_rank": "2", "pile_penalty": 20}
+    rules |= {"hands": 10, "max_turns": 14, "natural_for_wild": True, "rummy_doubles": True}
+    found = 0
+    for number in range(150):
+        game = simulator.replay("rummy", ["random"] * 4, rules=rules, seed=SEED, number=number)
+        judge(replay := game.to_dict())
+        found += sum(map(goes_out_at_a_price, replay["hands"]))
+    assert found

@@ -136,3 +136,31 @@ def test_the_referee_heeds_each_key(game, name):
         if is_rejected(replay):
             return
     pytest.fail(f"every game passed under another `{name}` than it was played with")
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "name", "played", "claimed"),
+    [
+        ("palace", {}, "most_cards", 1, 2),
+        ("palace", {}, "most_cards", 2, 0),
+        ("palace", {}, "after_burn", "next", "same"),
+        ("palace", {}, "no_lead", [2, 3], []),
+        ("palace", {}, "packs", "auto", 2),
+        ("rummy", {}, "pile_penalty", 50, 25),
+        ("rummy", {}, "take_needs_meld", True, False),
+        ("rummy", {"top_discard": "free"}, "discard_taken", True, False),
+        ("rummy", {"leftovers": "to_winner"}, "meld_points", False, True),
+    ],
+)
+def test_two_values_that_are_both_allowed_are_told_apart(game, rules, name, played, claimed):
+    """A value that is drawn at random may be rejected only because it makes rules to refuse."""
+    rules = rules | ({"hands": 1} if game == "rummy" else {})
+    for one, other in [(played, claimed), (claimed, played)]:
+        options = {"rules": rules | {name: one}, "seed": SEED}
+        rejected = 0
+        for number in range(5):
+            replay = simulator.replay(game, ["random"] * 2, number=number, **options).to_dict()
+            judge(replay)
+            replay["rules"][name] = other
+            rejected += is_rejected(replay)
+        assert rejected

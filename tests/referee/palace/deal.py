@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from tests.referee.palace.ranks import Effects, in_order, listed, whole_pack
+from tests.referee.palace.ranks import Effects, cards_of, in_order, listed
 from tests.referee.transcript import Disagreement, agree, agree_on_cards
 
 MOST_PLAYERS = 10
@@ -20,8 +20,22 @@ def row_sizes(rules):
     }
 
 
+def cards_dealt(rules, players):
+    return players * sum(row_sizes(rules).values())
+
+
+def packs(rules, players):
+    if rules["packs"] != "auto":
+        return rules["packs"]
+    return 1 if cards_dealt(rules, players) <= len(cards_of(1, rules["jokers"])) else 2
+
+
+def all_cards(rules, players):
+    return cards_of(packs(rules, players), rules["jokers"])
+
+
 def cards_left_over(rules, players):
-    return len(whole_pack(rules)) - players * sum(row_sizes(rules).values())
+    return len(all_cards(rules, players)) - cards_dealt(rules, players)
 
 
 def refusal(rules, players):
@@ -57,5 +71,5 @@ def check_deal(rules, players, deal):
     agree("whether any cards are `set_aside`", "set_aside" in deal, kept < left_over)
     set_aside = deal.get("set_aside", [])
     cards += set_aside + ([deal["start_card"]] if turned_up else [])
-    agree_on_cards("the cards dealt", cards, whole_pack(rules))
+    agree_on_cards("the cards dealt", cards, all_cards(rules, players))
     agree("`set_aside`", set_aside, in_order(set_aside))

@@ -7,6 +7,7 @@ PALACE_USUAL = {
     "hand_size": (1, 5),
     **dict.fromkeys(["table_size", "face_up", "face_down"], (0, 4)),
     "stock": (0, 20),
+    "most_cards": (0, 4),
 }
 
 
@@ -20,7 +21,7 @@ def draw_only_on(rng, ranks):
 
 
 def palace_slant(rng, rules):
-    changes = deal_slant(rng) | play_slant(rng)
+    changes = deal_slant(rng) | play_slant(rng) | limit_slant(rng)
     return changes | one_to_a_rank(rng, rules | changes)
 
 
@@ -33,8 +34,12 @@ def deal_slant(rng):
         "face_down": rng.randint(0, 2),
     }
     many_alike = {"packs": 2, "stock": 0, "hand_size": rng.randint(1, 2), "face_up": 5}
-    slants = [{}, short_stock, short_stock | small_deal, many_alike]
-    return rng.choices(slants, weights=[3, 2, 5, 1])[0]
+    # Some table is dealt all of one pack with its jokers, or a card more or fewer.
+    hand_size, jokers = rng.choice([(7, 0), (7, 1), (12, 1), (12, 2), (3, 1), (3, 2)])
+    tight = {"packs": "auto", "hand_size": hand_size, "jokers": jokers}
+    tight |= {"face_up": 3, "face_down": 3}
+    slants = [{}, short_stock, short_stock | small_deal, many_alike, tight]
+    return rng.choices(slants, weights=[3, 2, 5, 1, 0.6])[0]
 
 
 def play_slant(rng):
@@ -51,6 +56,20 @@ def play_slant(rng):
     }
     gifts = {"give_pile": rng.sample(RANKS, rng.randint(2, 5)), "face_down": rng.randint(0, 1)}
     return rng.choices([{}, out_of_turn, see_through, gifts], weights=[12, 3, 2, 3])[0]
+
+
+def limit_slant(rng):
+    """Keys that must meet for `most_cards` to cut a match short, for a hand to hold only ranks of
+    `no_lead`, or for a burn out of turn to pass the lead on."""
+    capped = {"packs": 2, "most_cards": rng.choice([1, 2, 2, 2, 3]), "drawn_match": True}
+    matching = capped | {"out_of_turn": "match", "hand_with_face_up": rng.random() < 0.5}
+    no_lead = {
+        "no_lead": rng.sample(RANKS, rng.randint(3, 11)),
+        "lead_lowest": rng.random() < 0.5,
+    }
+    passing = {"packs": 2, "after_burn": "next", "four_burns": True, "out_of_turn": "any"}
+    slants = [{}, capped, matching, no_lead, passing]
+    return rng.choices(slants, weights=[20, 1, 1, 2, 1])[0]
 
 
 def one_to_a_rank(rng, rules):

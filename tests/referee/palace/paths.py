@@ -1,5 +1,10 @@
 """The rare turns of play that a Palace replay holds, to show that the random draws reach them."""
 
+from itertools import pairwise
+
+from tests.referee.palace.deal import cards_left_over, packs
+from tests.referee.palace.ranks import listed
+
 PALACE_PATHS = {
     "finished",
     "unfinished",
@@ -32,6 +37,16 @@ PALACE_PATHS = {
     "gift answered",
     "gift answered from the table",
     "out on an answer",
+    "second pack by auto",
+    "one pack by auto, all of it dealt",
+    "play cut short by most_cards",
+    "match out of turn cut short by most_cards",
+    "drawn match after a play of most_cards",
+    "no_lead rank held back",
+    "no_lead rank led for want of anything else",
+    "no_lead rank led blind",
+    "lead passed on after a burn",
+    "lead passed on after a burn out of turn",
 }
 
 
@@ -43,6 +58,10 @@ def palace_paths(replay):
         yield "start card"
     if "set_aside" in replay["deal"]:
         yield "cards set aside"
+    yield from pack_paths(replay["rules"], replay["players"])
+    yield from most_cards_paths(replay["rules"], replay["steps"])
+    yield from no_lead_paths(replay["rules"], replay["steps"])
+    yield from after_burn_paths(replay["rules"], replay["steps"])
     kind_of_offer = "match" if replay["rules"]["out_of_turn"] == "match" else "completion"
     gone_out = None
     for step in replay["steps"]:
@@ -75,6 +94,55 @@ def palace_paths(replay):
                 yield "gift answered" if step["hand"] else "gift answered from the table"
                 if "out" in step:
                     yield "out on an answer"
+
+
+def pack_paths(rules, players):
+    if rules["packs"] != "auto":
+        return
+    if packs(rules, players) == 2:
+        yield "second pack by auto"
+    elif not cards_left_over(rules, players):
+        yield "one pack by auto, all of it dealt"
+
+
+def most_cards_paths(rules, steps):
+    """A drawn match is never cut short, as nobody draws more cards than they have just played."""
+    if not (most := rules["most_cards"]):
+        return
+    for before, step in pairwise([{}, *steps]):
+        verb, *cards = step["action"].split()
+        cards = step["offered"] if verb == "accept" else cards
+        is_cut_short = len(cards) == most < step["hand"].count(cards[0])
+        if verb == "play" and is_cut_short:
+            yield "play cut short by most_cards"
+        elif verb == "accept" and step["decision"] == "match":
+            if len(before["drew"]) == most:
+                yield "drawn match after a play of most_cards"
+        elif verb == "accept" and is_cut_short and rules["out_of_turn"] == "match":
+            yield "match out of turn cut short by most_cards"
+
+
+def no_lead_paths(rules, steps):
+    barred = listed(rules, "no_lead")
+    for step in steps:
+        if step["decision"] != "play" or step["top"]:
+            continue
+        verb, *cards = step["action"].split()
+        if verb == "play" and cards[0] in barred:
+            yield "no_lead rank led for want of anything else"
+        elif verb == "play" and barred.intersection(step["hand"] or step["face_up"]):
+            yield "no_lead rank held back"
+        elif step.get("turned_up") in barred and "picked_up" not in step:
+            yield "no_lead rank led blind"
+
+
+def after_burn_paths(rules, steps):
+    if rules["after_burn"] != "next":
+        return
+    for step, after in pairwise(steps):
+        # A gift's cards are `burnt` too, but they leave the pile as it was.
+        if "burnt" in step and step["top"] and not after["top"] and "out" not in step:
+            yield "lead passed on after a burn" + " out of turn" * (step["decision"] == "complete")
 
 
 def turn_paths(step):

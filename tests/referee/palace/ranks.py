@@ -10,8 +10,8 @@ def in_order(cards):
     return sorted(cards, key=HEIGHT.get)
 
 
-def whole_pack(rules):
-    return RANKS[:-1] * FOUR * rules["packs"] + ["joker"] * rules["jokers"]
+def cards_of(packs, jokers):
+    return RANKS[:-1] * FOUR * packs + ["joker"] * jokers
 
 
 def listed(rules, *keys):
@@ -35,10 +35,11 @@ class Effects:
 
     def __init__(self, rules):
         self.wild = listed(rules, *WILD_KEYS) - listed(rules, "in_rank")
-        self.plain = set(whole_pack(rules)) - self.wild
+        self.plain = set(cards_of(1, rules["jokers"])) - self.wild
         self.only_on = read_only_on(rules["only_on"])
         self.equal_allowed = rules["equal_allowed"]
         self.lower_blocks = listed(rules, "lower_blocks")
+        self.no_lead = listed(rules, "no_lead")
         self.no_finish_on = listed(rules, "no_finish_on")
 
         taken = self.burn = listed(rules, "burn")

@@ -171,10 +171,10 @@ class Palace:
             if self.finished():
                 return None
             if not self.pile:
-                return self.pass_on(seat) if seat in self.out else seat
+                return self.leader_after_burn(seat)
             plays_again = self.pile.counted[-1] in self.effects.again
             if self.rules["drawn_match"] and rank in drawn and not plays_again:
-                cards = [rank] * drawn.count(rank)
+                cards = [rank] * self.table.capped(drawn.count(rank))
                 if self.accepts(seat, "match", cards):
                     continue
             self.name_what_follows(seat, rank)
@@ -185,6 +185,10 @@ class Palace:
             self.may_pass = not self.rules["again_must"]
             return seat
         return self.pass_on(seat)
+
+    def leader_after_burn(self, seat):
+        leads = self.rules["after_burn"] == "same" and seat not in self.out
+        return seat if leads else self.pass_on(seat)
 
     def lay(self, cards):
         """Put cards on the pile. It burns, or else they have their effects."""

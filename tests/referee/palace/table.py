@@ -59,6 +59,10 @@ class Table:
         barred = rank in self.effects.no_finish_on
         return not (barred and count == self.card_count(seat) and not self.stock)
 
+    def capped(self, count):
+        """As many of this many cards as one play may hold."""
+        return min(count, self.rules["most_cards"] or count)
+
     def most_face_up(self, seat, rank):
         """How many face-up cards of this rank one play could hold."""
         count = self.face_up[seat].count(rank)
@@ -67,19 +71,23 @@ class Table:
     def most_at_once(self, seat, rank):
         """From the hand or, once that is empty, from the face-up cards."""
         hand = self.hands[seat]
-        return hand.count(rank) if hand else self.most_face_up(seat, rank)
+        return self.capped(hand.count(rank) if hand else self.most_face_up(seat, rank))
 
     def most_in_turn(self, seat, rank):
         most = self.most_at_once(seat, rank)
         if self.rules["hand_with_face_up"] and not self.stock and most == len(self.hands[seat]):
-            most += self.most_face_up(seat, rank)
+            most = self.capped(most + self.most_face_up(seat, rank))
         return most if self.may_shed(seat, rank, most) else most - 1
 
     # What is legal
 
+    def playable_ranks(self, cards):
+        ranks = self.pile.playable().intersection(cards)
+        return ranks if self.pile else (ranks - self.effects.no_lead or ranks)
+
     def actions_in_turn(self, seat, lead_lowest, may_pass):
         cards = self.cards_in_play(seat)
-        ranks = self.pile.playable().intersection(cards)
+        ranks = self.playable_ranks(cards)
         if lead_lowest and ranks:
             ranks = [min(ranks, key=self.effects.start_order)]
         legal = [] if cards else ["flip"]

@@ -8,6 +8,7 @@ RUMMY_USUAL = {
     "throw_area": (50, 400),
     "min_run": (3, 4),
     "first_meld": (0, 35),
+    "pile_penalty": (0, 60),
     **dict.fromkeys(["take_depth", "call_depth"], (0, 4)),
     **dict.fromkeys(["ace_value", "low_ace_value", "joker_value"], (0, 30)),
     **dict.fromkeys(["wild_value", "wild_ace_value", "out_bonus", "game_bonus"], (0, 60)),
@@ -32,7 +33,37 @@ def rummy_length(rng, rules):
     }
 
 
-def rummy_slant(rng):
+def rummy_slant(rng, rules):
+    changes = thinned(rng) | play_slant(rng) | take_slant(rng)
+    return changes | reconciled(rng, rules | changes)
+
+
+def thinned(rng):
+    """These keys rule out most takes or most points, so a fair draw would hide the other keys."""
+    standard = {"pile_penalty": "none", "take_needs_meld": False, "meld_points": True}
+    return {key: value for key, value in standard.items() if rng.random() < 0.5}
+
+
+def take_slant(rng):
+    """Keys that must meet for a top card to be thrown back, or a penalty to be paid or lifted."""
+    thrown_back = {"top_discard": "free", "discard_taken": True}
+    priced = {"pile_penalty": rng.randint(1, 60), "discards": "pile", "take_needs_meld": False}
+    doubled = priced | {"rummy_doubles": True, "take_depth": 0, "hand_size": rng.randint(1, 2)}
+    doubled |= {"jokers": 4, "joker_role": "wild", "wild_rank": rng.choice(RANKS), "first_meld": 0}
+    return rng.choices([{}, thrown_back, priced, doubled], weights=[20, 1, 1, 1])[0]
+
+
+def reconciled(rng, rules):
+    """Settle two clashes, or rules with many keys changed would mostly be refused."""
+    changes = {}
+    if not rules["meld_points"]:
+        changes["leftovers"] = "to_winner"
+    if rules["pile_penalty"] != "none" and rules["discards"] == "scattered":
+        changes |= rng.choice([{"pile_penalty": "none"}, {"discards": "pile"}])
+    return changes
+
+
+def play_slant(rng):
     """Keys that must meet to reach an empty stock, a floating player's call, a long lay-off, a
     swap or a quick way out."""
     short_stock = {"packs": 1, "hand_size": rng.choice([6, 7, 8, 10, 12, 16, 24])}

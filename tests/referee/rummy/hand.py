@@ -33,6 +33,9 @@ class Hand:
         self.table = Table(rules, wild_rank)
         self.wilds = MeldedWilds(rules, wild_rank)
         self.played = [0 for _ in self.seats]
+        self.pile_has_a_price = rules["pile_penalty"] != "none"
+        self.penalties = [0 for _ in self.seats]
+        self.at_stake = 0  # The penalty for this turn's take, until a new meld lifts it.
         self.melders = []  # By meld: the seat that began it.
         self.first_played = {}  # By seat: the turn of its first play.
         self.turns = 0
@@ -74,14 +77,32 @@ class Hand:
         self.steps.confirm("drew", card)
         self.receive(seat, [card], seen=self.is_stock_known)
 
-    def take(self, seat, depth, whole=False):
+    def take(self, seat, depth, whole=False, binds=True):
         cards = self.pile.offer(depth, whole)
         self.pile.remove(depth, whole)
-        self.unplayed = cards[0]
-        self.steps.confirm("chosen", cards[0])
+        self.unplayed = cards[0] if binds else None
+        self.steps.confirm("chosen", self.unplayed)
         self.steps.confirm("taken", in_order(cards))
         self.receive(seat, cards)
         return cards
+
+    def take_at_a_price(self, seat, depth):
+        """The penalty is charged at once, so that it stands however the turn ends."""
+        self.take(seat, depth, binds=False)
+        self.at_stake = self.rules["pile_penalty"]
+        self.penalties[seat] += self.at_stake
+
+    def note_new_meld(self, seat):
+        self.melders.append(seat)
+        self.penalties[seat] -= self.at_stake
+        self.at_stake = 0
+
+    def times(self, play):
+        """How many times the cards of a play score their values."""
+        if not self.rules["meld_points"]:
+            return 0
+        is_four = play.is_new and play.meld.verb == "set" and len(play.pieces) >= FOUR
+        return 2 if is_four and self.rules["four_doubles"] else 1
 
     def meld(self, seat, plays, may_stop=False, source=None):
         """One `meld` step, with cards from `source` or else the hand. False if the player stops."""
@@ -91,11 +112,10 @@ class Hand:
             return False
         play = plays[action]
         cards = self.cards_of(play, source or self.hands[seat])
-        is_four = play.is_new and play.meld.verb == "set" and len(cards) >= FOUR
-        times = 2 if is_four and self.rules["four_doubles"] else 1
+        times = self.times(play)
         points = times * self.table.points(play)
         if play.is_new:
-            self.melders.append(seat)
+            self.note_new_meld(seat)
         self.table.make(play)
         self.wilds.note(play, cards, seat, times)
         self.steps.confirm("cards", in_order(cards))
@@ -135,7 +155,8 @@ class Hand:
     def discard(self, seat, may_keep=False):
         """One `discard` step. False if the player keeps their cards."""
         # Only a free top card can still be unplayed.
-        cards = set(self.hands[seat]) - {self.unplayed} or self.hands[seat][:1]
+        banned = set() if self.rules["discard_taken"] else {self.unplayed}
+        cards = set(self.hands[seat]) - banned or self.hands[seat][:1]
         legal = [f"discard {card}" for card in cards] + ["keep"] * may_keep
         action = self.ask(seat, "discard", legal)
         if action == "keep":

@@ -1,7 +1,10 @@
 """The rare turns of play that a replay of 500 Rummy holds."""
 
+from itertools import takewhile
+
 from tests.referee.rummy.cards import PACK, RANK
 
+NEW_MELDS = {"run", "set"}
 RUMMY_PATHS = {
     "ends at the target",
     "ends at the target after several hands",
@@ -37,6 +40,16 @@ RUMMY_PATHS = {
     "swap in a doubled set",
     "swap of a low ace",
     "swap after a call",
+    "penalty paid",
+    "penalty paid twice in a hand",
+    "penalty paid by a player who scores double",
+    "penalty paid in spite of a lay-off",
+    "penalty lifted",
+    "deep take earned by a meld",
+    "top card thrown back",
+    "out with no points for melds",
+    "first meld counted but not scored",
+    "swap for no points",
 }
 
 
@@ -64,22 +77,83 @@ def rummy_paths(replay):
         yield from ending_paths(rules, hand)
         yield from turn_paths(rules, hand)
         yield from meld_paths(hand)
+        yield from take_paths(rules, hand)
+        if rules["pile_penalty"] not in ("none", 0):
+            yield from penalty_paths(rules, hand)
+        if not rules["meld_points"]:
+            yield from pointless_paths(rules, hand)
         if rules["wild_swap"]:
             yield from swap_paths(rules, hand)
 
 
+def is_doubled(rules, hand):
+    if hand["ending"] != "out" or not rules["rummy_doubles"]:
+        return False
+    starts = [at for at, step in enumerate(hand["steps"]) if "known" in step]
+    earlier = hand["steps"][: max(starts, default=0)]
+    return not any(step["seat"] == hand["out"] and "points" in step for step in earlier)
+
+
 def ending_paths(rules, hand):
-    is_out, steps = hand["ending"] == "out", hand["steps"]
-    is_doubled = is_out and rules["rummy_doubles"]
-    if is_doubled:
-        starts = [at for at, step in enumerate(steps) if "known" in step]
-        earlier = steps[: max(starts, default=0)]
-        is_doubled = not any(step["seat"] == hand["out"] and "points" in step for step in earlier)
+    is_out = hand["ending"] == "out"
     return holding(
         {
-            "out in the turn of the first play, doubled": is_doubled,
+            "out in the turn of the first play, doubled": is_doubled(rules, hand),
             "no stock and no penalty": hand["ending"] == "stock" and not rules["stock_out_penalty"],
             "out with no draw": is_out and hand["turns"] == 1 and rules["upcard"] == "discard",
+        }
+    )
+
+
+def takes(hand):
+    """Each step that takes from the pile in turn, with the other steps of that turn."""
+    steps = hand["steps"]
+    for at, step in enumerate(steps):
+        if step["action"].startswith("take"):
+            yield step, list(takewhile(lambda later: "known" not in later, steps[at + 1 :]))
+
+
+def verbs(steps):
+    return {step["action"].split()[0] for step in steps}
+
+
+def take_paths(rules, hand):
+    for take, rest in takes(hand):
+        # A hand that holds nothing else may throw the card back under rule 16 too.
+        is_thrown_back = [step["action"] for step in rest] == ["stop", f"discard {take['chosen']}"]
+        yield from holding(
+            {
+                "deep take earned by a meld": rules["take_needs_meld"] and len(take["taken"]) > 1,
+                "top card thrown back": is_thrown_back and len(set(rest[-1]["hand"])) > 1,
+            }
+        )
+
+
+def penalty_paths(rules, hand):
+    for take, rest in takes(hand):
+        if take["chosen"]:
+            continue
+        if verbs(rest) & NEW_MELDS:
+            yield "penalty lifted"
+            continue
+        is_out = hand["out"] == take["seat"]
+        yield from holding(
+            {
+                "penalty paid": True,
+                "penalty paid twice in a hand": max(hand["penalties"]) > rules["pile_penalty"],
+                "penalty paid by a player who scores double": is_out and is_doubled(rules, hand),
+                "penalty paid in spite of a lay-off": "lay_off" in verbs(rest),
+            }
+        )
+
+
+def pointless_paths(rules, hand):
+    fields = set().union(*hand["steps"])
+    return holding(
+        {
+            "out with no points for melds": hand["ending"] == "out",
+            "first meld counted but not scored": rules["first_meld"] and "points" in fields,
+            "swap for no points": "wild_of" in fields,
         }
     )
 

@@ -41,6 +41,10 @@ def check_rules(rules, players):
         raise Disagreement("the dealer has no face-up card to make a rank wild")
     if rules["take_brings"] == "pile" and rules["discards"] == "scattered":
         raise Disagreement("scattered discards make no pile to take")
+    if rules["pile_penalty"] != "none" and rules["discards"] == "scattered":
+        raise Disagreement("scattered discards make no pile to take at a price")
+    if not rules["meld_points"] and rules["leftovers"] != "to_winner":
+        raise Disagreement("melds score nothing, and nobody wins the leftovers")
     if rules["lay_off"] == "none" and rules["call"] in ("stop", "card"):
         raise Disagreement("these calls are lay-offs, and nobody lays off")
 
@@ -131,7 +135,7 @@ class Rummy:
                 scores[out] += sum(left[seat] for seat in self.seats if seat != hand.partner(out))
             if rules["rummy_doubles"] and hand.went_rummy():
                 scores[out] *= 2
-        return scores
+        return [scores[seat] - hand.penalties[seat] for seat in self.seats]
 
     def score(self, hand, record):
         scores = [0 for _ in self.sides]
@@ -140,6 +144,9 @@ class Rummy:
         self.hands.append(hand)
         self.totals = [self.totals[side] + scores[side] for side in self.sides]
         self.totals_by_hand.append(self.totals)
+        agree("whether there are `penalties`", "penalties" in record, hand.pile_has_a_price)
+        if hand.pile_has_a_price:
+            agree_on_fields(record, penalties=hand.penalties)
         agree_on_fields(
             record,
             ending=hand.ending,

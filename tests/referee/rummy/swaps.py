@@ -12,7 +12,7 @@ class MeldedWild(NamedTuple):
     slot: Slot
     seat: int
     times: int
-    """2 if the play that put it down was doubled, and otherwise 1."""
+    """2 if the play that put it down was doubled, 0 if plays score nothing, and otherwise 1."""
 
 
 class MeldedWilds:

@@ -1,11 +1,17 @@
 """The parts of the Rummy referee, on cases that are small enough to work out from the rules."""
 
+from itertools import product
+
 import pytest
 
+from simulator.core.contract.game import find_game
+from simulator.core.notation.errors import InputError
 from tests.referee.rummy.cards import value
 from tests.referee.rummy.melds import Table
 from tests.referee.rummy.pile import Pile, corners, overlap
+from tests.referee.rummy.referee import check_rules
 from tests.referee.rummy.swaps import MeldedWilds
+from tests.referee.transcript import Disagreement
 
 MELD_RULES = {
     "aces": "both",
@@ -228,3 +234,29 @@ def test_the_whole_pile_comes_with_the_chosen_card_first():
     assert pile.depths(limit=2) == [1, 2]
     assert pile.offer(2) == ["3C", "4C"]
     assert pile.offer(2, whole=True) == ["3C", "4C", "2C"]
+
+
+def is_refused(check, rules):
+    try:
+        check(rules, 2)
+    except (InputError, Disagreement):
+        return True
+    return False
+
+
+def test_the_game_refuses_the_takes_and_scores_that_the_manual_refuses_and_no_others():
+    """The random draws skip whatever is refused, so they would not notice a needless refusal."""
+    schema = find_game("rummy").schema
+    choices = {
+        "pile_penalty": ["none", 0, 50],
+        "discards": ["pile", "scattered"],
+        "take_brings": ["above", "pile"],
+        "take_with": ["any", "hand"],
+        "top_discard": ["meld", "free"],
+        "leftovers": ["subtract", "to_winner"],
+        **{key: [False, True] for key in ["take_needs_meld", "discard_taken", "meld_points"]},
+    }
+    for values in product(*choices.values()):
+        rules = schema.change(schema.preset(), *zip(choices, values, strict=True))
+        expected = is_refused(check_rules, rules.to_dict())
+        assert is_refused(schema.check, rules) == expected, rules.label

@@ -35,6 +35,8 @@ def turn(hand, seat):
         hand.draw(seat)
         if is_floating and (lay_offs := list(free_plays(hand, seat))):
             hand.meld(seat, lay_offs)
+    elif is_at_a_price(hand, depth_in(action)):
+        hand.take_at_a_price(seat, depth_in(action))
     elif is_free(hand, depth_in(action)):
         hand.take(seat, depth_in(action))
     else:
@@ -57,7 +59,7 @@ def play_on(hand, seat, may_swap):
 
 
 def end_turn(hand):
-    hand.unplayed = None
+    hand.unplayed, hand.at_stake = None, 0
     if hand.turns == hand.rules["max_turns"]:
         raise HandOver("capped")
 
@@ -89,17 +91,43 @@ def is_free(hand, depth):
     return hand.rules["top_discard"] == "free" and not hand.pile.above(depth)
 
 
+def is_at_a_price(hand, depth):
+    """Whether this takes the whole pile under `pile_penalty`. A pile of one is the top card."""
+    return hand.pile_has_a_price and depth == len(hand.pile.cards()) > 1
+
+
+def brings_the_pile(hand):
+    """Whether a take that demands a play brings the cards beneath the chosen one."""
+    return hand.rules["take_brings"] == "pile" and not hand.pile_has_a_price
+
+
+def is_lone_top_card(hand, depth):
+    whole = brings_the_pile(hand) and not is_free(hand, depth)
+    return not hand.pile.above(depth) and len(hand.pile.offer(depth, whole)) == 1
+
+
+def depths_in_reach(hand, seat):
+    """Those that a seat may choose in a take, if it has any play that the take demands."""
+    depths = hand.pile.depths(hand.rules["take_depth"])
+    if hand.pile_has_a_price:
+        depths = [depth for depth in depths if depth == 1 or is_at_a_price(hand, depth)]
+    if hand.rules["take_needs_meld"] and seat not in hand.melders:
+        depths = [depth for depth in depths if is_lone_top_card(hand, depth)]
+    return depths
+
+
 def legal_takes(hand, seat):
     allowed = limits(hand, seat)
-    for depth in hand.pile.depths(hand.rules["take_depth"]):
-        if is_free(hand, depth) or any(demanded_plays(hand, seat, depth, allowed)[1]):
+    for depth in depths_in_reach(hand, seat):
+        needs_no_play = is_at_a_price(hand, depth) or is_free(hand, depth)
+        if needs_no_play or any(demanded_plays(hand, seat, depth, allowed)[1]):
             yield f"take {depth}"
 
 
 def demanded_plays(hand, seat, depth, allowed):
     """Before a take: the cards that its first play may use, and the plays that would justify it."""
     rules, held = hand.rules, hand.hands[seat]
-    taken = hand.pile.offer(depth, whole=rules["take_brings"] == "pile")
+    taken = hand.pile.offer(depth, whole=brings_the_pile(hand))
     source = held + (taken[:1] if rules["take_with"] == "hand" else taken)
     if rules["take_for"] == "new_meld":
         allowed = allowed.new_melds_only()
@@ -108,7 +136,7 @@ def demanded_plays(hand, seat, depth, allowed):
 
 def take_and_play(hand, seat, depth):
     source, plays = demanded_plays(hand, seat, depth, limits(hand, seat))
-    hand.take(seat, depth, whole=hand.rules["take_brings"] == "pile")
+    hand.take(seat, depth, whole=brings_the_pile(hand))
     hand.meld(seat, plays, source=source)
 
 
