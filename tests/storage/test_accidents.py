@@ -23,7 +23,7 @@ def assert_carries_on_as_if_unbroken(folder, **run):
 
 
 def test_twenty_kills_lose_and_repeat_nothing(tmp_path, capsys):
-    out, root = tmp_path / "run", Path(__file__).parents[3]
+    out, root = tmp_path / "run", Path(__file__).parents[2]
     done = subprocess.run(
         [sys.executable, "-m", killing.__name__, out], cwd=root, capture_output=True, text=True
     )

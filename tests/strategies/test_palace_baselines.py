@@ -91,6 +91,9 @@ CHANGES = {
     "face_up_to_hand": (True, {}),
     "face_up_sets": (False, {}),
     "hand_with_face_up": (True, {}),
+    "most_cards": (1, {}),
+    "no_lead": (3, {}),
+    "after_burn": ("next", {}),
 }
 
 

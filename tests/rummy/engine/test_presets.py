@@ -31,7 +31,8 @@ STANDARD = (
     "throw_area=300 throw_take=covering show_takes=false max_turns=500 max_hands=200 "
     "values=none upcard=turned take_depth=0 call_depth=0 take_brings=above take_with=any "
     "first_meld=0 lay_off=any wild_swap=false stock_out_penalty=true rummy_doubles=false "
-    "target_winner=highest"
+    "target_winner=highest pile_penalty=none take_needs_meld=false discard_taken=false "
+    "meld_points=true"
 )
 
 
