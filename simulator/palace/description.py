@@ -18,7 +18,6 @@ from simulator.palace.engine.steps import STEPS, GameRow, Table, play_batch
 from simulator.palace.engine.views import write_view_rules
 from simulator.palace.model.rule_keys import row_size
 from simulator.palace.model.rule_schema import SCHEMA, write_rules
-from simulator.palace.positions.reader import POSITIONS
 from simulator.palace.view.table_queries import View
 
 if TYPE_CHECKING:
@@ -62,6 +61,8 @@ class Facets:
 
     @cached_property
     def positions(self) -> PositionKit:
+
+        from simulator.palace.positions.reader import POSITIONS
 
         return POSITIONS
 

@@ -32,7 +32,6 @@ from simulator.rummy.engine.rollout import ROLLOUTS
 from simulator.rummy.engine.steps import STEPS, play_batch
 from simulator.rummy.features import HAND
 from simulator.rummy.model.presets import SCHEMA
-from simulator.rummy.positions.reader import POSITIONS
 from simulator.rummy.view.table_queries import View
 
 if TYPE_CHECKING:
@@ -74,6 +73,8 @@ class Facets:
 
     @cached_property
     def positions(self) -> PositionKit:
+
+        from simulator.rummy.positions.reader import POSITIONS
 
         return POSITIONS
 
