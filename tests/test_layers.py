@@ -18,7 +18,7 @@ MOST_MODULES = 14
 # * stands for any that is not named. A folder that is not here may hold modules, but no folders.
 A_GAME = (
     "model < melds < view < engine < notation|features|network < observation < decisions"
-    " < events|replay|typed_moves|positions < text < description"
+    " < events|replay|typed_moves|positions < text|endgame < description"
 )
 ORDER = {
     "": (

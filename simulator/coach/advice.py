@@ -23,6 +23,7 @@ from simulator.analysis.statistics.intervals import Estimate
 from simulator.coach.choices.evaluator import Question
 from simulator.coach.choices.reasons import NO_REASON
 from simulator.coach.choices.weighing import Weighing
+from simulator.core.contract.proofs import LOST, WON
 from simulator.core.notation.errors import counted
 
 _MOST_TIES_NAMED = 4
@@ -31,7 +32,7 @@ _MOST_ROWS_SHOWN = 30
 
 class Ranking:
     def __init__(self, question: Question, weighing: Weighing) -> None:
-        self._question, self.weighing = question, weighing
+        self.question, self.weighing = question, weighing
         self.actions: list[int] = weighing.task.choice_set.entrants["action"].tolist()
         self.names = names = [question.action(each).text for each in self.actions]
         figures = weighing.figures
@@ -44,10 +45,10 @@ class Ranking:
         self.best, *self.ties = leaders or [""]
 
     def label(self, row: int) -> str:
-        return self._question.label(self.actions[row])
+        return self.question.label(self.actions[row])
 
     def said(self, name: str) -> str:
-        return self._question.quoted(self.actions[self.names.index(name)])
+        return self.question.quoted(self.actions[self.names.index(name)])
 
     def rules_out(self, name: str) -> bool:
         return name in self.names and bool(self.best) and name not in (self.best, *self.ties)
@@ -61,6 +62,7 @@ class Ranking:
                 "choice": self.names[row],
                 **fields(self.estimates(row)),
                 "tied": self._tied[row],
+                "proved": self.question.outcome(self.actions[row]),
                 "unfinished": int(self.weighing.figures["unfinished"][row]),
             }
             for row in self.order
@@ -71,16 +73,39 @@ class Ranking:
         return {"games": self.games, "best": self.best, "ties": self.ties, "choices": choices}
 
     def table(self, title: str) -> Table:
-        weighing, mark = self.weighing, "=" if self.ties else ""
-        rows = [
-            [self.label(row), *weighing.cells(row), mark if self._tied[row] else ""]
-            for row in self.shown
-        ]
+        weighing = self.weighing
+        rows = [[self.label(row), *weighing.cells(row), self._mark(row)] for row in self.shown]
         return Table(title, ["Choice", *weighing.cell_names("Gap to best"), ""], rows)
+
+    def _mark(self, row: int) -> str:
+        if outcome := self.question.outcome(self.actions[row]):
+            return f"proved {outcome}"
+        return "=" if self.ties and self._tied[row] else ""
+
+    @property
+    def is_proved(self) -> bool:
+        """Of the best choice."""
+        return bool(self.best) and self.actions[self.order[0]] in self.question.proofs
+
+    def _on_proofs(self) -> str:
+        """If they settle it."""
+        best, outcomes = (
+            self.said(self.best),
+            [self.question.outcome(self.actions[row]) for row in self.order],
+        )
+        if outcomes[0] == LOST:
+            return f"Every choice is proved to lose against the best play. {best} has most hope."
+        if outcomes[0] and (outcomes[0] == WON or None not in outcomes):
+            alike = f" {self.rivals()} would {outcomes[0]} too." if self.ties else ""
+            proved = self.question.proof_in_words(self.actions[self.order[0]])
+            return f"Best: {best}. It is {proved}.{alike}"
+        return f"Best: {best}. Every other choice is proved to lose." if outcomes[1] == LOST else ""
 
     def sentence(self) -> str:
         if len(self.names) == 1:
             return f"There is only one legal choice: {self.said(self.names[0])}."
+        if self.best and (proved := self._on_proofs()):
+            return proved
         if self.games < 2:
             return "There are too few games to tell the choices apart."
         if not self.best:
@@ -98,6 +123,8 @@ class Ranking:
     def margin_over(self, name: str) -> str:
         """`by 29 (95% interval 24 to 33)`, for a choice that is ruled out."""
         gap = self.estimates(self.names.index(name))["difference"]
+        if not gap.half_width or gap.low <= 0 <= gap.high:
+            return "by a proof"
         rate = self.weighing.objective.metric.is_rate
         near, far = sorted([abs(gap.low), abs(gap.high)])
         least, most = amount(near, gap, rate), amount(far, gap, rate)
@@ -113,15 +140,15 @@ class Findings(NamedTuple):
     remarks: list[str]
     """Why it has its metric and its choices, where that needs saying."""
     reasons: dict[str, str]
+    inferences: list[str]
     ordinary: Ranking | None
     seed: int
     partial: bool
 
 
 class Advice(Result):
-    def __init__(
-        self, findings: Findings, question: Question, assumptions: Sequence[str], source: Source
-    ) -> None:
+    def __init__(self, findings: Findings, assumptions: Sequence[str], source: Source) -> None:
+        question = findings.ranking.question
         super().__init__(findings.seed, findings.partial)
         self._ranking, self._ordinary = findings.ranking, findings.ordinary
         self._weighing, self._question, self._asked = findings.ranking.weighing, question, source
@@ -134,6 +161,9 @@ class Advice(Result):
         """The other choices that cannot be told from it."""
 
         self.assumptions: list[str] = [*assumptions, self._who_plays_on(), *findings.remarks]
+        self.assumptions += question.reading.remarks(self._match.game, own=0)
+        self.inferences: list[str] = findings.inferences
+        """What the play so far suggests of the hidden cards."""
 
         self.reasons: dict[str, str] = findings.reasons
         """By choice, for the nearest rivals: why the best is better."""
@@ -160,6 +190,7 @@ class Advice(Result):
             **self._weighing.to_dict(self._header(), str(self._question.seen.decision)),
             "position": list(self._position),
             "assumptions": self.assumptions,
+            "inferences": self.inferences,
             "sentence": self._sentence(),
             "reason": next(iter(self.reasons.values()), ""),
             "reasons": self.reasons,
@@ -216,7 +247,11 @@ class Advice(Result):
     def _blocks(self) -> Sequence[Block]:
         ranking = self._ranking
         remarks = ["Intervals are 95%. Those of the differences allow for the number of choices."]
-        if self.ties or (self._ordinary and self._differs() and self._ordinary.ties):
+        if ranking.question.proofs:
+            remarks.append("What is proved holds against any play, whatever the hidden cards are.")
+        if (self.ties and not ranking.is_proved) or (
+            self._ordinary and self._differs() and self._ordinary.ties
+        ):
             remarks.append("Choices marked = cannot be told apart; more --games may settle it.")
         if hidden := len(ranking.order) - len(ranking.shown):
             remarks.append(f"--format csv has the other {counted(hidden, 'choice')}.")
@@ -225,20 +260,18 @@ class Advice(Result):
             "\n".join([*self._position, self._question.prompt]),
             Verdict(self._sentence()),
             ranking.table("Choices"),
-            *self._why(),
+            *_bullets("Why:", [each for each in self.reasons.values() if each != NO_REASON]),
+            *_bullets("Hidden cards:", self.inferences),
             *self._weighing.on_unfinished(),
+            *self._weighing.on_repeats(),
             *self._ordinary_blocks(),
-            "\n".join(["Assumed:", *(f"- {each}" for each in self.assumptions)]),
+            *_bullets("Assumed:", self.assumptions),
             " ".join(remarks),
         ]
 
-    def _why(self) -> list[str]:
-        told = [f"- {reason}" for reason in self.reasons.values() if reason != NO_REASON]
-        return ["\n".join(["Why:", *told])] if told else []
-
     def _ordinary_blocks(self) -> Sequence[Block]:
         other = self._ordinary
-        if not other or len(other.names) == 1:
+        if not other or len(other.names) == 1 or (self._ranking.is_proved and not self._differs()):
             return []
         unfinished = other.weighing.on_unfinished()
         if not self._differs():
@@ -248,3 +281,7 @@ class Advice(Result):
 
     def _source(self) -> Source:
         return self._asked
+
+
+def _bullets(title: str, lines: Sequence[str]) -> list[str]:
+    return ["\n".join([title, *(f"- {each}" for each in lines)])] if lines else []

@@ -9,8 +9,10 @@ from simulator.analysis.shared.paired import round_effort
 from simulator.analysis.shared.result import Source, as_options
 from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.coach.advice import Advice, Findings, Ranking
-from simulator.coach.choices.evaluator import Evaluator, Question, choices_of
+from simulator.coach.choices.evaluator import Evaluator, Question
 from simulator.coach.choices.objective import FEWEST_GAMES, Objective, metric_name
+from simulator.coach.choices.styles import Reading
+from simulator.coach.inferences import infer
 from simulator.coach.sources import TABLE_KEYS, PositionReader, read_position, stated_size
 from simulator.core.contract.game import find_game
 from simulator.core.contract.positions import as_written, stated_keys
@@ -59,7 +61,7 @@ def advise(
     options = cast(RunOptions, {key: keys[key] for key in keys if key in run_keys})
     begin(options, advise)
     refuse_storing(options, "advise")
-    found = find_game(game)
+    found, jit = find_game(game), options.get("jit", True)
     stated = read_position(found, position)
     stated |= stated_keys(
         {key: keys[key] for key in keys if key not in run_keys}, found.facets.positions.keys
@@ -74,17 +76,18 @@ def advise(
     rows = new_rows(found.facets.positions.position, 1)
     assumptions = reader.read(stated, rows[0])
     decision = reader.positions(PackedRows.of(rows))._setup.decision
-    seen = Observer(found, rule_set, options.get("jit", True)).of_view(rows[0].seat_view, decision)
+    seen = Observer(found, rule_set, jit).of_view(rows[0].seat_view, decision)
     lineup = line_up(found, rule_set, seats or found.baselines.strong, seen.players)
     objective = Objective.of_coach(Match(found, rule_set, lineup), metric)
-    effort = None if options.get("jit", True) else FEWEST_GAMES
+    effort = None if jit else FEWEST_GAMES
     effort = effort if games is None else parse_games(games)
-    study = AdviceStudy(Question(seen, rows[0]), objective, effort, not seats, not metric)
+    question = Question(seen, rows[0], Reading.of_lineup(objective.match, jit))
+    study = AdviceStudy(question, objective, effort, not seats, not metric, jit)
     words = [f"--{key.replace('_', '-')}={as_written(key, each)}" for key, each in stated.items()]
     labels = [strategy.label for strategy in lineup] if seats else None
     words += as_options(seat=labels, players=seen.players, metric=metric and objective.name)
     source = Source("advise", found, [rule_set], words, effort)
-    return Advice(execute(study, **options), study.question, assumptions, source)
+    return Advice(execute(study, **options), assumptions, source)
 
 
 @dataclass(frozen=True)
@@ -96,15 +99,21 @@ class AdviceStudy:
     games: int | None
     picks_opponents: bool
     picks_metric: bool
+    jit: bool
 
     def run(self, runner: Runner) -> Findings:
-        game, actions = (
-            self.objective.match.game,
-            Evaluator(runner, self.objective).shortlist(self.question),
-        )
-        rank = partial(self._rank, runner, actions)
+        game, evaluator = self.objective.match.game, Evaluator(runner, self.objective)
+        question = evaluator.proved(self.question)
+        actions = evaluator.shortlist(question)
+        question = evaluator.with_hopes(question, self._games(self.objective, actions))
+        rank = partial(self._rank, runner, question, actions)
         found, remarks = rank(self.objective), list[str]()
-        if self.picks_metric and not runner.interrupted and _is_settled(found):
+        if (
+            self.picks_metric
+            and not runner.interrupted
+            and not question.proofs
+            and _is_settled(found)
+        ):
             found, remarks = self._break_tie(rank, found)
         if len(actions) < (legal := len(self.question.seen.legal_actions)):
             remarks.append(_SHORTLISTED.format(legal))
@@ -114,16 +123,30 @@ class AdviceStudy:
         if self.picks_opponents:
             objective = _against(objective, game.baselines.strong, game.baselines.ordinary)
             ordinary = rank(objective, _part(games, game.ordinary_share))
-        return Findings(found, remarks, why, ordinary, runner.seed, runner.interrupted)
+        inferences = infer(question, self.objective.match, runner.seed)
+        return Findings(found, remarks, why, inferences, ordinary, runner.seed, runner.interrupted)
+
+    def _games(self, objective: Objective, actions: list[int]) -> int:
+        usual = round_effort(objective.budget * objective.slowness / max(len(actions), 2))
+        return self.games or round_effort(max(usual / objective.slowness, FEWEST_GAMES), digits=2)
 
     def _rank(
-        self, runner: Runner, actions: list[int], objective: Objective, games: int | None = None
+        self,
+        runner: Runner,
+        question: Question,
+        actions: list[int],
+        objective: Objective,
+        games: int | None = None,
     ) -> Ranking:
-        usual = round_effort(objective.budget * objective.slowness / max(len(actions), 2))
-        usual = round_effort(max(usual / objective.slowness, FEWEST_GAMES), digits=2)
-        choice_set = choices_of([self.question], [actions], has_baselines=False)
-        weighing = Evaluator(runner, objective).weigh(choice_set, games or self.games or usual)
-        return Ranking(self.question, weighing)
+        """Whoever plays on is taken to have played so far too."""
+        evaluator = Evaluator(runner, objective)
+        if objective.match is not self.objective.match:
+            reading = Reading.of_lineup(objective.match, self.jit)
+            question = question._replace(reading=reading)
+        choice_set = evaluator.choices([question], [actions], has_baselines=False)
+        return Ranking(
+            question, evaluator.weigh(choice_set, games or self._games(objective, actions))
+        )
 
     def _break_tie(
         self, rank: Callable[[Objective], Ranking], settled: Ranking
@@ -144,7 +167,7 @@ class AdviceStudy:
         rows = [best, *rivals[:_MOST_EXPLAINED]]
         if not (ranking.best and rivals):
             return {}
-        why = evaluator.reasons([self.question], [[ranking.actions[row] for row in rows]], games)
+        why = evaluator.reasons([ranking.question], [[ranking.actions[row] for row in rows]], games)
         return {ranking.names[row]: each for row, each in zip(rows[1:], why, strict=False)}
 
 

@@ -17,6 +17,7 @@ from simulator.analysis.study import RunOptions, begin, whole_option
 from simulator.coach.choices.evaluator import Evaluator, usual_actions
 from simulator.coach.choices.objective import Objective, critical_values, unseen_error
 from simulator.coach.choices.rollouts import ChoiceSet, UsualActions
+from simulator.coach.choices.styles import REAL, Reading
 from simulator.coach.choices.weighing import Weighing
 from simulator.core.contract.decision import Columns
 from simulator.core.contract.game import Game
@@ -29,6 +30,7 @@ from simulator.runs.matches.match import Counts, Match
 from simulator.runs.tasks.sampling import PackedRows
 
 _ROWS_SHOWN = 12
+_DEALT_AS_OF_OLD = "The hidden cards were dealt as Upcard 0.2 did, with little read into the play."
 _TOP = Whole(1, 10**6)
 TABLES = ROSTER, CHOICES, FEATURES = ("roster", "choice_features", "position_features")
 _DROP = Param(3.0, low=1.0, high=10.0)
@@ -47,6 +49,8 @@ class EvaluationSettings:
     positions: str = ""
     """The digest of the set of choices."""
     charges_unfinished: bool = False
+    reading: Reading | None = None
+    """A run of release 0.1 or 0.2 has none."""
 
 
 class Evaluated(Protocol):
@@ -79,6 +83,12 @@ class Evaluation(Result):
         self._played, self._marked = rows[: len(weighing.order)], weighing.baselines
         self._objective = weighing.objective
 
+    @property
+    def assumptions(self) -> list[str]:
+        """How the hidden cards were dealt, and whose play was read as another's."""
+        reading = self._plan.reading
+        return reading.remarks(self._plan.match.game) if reading else [_DEALT_AS_OF_OLD]
+
     def summary(self) -> "DataFrame":
         """A row for each choice that was played, as in `positions.choices`, with its figures."""
         return self._positions.choices.loc[self._played].assign(**self._weighing.figures)
@@ -89,6 +99,7 @@ class Evaluation(Result):
 
         A position in which no game was finished has no best, and no row.
         """
+        self._refuse_real_cards("one position's best")
         if self._marked.any() and not self._plan.stage:
             raise InputError("margins are measured from the best; evaluate without a baseline")
         table = self.summary().set_index("position")
@@ -119,6 +130,7 @@ class Evaluation(Result):
         figures are free of the luck that made it look best.
         """
         begin(options, self.confirm)
+        self._refuse_real_cards("the top choices")
         games = self._plan.games if games is None else parse_games(games)
         plan = replace(self._plan, games=games, stage=self._plan.stage + 1, drop=0.0)
         if options.get("seed") is None:
@@ -128,6 +140,13 @@ class Evaluation(Result):
             whole_option("top", top, _TOP, top),
         )
         return self._positions._confirm(plan, picked, top, choices, options)
+
+    def _refuse_real_cards(self, what: str) -> None:
+        if self._plan.reading and self._plan.reading.hidden == REAL:
+            raise InputError(
+                f"to name {what} from the real cards would be to see through them; "
+                'use average(), or leave out hidden="real"'
+            )
 
     def average(self, by: Any = None) -> "DataFrame":
         """The mean difference from the baseline, over all the other choices or in groups of them.
@@ -173,6 +192,8 @@ class Evaluation(Result):
     def to_dict(self) -> dict[str, Any]:
         return {
             **self._weighing.to_dict(self._header(), self._plan.decision),
+            "hidden": self._plan.reading and self._plan.reading.hidden,
+            "assumptions": self.assumptions,
             "choices": self.summary().to_dict("records"),
         }
 
@@ -196,7 +217,8 @@ class Evaluation(Result):
             self._heading(self._plan.match, effort),
             Table("The first choices", header, rows, labels=2),
             *self._weighing.on_unfinished(),
-            "summary() has them all. Intervals are 95%.",
+            *self._weighing.on_repeats(),
+            " ".join([*self.assumptions, "summary() has every choice. Intervals are 95%."]),
         ]
 
 
@@ -266,7 +288,8 @@ class EvaluateStudy(EvaluationSettings):
         entries = self.entries or Entries.from_tables(self.match.game, tables)
         evaluator = Evaluator(runner, Objective(self.match, self.metric), self.charges_unfinished)
         effort = self.games, self.stage, self.drop
-        weighing = evaluator.weigh(entries.choice_set, *effort, entries.roster["picked"])
+        choice_set = entries.choice_set._replace(reading=self.reading or Reading())
+        weighing = evaluator.weigh(choice_set, *effort, entries.roster["picked"])
         plan = EvaluationSettings(
             **{each.name: getattr(self, each.name) for each in fields(EvaluationSettings)}
         )

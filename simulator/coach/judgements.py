@@ -7,11 +7,12 @@ from typing import NamedTuple
 from simulator.analysis.display import charts
 from simulator.analysis.display.blocks import Axes, Scale
 from simulator.analysis.display.style import COLOURS, INK
-from simulator.analysis.statistics.intervals import Estimate, critical_value
+from simulator.analysis.statistics.intervals import Estimate, Z, critical_value
 from simulator.coach.choices.evaluator import Question
 from simulator.coach.choices.objective import Objective, unseen_error
-from simulator.coach.choices.weighing import Sums
+from simulator.coach.choices.weighing import Sums, gain_estimate
 
+GRADES = BEST, FINE, DOUBTFUL, MISTAKE, BLUNDER = "best", "fine", "doubtful", "mistake", "blunder"
 NOTHING = Estimate(0.0, 0.0, 0.0)
 _ACROSS = "Decision"
 _ROOM_BELOW = 0.1  # Numbers go above and below in turn, as mistakes often come together.
@@ -35,6 +36,7 @@ class Judgement(NamedTuple):
     tried: int
     """How many of the legal actions."""
     best: int
+    grade: str
     cost: Estimate
     """Its interval allows for the number of decisions."""
 
@@ -102,6 +104,16 @@ def settled(play: tuple[Estimate, Estimate], standing: Estimate, even: float) ->
     return Account(*play, total([standing.shifted(-even), total(play, -1)]))
 
 
+def grade_of(objective: Objective, gap: Sums | None, among: int) -> str:
+    """A mistake must be clear among so many decisions, and a doubtful move only by itself."""
+    if not gap:
+        return BEST
+    cost = gain_estimate(objective, gap, among)
+    if cost.low > 0:
+        return BLUNDER if cost.value >= objective.blunder else MISTAKE
+    return DOUBTFUL if gain_estimate(objective, gap).low > 0 else FINE
+
+
 def part_of_sum(objective: Objective, gap: Sums | None, parts: int) -> Estimate:
     """The parts share one allowance for outcomes that are too rare to have come up."""
     if not gap:
@@ -109,6 +121,7 @@ def part_of_sum(objective: Objective, gap: Sums | None, parts: int) -> Estimate:
     value = gap.total / gap.games
     variance = max(gap.squares - gap.total * value, 0) / (gap.games - 1) / gap.games
     variance += unseen_error(gap.games, objective.swing) ** 2 / parts
+    variance = max(variance, (objective.least_margin(gap.different) / Z) ** 2) * bool(gap.different)
     half = critical_value(gap.games - 1) * math.sqrt(variance)
     return Estimate(value, value - half, value + half)
 

@@ -12,6 +12,7 @@ from simulator.analysis.study import RunOptions, begin, execute, not_given, refu
 from simulator.coach.choices.kernels import choice_lister
 from simulator.coach.choices.objective import metric_name
 from simulator.coach.choices.rollouts import ChoiceSet
+from simulator.coach.choices.styles import HIDDEN, INFERRED, REAL, Reading
 from simulator.coach.evaluation import (
     CHOICES,
     ROSTER,
@@ -26,7 +27,7 @@ from simulator.compiler.native import native
 from simulator.core.contract.decision import Columns, Decision, RowWriter, each_distinct
 from simulator.core.contract.game import Game
 from simulator.core.jit import Rows
-from simulator.core.notation.errors import InputError, counted, quoted
+from simulator.core.notation.errors import InputError, counted, match_name, quoted
 from simulator.core.notation.value_types import parse_games
 from simulator.core.rules.schema import RuleSet
 from simulator.observations.observation import written
@@ -56,6 +57,8 @@ class Setup(NamedTuple):
     """With a position's number, this settles what the position is."""
 
     seed: int | None
+    played_by: Match | None = None
+    """If they were sampled."""
 
 
 class Positions:
@@ -132,6 +135,7 @@ class Positions:
         choices: Any = None,
         baseline: Any = None,
         drop: bool | float = False,
+        hidden: str | None = None,
         **options: Unpack[RunOptions],
     ) -> Evaluation:
         """Play each choice on to the end `games` times, all of a position's on the same samples.
@@ -141,6 +145,10 @@ class Positions:
         others from, in place of the best. Each is a mask over `choices`, some of its rows, or
         choices in words. With `drop`, a choice stops once it is clearly behind the leader: by 3
         standard errors, or by as many as is given.
+
+        `hidden` says how the cards that the seat cannot see are dealt: `"inferred"` from the play
+        so far, which is the default; `"even"`, in every possible way alike; or, for sampled
+        positions, `"real"`.
         """
         begin(options, self.evaluate)
         name = metric_name(self._setup.game, metric)
@@ -148,8 +156,22 @@ class Positions:
         marked = None if baseline is None else self._among(baseline)
         effort = parse_games(games), 0, parse_drop(drop)
         entries = self._entries(played, marked, np.full(len(played), np.inf))
-        plan = EvaluationSettings(self._match(seats), self._setup.decision, name, *effort)
-        return self._evaluate(plan, entries, options, not_given(seats=seats, metric=metric))
+        match = self._match(seats)
+        reading = self._reading(hidden, match, options.get("jit", True))
+        plan = EvaluationSettings(match, self._setup.decision, name, *effort, reading=reading)
+        unset = not_given(seats=seats, metric=metric, hidden=hidden)
+        return self._evaluate(plan, entries, options, unset)
+
+    def _reading(self, hidden: str | None, plays_on: Match, jit: bool) -> Reading:
+        """In a stated position, those who play on are taken to have played so far too."""
+        name = INFERRED if hidden is None else match_name(str(hidden), HIDDEN, "value of hidden")
+        if name == REAL and not self._setup.played_by:
+            raise InputError(
+                'stated positions have no real cards; use sample_positions for hidden="real"'
+            )
+        if name != INFERRED:
+            return Reading(name)
+        return Reading.of_lineup(self._setup.played_by or plays_on, jit)
 
     def _confirm(
         self, plan: EvaluationSettings, picked: Columns, top: int, choices: Any, options: RunOptions
@@ -172,7 +194,7 @@ class Positions:
         digest = entries.choice_set.digest(self._setup.origin)
         plan = replace(plan, positions=digest, charges_unfinished=True)
         study = EvaluateStudy(**vars(plan), entries=entries)
-        return execute(study, {*unset, "charges_unfinished"}, **options)
+        return execute(study, {*unset, "charges_unfinished", "read_as"}, **options)
 
     def _entries(self, played: Mask, baselines: Mask | None, picked: Floats) -> Entries:
         if baselines is not None:

@@ -14,11 +14,19 @@ from simulator.analysis.shared.paired import round_effort
 from simulator.analysis.shared.result import Source, as_options
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
-from simulator.coach.choices.evaluator import MOST_TRIED, Evaluator, Question, choices_of
+from simulator.coach.choices.evaluator import MOST_TRIED, Evaluator, Question
 from simulator.coach.choices.objective import FEWEST_GAMES, OF_A_NETWORK, Objective
+from simulator.coach.choices.styles import Reading
 from simulator.coach.choices.weighing import gain_estimate
-from simulator.coach.hint import VALUING, coaching, gains, parse_effort, picks
-from simulator.coach.judgements import NOTHING, Findings, Judgement, RealDecision, part_of_sum
+from simulator.coach.hint import VALUING, Pick, coaching, gains, parse_effort, picks, reading_of
+from simulator.coach.judgements import (
+    NOTHING,
+    Findings,
+    Judgement,
+    RealDecision,
+    grade_of,
+    part_of_sum,
+)
 from simulator.coach.review_result import Review, Reviewed
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.interactive.game import UNNAMED, GameInPlay
@@ -61,16 +69,19 @@ def review(
     typed = seat if isinstance(seat, Iterable) and not isinstance(seat, str) else [seat]
     named = sorted({played._seat(each) for each in typed if each is not None})
     seats = named or list(range(played.players))
-    study = ReviewStudy(objective, list(_real_decisions(played, seats)), effort)
+    reading = reading_of(played, objective, options)
+    study = ReviewStudy(objective, list(_real_decisions(played, seats, reading)), effort)
     words = as_options(seat=list(map(str, named)), coach=coach, metric=metric)
     file = os.fspath(game) if isinstance(game, str | os.PathLike) else "FILE"
     source = Source("review", objective.match.game, [played.rules], words, effort, file)
     people = named or [each for each in seats if played.labels[each] == UNNAMED] or seats
-    about = Reviewed(list(played.labels), seats, people, len(played.history), played.result, source)
+    about = Reviewed(
+        list(played.labels), seats, people, len(played.history), played.result, source, reading
+    )
     return Review(objective, execute(study, **options), about)
 
 
-def _real_decisions(game: GameInPlay, seats: list[int]) -> Iterator[RealDecision]:
+def _real_decisions(game: GameInPlay, seats: list[int], reading: Reading) -> Iterator[RealDecision]:
     """Each seat remembers all that it saw."""
     session, place, counts = game._session.restarted(), 0, Counter[int]()
     for event in game._session.history:
@@ -80,7 +91,7 @@ def _real_decisions(game: GameInPlay, seats: list[int]) -> Iterator[RealDecision
         if event.seat in seats and session.choices > 1:
             number = counts[event.seat] * MAX_SEATS + event.seat
             yield RealDecision(
-                Question.of(session.observe(event.seat), number), place, event.action
+                Question.of(session.observe(event.seat), reading, number), place, event.action
             )
             counts[event.seat] += 1
         session.advance(event.action)
@@ -122,10 +133,11 @@ def _judge(
     evaluator: Evaluator, batch: Sequence[RealDecision], games: int, real: int
 ) -> list[Judgement]:
     """`real` counts all the seat's real decisions."""
+    batch = [each._replace(question=evaluator.proved(each.question)) for each in batch]
     objective, questions = evaluator.objective, [each.question for each in batch]
     lists = [[*evaluator.shortlist(each.question), each.action] for each in batch]
     picked = picks(evaluator, questions, lists, _share(games, PICKING))
-    pairs = [(pick.best, each.action) for pick, each in zip(picked, batch, strict=True)]
+    pairs = [(_best(each, pick), each.action) for pick, each in zip(picked, batch, strict=True)]
 
     def some(indexes: list[int]) -> tuple[list[Question], list[tuple[int, int]]]:
         return [questions[at] for at in indexes], [pairs[at] for at in indexes]
@@ -145,7 +157,8 @@ def _judge(
         Judgement(
             made,
             tried=len(picked[at].values),
-            best=picked[at].best,
+            best=pairs[at][0],
+            grade=grade_of(objective, gaps.get(at), among),
             cost=costs.get(at, NOTHING),
             part=part_of_sum(objective, gaps.get(at), real),
             reason=reasons.get(at, ""),
@@ -156,9 +169,18 @@ def _judge(
     ]
 
 
+def _best(made: RealDecision, pick: Pick) -> int:
+    """Of choices that are proved just as good, the one that was made."""
+    own, picked = (made.question.proofs.get(each) for each in (made.action, pick.best))
+    is_as_good = own and picked and (own.outcome, own.merit) == (picked.outcome, picked.merit)
+    return made.action if is_as_good else pick.best
+
+
 def _values(evaluator: Evaluator, batch: Sequence[RealDecision], games: int) -> list[Estimate]:
     """Of the actions that were taken."""
-    choice_set = choices_of([each.question for each in batch], [[each.action] for each in batch])
+    choice_set = evaluator.choices(
+        [each.question for each in batch], [[each.action] for each in batch]
+    )
     weighing = evaluator.whole(evaluator.weigh(choice_set, _share(games, _VALUING), VALUING))
     return [weighing.estimate("value", row) for row in range(len(batch))]
 

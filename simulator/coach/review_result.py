@@ -9,7 +9,9 @@ from simulator.analysis.display.figures import figure
 from simulator.analysis.shared.result import Result, Source, frame_columns, json_fields, tidy
 from simulator.analysis.statistics.intervals import UNKNOWN, Estimate
 from simulator.coach.choices.objective import Objective
+from simulator.coach.choices.styles import Reading, printable
 from simulator.coach.judgements import (
+    GRADES,
     Account,
     Findings,
     Judgement,
@@ -25,7 +27,6 @@ from simulator.core.contract.words import Line
 from simulator.core.notation.errors import InputError, counted
 
 _MOST_SHOWN = 5
-_LONGEST_LABEL = 40
 _RESULT_OF = {WINNING: "wins", "loss_rate": "losses", "mean_place": "places"}
 
 
@@ -42,6 +43,7 @@ class Reviewed(NamedTuple):
     decisions: int
     result: Mapping[str, Any] | None
     source: Source
+    reading: Reading
 
 
 class Review(Result):
@@ -75,6 +77,7 @@ class Review(Result):
             "coach": self._match.lineup[0].label,
             "metric": self.metric,
             "unfinished": self._findings.unfinished,
+            "assumptions": self._assumptions(),
             "sentence": self._sentence(),
             "seats": [self._seat_row(seat) for seat in self._game.seats],
             "decisions": [self._row(each, json_fields) for each in self._judged],
@@ -172,6 +175,8 @@ class Review(Result):
             "action": action,
             "best": best,
             **fields({"cost": judged.cost, "chance": judged.chance}),
+            "grade": judged.grade,
+            "proved": made.question.outcome(made.action),
             "mistake": judged.is_mistake,
             "reason": judged.reason,
             "position": "\n".join(f"{label}: {text}" for label, text in self._lines(made)),
@@ -189,14 +194,16 @@ class Review(Result):
             "label": self._game.labels[seat],
             "decisions": len(own),
             "mistakes": sum(each.is_mistake for each in own),
+            "grades": self._grades(seat),
             "games": self._findings.games.get(seat, 0),
             **json_fields({"mean_cost": self._mean_cost(seat), **account._asdict()}),
         }
 
+    def _grades(self, seat: int) -> dict[str, int]:
+        return {name: sum(each.grade == name for each in self._of(seat)) for name in GRADES}
+
     def _who(self, seat: int) -> str:
-        """A label comes from a file, and may hold anything."""
-        label = "".join(filter(str.isprintable, self._game.labels[seat]))
-        return f"Seat {seat} ({label[:_LONGEST_LABEL]}{'…' if label[_LONGEST_LABEL:] else ''})"
+        return f"Seat {seat} ({printable(self._game.labels[seat])})"
 
     def _figure(self, estimate: Estimate, change: bool = False) -> str:
         text = figure(estimate, percent=self._metric.is_rate, change=change)
@@ -233,20 +240,19 @@ class Review(Result):
         header = [f"Decision {made.place + 1}", f"as seat {made.seat} saw it"]
         return [
             Table(f"{self._rank(judged)}. {action} ({best} was better)", header, lines, 2),
-            f"It cost {self._figure(judged.cost)} {self._unit}. {judged.reason}",
+            f"A {judged.grade}: it cost {self._figure(judged.cost)} {self._unit}. {judged.reason}",
         ]
 
     def _cost_table(self) -> Table:
         rows = [
             [
                 self._who(seat),
-                str(len(own := self._of(seat))),
-                str(sum(each.is_mistake for each in own)),
+                *map(str, self._grades(seat).values()),
                 self._figure(self._mean_cost(seat)),
             ]
             for seat in self._game.seats
         ]
-        header = ["", "Decisions", "Mistakes", "Mean cost"]
+        header = ["", *map(str.capitalize, GRADES), "Mean cost"]
         return Table(f"Costs ({self._unit})", header, rows)
 
     def _luck_table(self) -> list[Table]:
@@ -262,10 +268,15 @@ class Review(Result):
         header = ["", "Start", *filter(None, self._parts()), end_name]
         return [Table(f"Luck and play ({self._unit})", header, rows)] if rows else []
 
+    def _assumptions(self) -> list[str]:
+        own = self._game.seats[0] if len(self._game.seats) == 1 else None
+        return self._game.reading.remarks(self._match.game, own)
+
     def _remarks(self) -> list[str]:
         remarks = [
             f"Choices are valued by {self.metric} ({self._metric.label.lower()}), from what the "
             f"seat knew, with {self._match.lineup[0].label} playing on in every seat.",
+            *self._assumptions(),
             "Intervals are 95%. Those of mistakes are widened for the number of decisions.",
             "More --games may show smaller mistakes.",
         ]

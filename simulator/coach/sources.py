@@ -14,6 +14,7 @@ from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.coach.positions import BATCH, Positions, Setup, joined
 from simulator.core.contract.game import Game, find_game
 from simulator.core.contract.positions import Statement, players_named, stated_keys
+from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.jit import Rows, new, new_rows
 from simulator.core.notation.cards import parse_cards
 from simulator.core.notation.errors import InputError, about, counted, match_name, quoted
@@ -94,6 +95,7 @@ class PositionReader:
     def read(self, stated: Described, row: Rows) -> list[str]:
         """Fill in a blank position, and return what had to be assumed."""
         statement = Statement(stated, self._rules, self._players)
+        row["is_stated"], row["entries"] = True, range(MAX_SEATS)
         decision = self._game.facets.positions.read(statement, self._table, row)
         if decision != (self._decision or decision):
             raise InputError(f"this is a {decision}, and the others are not; keep them apart")
@@ -158,7 +160,7 @@ def sample_positions(
     name = match_name(str(decision), found.decisions, "decision")
     if name in found.idle_decisions(rule_set):
         raise InputError(f"these rules have no decision {name}: {found.decisions[name].meaning}")
-    task = Sampling(Match(found, rule_set, lineup), name, parse_param(_SHARE, "share", share))
+    task = Sampling(Match(found, rule_set, lineup), (name,), parse_param(_SHARE, "share", share))
     return execute(_SampleStudy(task, wanted, where), **options)
 
 
@@ -176,8 +178,9 @@ class _SampleStudy:
         code = [policy.identity().digest for policy in match.policies() if not policy.built_in]
         rules = sorted(match.rules.changes_from(game.schema.preset()).items())
         seats = [strategy.label for strategy in match.lineup]
-        origin = repr((rules, seats, code, task.decision, task.share, runner.seed))
-        setup = Setup(game, match.rules, match.players, task.decision, origin, runner.seed)
+        (decision,) = task.decisions
+        origin = repr((rules, seats, code, decision, task.share, runner.seed))
+        setup = Setup(game, match.rules, match.players, decision, origin, runner.seed, match)
         blank = PackedRows.of(new_rows(game.facets.positions.position, 0))
         parts, seen, kept = [self._chosen(Positions(setup, blank, np.arange(0)))], 0, 0
         for columns in runner.tabulate("positions", task, range(MOST_GAMES)):
@@ -202,4 +205,6 @@ class _SampleStudy:
         played = f"in {counted(games, 'game')}"
         if seen:
             return f"none of {counted(seen, 'position')} {played} met `where`; ask for less"
-        return f"nobody had a choice of {self.task.decision} {played}; do these rules allow one?"
+        return (
+            f"nobody had a choice of {self.task.decisions[0]} {played}; do these rules allow one?"
+        )

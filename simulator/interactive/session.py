@@ -12,7 +12,7 @@ from simulator.core.contract.game import Game
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.engine.random_streams import OWN_CHOICES, deal_key, start_stream
-from simulator.core.jit import clear_record, dtype_of, kernel
+from simulator.core.jit import clear_record, dtype_of, kernel, new_rows
 from simulator.core.notation.errors import InputError
 from simulator.core.rules.schema import RuleSet
 from simulator.observations.observation import Observer, prompt_layout, prompt_writer, read_prompt
@@ -36,8 +36,8 @@ class Stepper(NamedTuple):
     """(session, seat): write that seat's view into the prompt."""
 
     consult: Callable[[Any, Decider], int]
-    redeal: Callable[[Any, Any, int, int], None]
-    """(session, a copy of it, seat, seed)"""
+    redeal: Callable[[Any, Any, Any, int, int], None]
+    """(session, a copy of it, a dealing, seat, seed)"""
 
 
 @cache
@@ -92,7 +92,7 @@ def stepper(game: Game, jit: bool) -> Stepper:
         return ask(decider, sessions[0].table.seat_view)
 
     @kernel
-    def redeal(sessions: Any, spares: Any, seat: int, seed: int) -> None:
+    def redeal(sessions: Any, spares: Any, dealings: Any, seat: int, seed: int) -> None:
         session, table = sessions[0], sessions[0].table
         table.run.key = deal_key(seed, _NO_GAME)
         for index in range(table.run.players):
@@ -100,7 +100,7 @@ def stepper(game: Game, jit: bool) -> Stepper:
             start_stream(private.stream, table.run.key, OWN_CHOICES, index)
             if index != seat:
                 clear_record(private.notes)
-        only = deal_again(table, spares[0].table, seat)
+        only = deal_again(table, spares[0].table, dealings[0], seat)
         write_prompt(session, session.only if session.seat == seat else only)
 
     kernels: Any = (begin, advance, look, consult, redeal)
@@ -117,6 +117,7 @@ class Setup:
         self.blank = bytearray(self.layout.itemsize)
         table = np.frombuffer(self.blank, self.layout)[0].table
         game.set_rules(table, rules, players)
+        game.rollouts.dealing.keep_evidence(table)
         table.run.players, table.run.partners = players, game.has_partners(rules)
         table.run.games_a_deal = 1
 
@@ -204,7 +205,8 @@ class Session:
         return action
 
     def redeal(self, seat: int, seed: int) -> None:
-        self.setup.stepper.redeal(self.rows, self.copy().rows, seat, seed)
+        dealing = new_rows(self.setup.game.rollouts.dealing.record, 1)
+        self.setup.stepper.redeal(self.rows, self.copy().rows, dealing, seat, seed)
         self.history.append(Redeal(seat, seed))
         self.seat, self.decision, self.choices = read_prompt(self.data)
 

@@ -10,9 +10,9 @@ import numpy as np
 from simulator.compiler.native import native
 from simulator.core.contract.game import Game
 from simulator.core.jit import Rows, aligned_zeros
-from simulator.learning.samples import COMPARED, Layers, spread_gradients, sum_inputs
+from simulator.learning.samples import Layers, spread_gradients, sum_inputs
 from simulator.network.layers import HEAD, TRUNK
-from simulator.network.weights import Tensors, layout, shapes
+from simulator.network.weights import PLAYER, READER, Tensors, layout, shapes
 
 with patch.dict(os.environ):  # JAX sets variables as it starts, which are not ours to leave behind.
     import jax
@@ -67,10 +67,19 @@ def loss(outputs: Outputs, targets: Params, exploration: Any) -> Any:
     return jnp.average(errors - gain - exploration * entropy, weights=targets["weight"])
 
 
-@jax.jit
+def reading_loss(outputs: Outputs, targets: Params, _exploration: Any) -> Any:
+    """How surprising the real cards are."""
+    log_chances = jax.nn.log_softmax(outputs.scores + targets["boosts"].T, axis=0)
+    return -(targets["shares"].T * log_chances).sum(axis=0).mean()
+
+
+_LOSSES = {PLAYER: loss, READER: reading_loss}
+
+
+@partial(jax.jit, static_argnums=4)
 @partial(jax.grad, argnums=(0, 1))
-def _gradients(params: Params, sums: Layers, targets: Params, exploration: Any) -> Any:
-    return loss(forward(params, sums), targets, exploration)
+def _gradients(params: Params, sums: Layers, targets: Params, exploration: Any, role: str) -> Any:
+    return _LOSSES[role](forward(params, sums), targets, exploration)
 
 
 def _smoothed(changes: Params, follows: Params) -> Params:
@@ -95,19 +104,21 @@ def _update(params: Params, adam: Any, gradients: Params, follows: Params, rate:
     return optax.tree.add_scale(params, -rate, steps), adam
 
 
-def random_weights(game: Game, seed: int) -> Tensors:
+def random_weights(game: Game, seed: int, role: str = PLAYER) -> Tensors:
     """Those for the rules are 0, so that a rule that is never trained on changes nothing."""
     generator = np.random.default_rng(seed)
     floats = {
         name: generator.normal(0, _SPREADS.get(name, 0), shape).astype(np.float32)
-        for name, shape in shapes(game).items()
+        for name, shape in shapes(game, role).items()
     }
-    floats["position"][[name.startswith("rule ") for name in layout(game)["position"].names]] = 0
-    return {name: np.asarray(each) for name, each in _smoothed(floats, _follows(game)).items()}
+    names = layout(game, role)["position"].names
+    floats["position"][[name.startswith("rule ") for name in names]] = 0
+    smoothed = _smoothed(floats, _follows(game, role))
+    return {name: np.asarray(each) for name, each in smoothed.items()}
 
 
-def _follows(game: Game) -> Params:
-    return {name: jnp.float32(each.follows)[:, None] for name, each in layout(game).items()}
+def _follows(game: Game, role: str) -> Params:
+    return {name: jnp.float32(each.follows)[:, None] for name, each in layout(game, role).items()}
 
 
 def _on_cpu(tensors: Tensors) -> Params:
@@ -116,15 +127,15 @@ def _on_cpu(tensors: Tensors) -> Params:
 
 
 class Trainer:
-    def __init__(self, game: Game, state: Tensors) -> None:
+    def __init__(self, game: Game, state: Tensors, role: str = PLAYER) -> None:
         """`state` is the weights as floats, and may have all else that `state` gave too."""
-        self._params = _on_cpu({name: state[name] for name in shapes(game)})
+        self._params = _on_cpu({name: state[name] for name in shapes(game, role)})
         self._adam: Any = _ADAM.init(self._params)
         if f"mu/{Layers._fields[0]}" in state:
             mu, nu = (_on_cpu({n: state[f"{m}/{n}"] for n in self._params}) for m in ("mu", "nu"))
             self._adam = self._adam._replace(count=jnp.int32(1 << 20), mu=mu, nu=nu)
-        self._follows = _follows(game)
-        self._tables = Layers(*(_aligned(shapes(game)[name]) for name in Layers._fields))
+        self._role, self._follows = role, _follows(game, role)
+        self._tables = Layers(*(_aligned(shapes(game, role)[name]) for name in Layers._fields))
         self._sums: dict[int, Layers] = {}
         self._zeros = _aligned((TRUNK,))
 
@@ -145,7 +156,8 @@ class Trainer:
         dense = {name: each for name, each in self._params.items() if name not in Layers._fields}
         targets = samples["targets"][order]
         columns = {name: np.ascontiguousarray(targets[name]) for name in targets.dtype.names}
-        dense, sums = _gradients(dense, self._summed(samples, order), columns, exploration)
+        summed = self._summed(samples, order)
+        dense, sums = _gradients(dense, summed, columns, exploration, self._role)
         for table in self._tables:
             table.fill(0)
         native(spread_gradients)(self._tables, Layers(*map(np.asarray, sums)), samples, order)
@@ -159,9 +171,9 @@ class Trainer:
     def _summed(self, samples: Rows, order: Any) -> Layers:
         tables = Layers(*(np.asarray(self._params[name]) for name in Layers._fields))
         if (size := len(order)) not in self._sums:
-            self._sums[size] = Layers(
-                *map(_aligned, ((size, TRUNK), (COMPARED, size, HEAD), (size, HEAD)))
-            )
+            compared = len(samples[0]["compared"])
+            sizes = (size, TRUNK), (compared, size, HEAD), (size, HEAD)
+            self._sums[size] = Layers(*map(_aligned, sizes))
         native(sum_inputs)(self._sums[size], tables, samples, order, self._zeros)
         return self._sums[size]
 

@@ -191,7 +191,7 @@ def sum_inputs(sums: Layers, tables: Layers, samples: Rows, order: Any, zeros: A
         sum_rows(sums.position[index], zeros, tables.position, position.items, position.count)
         none = zeros[: tables.action.shape[1]]
         sum_rows(sums.secret[index], none, tables.secret, secrets.items, secrets.count)
-        for place in range(COMPARED):
+        for place in range(len(sample.compared)):
             action = sample.compared[place]
             sum_rows(sums.action[place][index], none, tables.action, action.items, action.count)
 
@@ -204,6 +204,6 @@ def spread_gradients(tables: Layers, sums: Layers, samples: Rows, order: Any) ->
         position, secrets = sample.position, sample.secrets
         add_to_rows(tables.position, position.items, position.count, sums.position[index])
         add_to_rows(tables.secret, secrets.items, secrets.count, sums.secret[index])
-        for place in range(COMPARED):
+        for place in range(len(sample.compared)):
             action = sample.compared[place]
             add_to_rows(tables.action, action.items, action.count, sums.action[place][index])

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -30,8 +30,8 @@ from simulator.core.notation.value_types import (
 )
 from simulator.core.rules.schema import Key, RuleSet
 from simulator.learning.samples import Sample, Trajectory, explore, give_credit, note_turn
-from simulator.network.layers import Network, Workspace
-from simulator.network.scoring import bind_player
+from simulator.network.layers import Workspace
+from simulator.network.scoring import bind_player, network_of
 from simulator.network.weights import OPPONENT_KINDS, Weights, layout
 from simulator.policies.policy import Policy, Setting, Strategy
 from simulator.policies.seating import Seating
@@ -44,7 +44,6 @@ FIRST_DEAL: Final = 100 * MOST_GAMES
 
 _EXPLORING = 65  # a purpose that none of a game's own streams has
 _MOST_DEALS = 30  # a game of beginners may never end
-_NETWORKS_KEPT = 12
 ITSELF, PAST_SELF, FIRST_OPPONENT = range(3)
 """Kinds of opponent. The other fixed ones follow the first."""
 
@@ -174,11 +173,6 @@ def _policies(strategy: Strategy) -> list[Policy]:
     return [choice.policy for choice in choices] + [p for each in inner for p in _policies(each)]
 
 
-@lru_cache(_NETWORKS_KEPT)
-def _network(weights: Weights) -> Network:
-    return weights.network()
-
-
 class ScenarioPlayer:
     def __init__(self, task: SelfPlay, seed: int, jit: bool) -> None:
         self._task, self._seed, self._jit = task, seed, jit
@@ -233,7 +227,7 @@ class ScenarioPlayer:
         """The table's deciders are valid for as long as all three live."""
         opponent, learner = scenario.opponent, bind_player(self._network, setting)
         fixed = opponent if isinstance(opponent, Strategy) else self._task.stand_in
-        rival = None if fixed is opponent else bind_player(_network(opponent), setting)
+        rival = None if fixed is opponent else bind_player(network_of(opponent), setting)
         learns = [bool(scenario.learners >> entry & 1) for entry in range(scenario.players)]
         lineup = [self._task.stand_in if each else fixed for each in learns]
         seating = Seating(self._table, lineup, setting)

@@ -110,6 +110,7 @@ class Workspace(Record):
     critic_value: int  # only if there are secrets
 
     # Set once.
+    least_temperature: int  # where the cards no longer vary a game
     rule_inputs: int  # so many at the head of `position` stand for the rules, and stay
     network: Decider  # it calls `evaluate`
 

@@ -12,12 +12,13 @@ from simulator.core.contract.game import Game
 from simulator.core.engine.base_view import BaseView, own_stream
 from simulator.core.engine.policy_calls import Binding, Decider, ask
 from simulator.core.engine.random_streams import below
-from simulator.core.jit import kernel, new
+from simulator.core.jit import Record, kernel, new
 from simulator.network.layers import SCORE_UNIT, VALUE_UNIT, Network, Workspace, evaluate
-from simulator.network.weights import Weights, rule_inputs
+from simulator.network.weights import PLAYER, Weights, rule_inputs
 from simulator.policies.policy import NamedFile, Setting
 
 _FILES_KEPT = 8
+_NETWORKS_KEPT = 12
 _MOST_RULE_INPUTS = 48
 
 
@@ -80,21 +81,39 @@ def value_of_view(valuer: Decider, view: BaseView) -> float:
 
 def bind_player(network: Network, setting: Setting) -> Binding:
     """For any decision. The binding's `argument` is its workspace."""
-    return _bind(_chooser(setting.game), network, setting)
+    return bind(_chooser(setting.game), setting.game.view, network, setting)
 
 
 def bind_valuer(network: Network, setting: Setting) -> Binding:
-    return _bind(_valuer(setting.game), network, setting)
+    return bind(_valuer(setting.game), setting.game.view, network, setting)
 
 
-def _bind(function: Callable[[Any, Any], int], network: Network, setting: Setting) -> Binding:
-    work, rules = new(Workspace), rule_inputs(setting.game, setting.rules)[:_MOST_RULE_INPUTS]
-    work.position.items[: len(rules)], work.rule_inputs = rules, len(rules)
+def bind(
+    function: Callable[[Any, Any], int],
+    given: type[Record],
+    network: Network,
+    setting: Setting,
+    role: str = PLAYER,
+) -> Binding:
+    """The kernel `function(a record of the given kind, work)`."""
+    work = workspace_for(setting, role)
     evaluator = bound_kernel(evaluate, work, network, setting.jit)
     evaluator.install(work.network)
-    return bound_kernel(function, new(setting.game.view), work, setting.jit, evaluator)
+    return bound_kernel(function, new(given), work, setting.jit, evaluator)
+
+
+def workspace_for(setting: Setting, role: str) -> Workspace:
+    work, rules = new(Workspace), rule_inputs(setting.game, setting.rules, role)[:_MOST_RULE_INPUTS]
+    work.position.items[: len(rules)], work.rule_inputs = rules, len(rules)
+    work.least_temperature = int(setting.varies)
+    return work
 
 
 @lru_cache(_FILES_KEPT)
 def network_in(game: Game, file: NamedFile) -> Network:
     return Weights.from_bytes(game, file.content).network()
+
+
+@lru_cache(_NETWORKS_KEPT)
+def network_of(weights: Weights) -> Network:
+    return weights.network()

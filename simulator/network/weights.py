@@ -37,6 +37,10 @@ OPPONENT_KINDS: Final = 8
 """The critic is told whom the learner plays, by the last of its inputs."""
 
 _FEW = 13
+PLAYER, READER = "player", "reader"
+"""A network's *role*: to score the actions of a decision, or the options of a hidden card."""
+STYLES: Final = ("evenly", "sensible", "strong")
+
 FORMAT = "upcard weights"
 FORMAT_VERSION = 1
 
@@ -45,27 +49,34 @@ BITS = dict.fromkeys(("position", "action", "secret", "trunk_bias", "gate_bias")
 BITS |= dict.fromkeys((*_MATRICES, "critic_value", "view_value"), FACTOR_BITS)
 
 _LENGTH_BYTES = 8
+_NOT_A_PLAYERS = "these are not a player's weights; give the folder that `learn` made"
 
 Tensors = dict[str, NDArray[Any]]
 
 
 @cache
-def layout(game: Game) -> dict[str, Inputs]:
+def layout(game: Game, role: str = PLAYER) -> dict[str, Inputs]:
     """By the table of rows that they pick from."""
-    kit = game.facets.network
-    position, secret = deepcopy(kit.position_inputs), deepcopy(kit.secret_inputs)
+    if role == READER:
+        reading = game.facets.reading
+        position, action, secret = deepcopy(reading.holder_inputs), reading.option_inputs, Inputs()
+        position.kinds("style", STYLES, ("in play", "in a stated position"))
+    else:
+        kit = game.facets.network
+        position, action = deepcopy(kit.position_inputs), kit.action_inputs
+        secret = deepcopy(kit.secret_inputs)
     for key in game.schema.keys:
         position.kinds(f"rule {key.name}", _departures(key))
     secret.kinds("opponent", range(OPPONENT_KINDS))
-    tables = {"position": position, "action": kit.action_inputs, "secret": secret}
+    tables = {"position": position, "action": action, "secret": secret}
     for inputs in tables.values():
         assert len(set(inputs.names)) == len(inputs.names) <= MOST_INPUTS
     return tables
 
 
-def rule_inputs(game: Game, rules: RuleSet) -> list[int]:
+def rule_inputs(game: Game, rules: RuleSet, role: str = PLAYER) -> list[int]:
     """Only what differs from `standard` is on, so a new key changes nothing until it is used."""
-    rows = _position_rows(game)
+    rows = _position_rows(game, role)
     changes = rules.changes_from(standard := game.schema.preset())
     names = (
         f"rule {name}: {word}"
@@ -76,8 +87,8 @@ def rule_inputs(game: Game, rules: RuleSet) -> list[int]:
 
 
 @cache
-def _position_rows(game: Game) -> dict[str, int]:
-    return {name: index for index, name in enumerate(layout(game)["position"].names)}
+def _position_rows(game: Game, role: str) -> dict[str, int]:
+    return {name: index for index, name in enumerate(layout(game, role)["position"].names)}
 
 
 def _departures(key: Key) -> list[object]:
@@ -103,9 +114,10 @@ def _comparison(value: object, standard: object) -> str:
     return ""
 
 
-def shapes(game: Game) -> dict[str, tuple[int, ...]]:
+def shapes(game: Game, role: str = PLAYER) -> dict[str, tuple[int, ...]]:
     found = {name: dtype_of(Network)[name].shape for name in BITS}
-    found |= {name: (len(each.names), found[name][1]) for name, each in layout(game).items()}
+    tables = layout(game, role).items()
+    found |= {name: (len(each.names), found[name][1]) for name, each in tables}
     return found | dict.fromkeys(_MATRICES, (TRUNK, HEAD))
 
 
@@ -117,15 +129,20 @@ class Weights:
 
     provenance: Sequence[Mapping[str, Any]] = ()
     """An entry for each run of `learn` that went into them, the first one first."""
+    role: str = PLAYER
 
     @classmethod
     def rounded(
-        cls, game: Game, floats: Mapping[str, Any], provenance: Sequence[Mapping[str, Any]] = ()
+        cls,
+        game: Game,
+        floats: Mapping[str, Any],
+        provenance: Sequence[Mapping[str, Any]] = (),
+        role: str = PLAYER,
     ) -> "Weights":
         most = np.iinfo(np.int16).max
         scaled = {name: np.rint(np.asarray(floats[name]) * 2 ** BITS[name]) for name in BITS}
         tensors = {name: each.clip(-most, most).astype(np.int16) for name, each in scaled.items()}
-        return cls(game, tensors, provenance)
+        return cls(game, tensors, provenance, role)
 
     def floats(self) -> Tensors:
         return {
@@ -141,38 +158,41 @@ class Weights:
         return found
 
     def to_bytes(self) -> bytes:
-        return pack(self.game, self.tensors, {"provenance": list(self.provenance)})
+        return pack(self.game, self.tensors, {"provenance": list(self.provenance)}, self.role)
 
     @classmethod
-    def from_bytes(cls, game: Game, content: bytes) -> "Weights":
-        tensors, about = unpack(game, content)
+    def from_bytes(cls, game: Game, content: bytes, role: str = PLAYER) -> "Weights":
+        tensors, about = unpack(game, content, role)
         if tensors.keys() != BITS.keys() or any(
             each.dtype != np.int16 for each in tensors.values()
         ):
-            raise InputError("these are not a player's weights; give the folder that `learn` made")
-        return cls(game, tensors, about.get("provenance", ()))
+            raise InputError(_NOT_A_PLAYERS)
+        return cls(game, tensors, about.get("provenance", ()), role)
 
 
-def pack(game: Game, tensors: Tensors, more: Mapping[str, Any]) -> bytes:
+def pack(game: Game, tensors: Tensors, more: Mapping[str, Any], role: str = PLAYER) -> bytes:
     """A tensor's name is one of `BITS`, or ends with a slash and one."""
     about = {
         "format_version": FORMAT_VERSION,
         "upcard_version": version("upcard"),
         "game": game.name,
+        **({} if role == PLAYER else {"role": role}),
         **more,
-        "inputs": {table: inputs.names for table, inputs in layout(game).items()},
+        "inputs": {table: inputs.names for table, inputs in layout(game, role).items()},
     }
     about["checksum"] = _checksum(tensors, about)
     return safetensors.numpy.save(tensors, {FORMAT: json.dumps(about)})
 
 
-def unpack(game: Game, content: bytes) -> tuple[Tensors, dict[str, Any]]:
+def unpack(game: Game, content: bytes, role: str = PLAYER) -> tuple[Tensors, dict[str, Any]]:
     """The tensors, with their rows in the order of today's inputs, and the metadata."""
     try:
         about = _read_about(game, content)
         tensors = safetensors.numpy.load(content)
         if about.pop("checksum") != _checksum(tensors, about):
             raise ValueError
+        if about.get("role", PLAYER) != role:
+            raise InputError(_NOT_A_PLAYERS)
         return {name: _for_today(game, name, each, about) for name, each in tensors.items()}, about
     except InputError:
         raise
@@ -209,11 +229,11 @@ def _checksum(tensors: Tensors, about: Mapping[str, Any]) -> str:
 
 def _for_today(game: Game, name: str, tensor: NDArray[Any], about: Any) -> NDArray[Any]:
     """An input that the file lacks gets zeros, and one that Upcard lacks is left out."""
-    kind = name.rpartition("/")[2]
-    if kind in layout(game):
+    kind, role = name.rpartition("/")[2], about.get("role", PLAYER)
+    if kind in layout(game, role):
         stored = {each: row for row, each in enumerate(about["inputs"][kind])}
-        rows = [stored.get(each, len(stored)) for each in layout(game)[kind].names]
+        rows = [stored.get(each, len(stored)) for each in layout(game, role)[kind].names]
         tensor = np.concatenate([tensor, np.zeros_like(tensor[:1])])[rows]
-    if tensor.shape != shapes(game)[kind]:
+    if tensor.shape != shapes(game, role)[kind]:
         raise ValueError
     return tensor

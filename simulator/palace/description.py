@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from simulator.core.contract.game import Baselines, Column, Comebacks, Encoding, Game, Replays
-from simulator.core.contract.network import NetworkKit
+from simulator.core.contract.network import NetworkKit, ReadingKit
 from simulator.core.contract.positions import PositionKit
+from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences
 from simulator.core.contract.words import Text, TypedMoves
 from simulator.core.engine.base_table import Standing
@@ -83,6 +84,18 @@ class Facets:
         from simulator.palace.network.kit import KIT
 
         return KIT
+
+    @cached_property
+    def reading(self) -> ReadingKit:
+        from simulator.palace.network.reading import READING
+
+        return READING
+
+    @cached_property
+    def prover(self) -> Prover:
+        from simulator.palace.endgame.proofs import prove
+
+        return prove
 
 
 GAME = Game(

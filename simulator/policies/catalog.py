@@ -48,6 +48,8 @@ class BuiltIns(Protocol):
 
     RESERVED: Mapping[str, Collection[str]]
     TIP_BOOK: TipBook
+    READER: Path
+    """The weights by which their hidden cards are read."""
 
     def define_counters(self) -> None: ...
 

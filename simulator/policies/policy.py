@@ -145,11 +145,15 @@ class Setting(NamedTuple):
     jit: bool
     memories: dict[int, Any] | None = None
     """Where a table's Python policies keep their memories, by seat. Rollouts have no such place."""
+    varies: bool = False
+    """Whether a policy that can should vary its play where the cards no longer vary the game."""
 
 
 @dataclass(frozen=True, eq=False)
 class Policy:
     is_python = False
+    needs_evidence = False
+    """Whether it reads what play has told of the hidden cards, which a table must then keep."""
     kind = POLICY
 
     decision: str

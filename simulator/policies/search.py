@@ -13,6 +13,7 @@ from functools import cache
 from typing import Any
 
 from simulator.compiler.native import bound_kernel
+from simulator.core.contract.dealing import dealer
 from simulator.core.contract.game import Game
 from simulator.core.contract.rollouts import MOST_CANDIDATES, SEARCH_GOAL, BaseScratch, Race
 from simulator.core.engine.base_view import BaseView, own_stream
@@ -89,6 +90,12 @@ def _search_kernel(game: Game) -> Callable[[Any, Any], int]:
     rollouts = game.rollouts
     legal_count, legal_action = game.steps.legal_count, game.steps.legal_action
     imagine, usual_action, play_on = rollouts.imagine, rollouts.usual_action, rollouts.play_on
+    deal_hidden = dealer(rollouts.dealing)
+
+    @kernel
+    def deal_sample(scratch: Any, view: BaseView, key: int) -> None:
+        deal_hidden(scratch.dealing, view, key)
+        imagine(scratch, view, scratch.dealing.hidden, key)
 
     @kernel
     def search(view: BaseView, scratch: BaseScratch) -> int:
@@ -96,13 +103,13 @@ def _search_kernel(game: Game) -> Callable[[Any, Any], int]:
         if choices == 1:
             return legal_action(view, 0)
         race, stream = scratch.race, own_stream(view)
-        imagine(scratch, view, next_word(stream))
+        deal_sample(scratch, view, next_word(stream))
         begin_race(race, usual_action(scratch))
         for index in range(min(choices, MOST_CANDIDATES)):
             all_fit = choices <= MOST_CANDIDATES
             enter(race, legal_action(view, index if all_fit else below(stream, choices)))
         while is_open(race):
-            imagine(scratch, view, next_word(stream))
+            deal_sample(scratch, view, next_word(stream))
             for index in range(race.running):
                 race.totals[index] += play_on(scratch, race.actions[index])
             end_lap(race)
@@ -112,6 +119,8 @@ def _search_kernel(game: Game) -> Callable[[Any, Any], int]:
 
 
 class Searcher(Policy):
+    needs_evidence = True
+
     def check(self, game: Game) -> None:
         """Its code is all the engine's. The policies that it plays on with have their own turn."""
 

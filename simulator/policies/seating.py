@@ -64,6 +64,8 @@ class Seating:
                     binding = bound_kernel(_never_asked, view, view, setting.jit)
                 else:
                     binding = choice.policy.bind(choice, setting)
+                if choice.policy.needs_evidence:
+                    setting.game.rollouts.dealing.keep_evidence(table)
                 self._bindings[entry, decision] = binding
                 binding.install(player.deciders[index])
 

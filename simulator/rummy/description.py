@@ -13,8 +13,9 @@ from simulator.core.contract.game import (
     Replays,
     Tally,
 )
-from simulator.core.contract.network import NetworkKit
+from simulator.core.contract.network import NetworkKit, ReadingKit
 from simulator.core.contract.positions import PositionKit
+from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences
 from simulator.core.contract.words import Text, TypedMoves
 from simulator.core.rules.schema import RuleSet
@@ -95,6 +96,18 @@ class Facets:
         from simulator.rummy.network.kit import KIT
 
         return KIT
+
+    @cached_property
+    def reading(self) -> ReadingKit:
+        from simulator.rummy.network.reading import READING
+
+        return READING
+
+    @cached_property
+    def prover(self) -> Prover:
+        from simulator.rummy.endgame.proofs import prove
+
+        return prove
 
 
 GAME = Game(

@@ -88,3 +88,11 @@ def _namesake(game: Game, entry: Json) -> Strategy:
         return parse_strategy(game, entry["name"])
     except InputError:  # A user's, whose plug-in is not loaded.
         return parse_strategy(game, game.baselines.sensible)
+
+
+def why_played_otherwise(manifest: Json) -> str:
+    """If it is sure, without a check, that today's code would not carry on with the same games."""
+    if manifest["kind"] == "evaluate" and "reading" not in manifest["study"]:
+        version = manifest["upcard_version"]
+        return f"Upcard {version} dealt its hidden cards in a way that could contradict the play"
+    return ""

@@ -14,7 +14,7 @@ from simulator.runs.matches.match import Batch, Match
 from simulator.runs.matches.match_player import MatchPlayer
 from simulator.storage.codec import Differences, stored_fields
 from simulator.storage.folder import Folder, new_manifest, position_layout, read_manifest
-from simulator.storage.format1 import brought_up_to_date
+from simulator.storage.format1 import brought_up_to_date, why_played_otherwise
 from simulator.storage.run import Part, StoredRun
 from simulator.storage.spot_checks import (
     UnvouchedError,
@@ -101,6 +101,8 @@ def _carry_on(
     was = f"{stored.manifest['kind']} {stored.manifest['game']}"
     if was != f"{asked.kind} {game.name}":
         raise _different(stored, [f"it is `{was}`, not `{asked.kind} {game.name}`"])
+    if why := why_played_otherwise(stored.manifest):
+        raise _cannot_carry_on(stored, why)
     stored = brought_up_to_date(stored)
     manifest = stored.manifest
     _grow(stored, asked, unset)
@@ -115,10 +117,7 @@ def _carry_on(
         vouch_for_games(stored, workers)
         vouch_for_tables(stored, study, workers, check_given=not by_digest)
     except UnvouchedError as error:
-        raise InputError(
-            f"cannot carry on the run in {stored.folder}: {error}. "
-            "It still loads; to start afresh, give --out another folder"
-        ) from None
+        raise _cannot_carry_on(stored, error) from None
     if kept := list(Differences(unknowable).of("study", old, asked)):
         notice(
             f"Carrying on the run in {stored.folder}, with its own settings in place of the "
@@ -160,6 +159,13 @@ def _most_games_stored(stored: StoredRun) -> int:
         deals = sum(stop - first for first, stop in part.entry["stored"])
         most = max(most, deals * max(each.games_a_deal for each in stored.layout(part).matches))
     return most
+
+
+def _cannot_carry_on(stored: StoredRun, why: object) -> InputError:
+    return InputError(
+        f"cannot carry on the run in {stored.folder}: {why}. "
+        "It still loads; to start afresh, give --out another folder"
+    )
 
 
 def _different(stored: StoredRun, found: list[str]) -> InputError:

@@ -63,6 +63,8 @@ palace.learned(
     weights=Path(__file__).with_name("master.safetensors"),
 )
 
+READER = Path(__file__).with_name("reader.safetensors")
+
 RESERVED = {
     "strategy": ("expert", "lowest", "random", "search"),
     "play": ("aim", "expert", "hoard", "lowest", "random", "search", "spend", "split"),

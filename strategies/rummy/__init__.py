@@ -58,6 +58,8 @@ rummy.learned(
     weights=Path(__file__).with_name("master.safetensors"),
 )
 
+READER = Path(__file__).with_name("reader.safetensors")
+
 RESERVED = {
     "strategy": ("expert", "greedy", "random", "search"),
     "draw": ("deep", "expert", "greedy", "random", "search", "stock", "top", "weigh"),

@@ -226,7 +226,9 @@ class Sample:
     def _gather(self, runner: Runner, strategy: Strategy) -> Iterator[Rows]:
         match = replace(self._plan.matches(strategy)[-1], rotate=False)
         games = range(min(_MOST_GAMES, self._plan.games))
-        for columns in runner.tabulate("positions", Sampling(match, self.decision, _SHARE), games):
+        for columns in runner.tabulate(
+            "positions", Sampling(match, (self.decision,), _SHARE), games
+        ):
             for packed in columns["packed"]:
                 for start in range(0, len(packed), _UNPACKED):
                     rows = packed[start : start + _UNPACKED].unpack()

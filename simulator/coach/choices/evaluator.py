@@ -1,22 +1,32 @@
 """The one evaluator of choices: it plays each of them on, in the same imagined games."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.coach.choices.kernels import SKETCH_WORDS
 from simulator.coach.choices.objective import Objective
-from simulator.coach.choices.reasons import find_reasons
-from simulator.coach.choices.rollouts import ChoiceSet, Rollouts, UsualActions, against_baseline
+from simulator.coach.choices.reasons import NO_REASON, find_reasons
+from simulator.coach.choices.rollouts import (
+    SEEN,
+    ChoiceSet,
+    Rollouts,
+    UsualActions,
+    against_baseline,
+)
+from simulator.coach.choices.styles import Reading
 from simulator.coach.choices.weighing import Weighing
 from simulator.core.contract.decision import Columns
+from simulator.core.contract.proofs import DRAWN, LOST, WON, Proof
 from simulator.core.contract.values import Action
 from simulator.core.contract.words import Actions
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit import new_rows
+from simulator.core.engine.base_view import MAX_SEATS
+from simulator.core.jit import new, new_rows
 from simulator.observations.observation import Observation, numbers_of
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Counts, Match
@@ -29,7 +39,9 @@ MOST_TRIED = 64
 """Of more legal actions than this, a shortlist is tried."""
 _MOST_RACED = 1024
 _SHORTLISTING = 1 << 21  # the first of some stages that nothing else uses
+_HOPING = _SHORTLISTING - 1
 _A_ROUND = 1 / 16  # of the budget
+_FORCED = {WON: "wins by force", DRAWN: "holds a draw", LOST: "loses by force"}
 _FEW_POSITIONS = 64
 _FEW_PAIRS = 100_000
 _BLOCKS = 64
@@ -41,14 +53,18 @@ class Question(NamedTuple):
 
     seen: Observation
     position: Any
+    reading: Reading
     number: int = 0
     """It settles the samples, and so depends on nothing that the seat cannot know."""
+    proofs: Mapping[int, Proof] = {}
+    """By action. See `Evaluator.proved`."""
+    hopes: Mapping[int, float] = {}
 
     @classmethod
-    def of(cls, seen: Observation, number: int = 0) -> "Question":
+    def of(cls, seen: Observation, reading: Reading, number: int = 0) -> "Question":
         position = new_rows(seen._observer.game.facets.positions.position, 1)[0]
-        position["seat_view"] = seen.view
-        return cls(seen, position, number)
+        position["seat_view"], position["entries"] = seen.view, range(MAX_SEATS)
+        return cls(seen, position, reading, number)
 
     @property
     def prompt(self) -> str:
@@ -61,6 +77,18 @@ class Question(NamedTuple):
         """What a person types to make it, such as `pick up` or `take 7♥`."""
         moves = self.seen._observer.game.facets.typed_moves
         return moves.label(self.seen, self.action(action), bool(self.position.has_gaps))
+
+    def outcome(self, action: int) -> str | None:
+        """If it is proved."""
+        return self.proofs[action].outcome if action in self.proofs else None
+
+    def proof_in_words(self, action: int) -> str:
+        """Such as `proved to win at once`, for an action that is proved."""
+        proof = self.proofs[action]
+        if proof.outcome == DRAWN:
+            return "proved to draw: with the best play, the game never ends"
+        when = "at once" if proof.moves == 1 else f"within {proof.moves:,} moves"
+        return f"proved to win {when}" if proof.outcome == WON else "proved to lose"
 
     def quoted(self, action: int) -> str:
         """For a sentence, in which `stop` or `no` would not stand out."""
@@ -75,7 +103,8 @@ def choices_of(
     actions = [action for each in lists for action in each]
     baselines = [has_baselines and not index for each in lists for index in range(len(each))]
     numbers = np.array([each.number for each in questions], np.int64)
-    return ChoiceSet.of(PackedRows.of(rows), numbers, map(len, lists), actions, baselines)
+    found = ChoiceSet.of(PackedRows.of(rows), numbers, map(len, lists), actions, baselines)
+    return found._replace(reading=questions[0].reading)
 
 
 class Evaluator:
@@ -102,6 +131,45 @@ class Evaluator:
         self.runner.expect(games)
         self._is_planned = True
 
+    def proved(self, question: Question) -> Question:
+        """With all that can be proved of its choices, unless the metric counts points."""
+        match, actions = self.objective.match, numbers_of(question.seen.legal_actions)
+        if self.objective.metric.once_over is None:
+            return question
+        table, tried = new(match.game.table), _entrants(question, actions).tolist()
+        match.game.set_rules(table, match.rules, match.players)
+        found = match.game.facets.prover(table, question.position, tried, True)
+        proofs = zip(tried, found, strict=True)
+        return question._replace(proofs={action: proof for action, proof in proofs if proof})
+
+    def with_hopes(self, question: Question, games: int) -> Question:
+        """Where none is proved to win, play on those that are proved alike, as others may err."""
+        outcomes = [proof.outcome for proof in question.proofs.values()]
+        is_lost = outcomes.count(LOST) == len(question.seen.legal_actions)
+        alike = [each for each in question.proofs if is_lost or question.outcome(each) == DRAWN]
+        if WON in outcomes or len(alike) < 2:
+            return question
+        choice_set = choices_of([question], [alike], has_baselines=False)
+        values = self.whole(self.weigh(choice_set, games, _HOPING)).figures["value"]
+        return question._replace(hopes=dict(zip(alike, values.tolist(), strict=True)))
+
+    def choices(
+        self,
+        questions: Sequence[Question],
+        lists: Sequence[Sequence[int]],
+        *,
+        has_baselines: bool = True,
+    ) -> ChoiceSet:
+        """As `choices_of`, but what is proved is not played on."""
+        found = choices_of(questions, lists, has_baselines=has_baselines)
+        metric, sides = self.objective.metric.once_over, self.objective.match.sides
+        for entrant, owner in zip(found.entrants, found.owners, strict=True):
+            question, action = questions[owner], int(entrant.action)
+            if metric is not None and (proof := question.proofs.get(action)):
+                entrant.is_proved, entrant.latest = True, proof.worth(metric, sides)
+                entrant.merit, entrant.hope = proof.merit, question.hopes.get(action, 0.0)
+        return found
+
     def weigh(
         self,
         choice_set: ChoiceSet,
@@ -127,10 +195,13 @@ class Evaluator:
 
     def _by_positions(self, task: Rollouts) -> Columns:
         none, nothing = np.arange(0), {"total": np.zeros(0), "squares": np.zeros(0)}
-        parts = [against_baseline(task, task.choice_set.part(range(0)), none, none, nothing)]
+        seen = np.zeros((0, SKETCH_WORDS), np.int64)
+        parts = [against_baseline(task, task.choice_set.part(range(0)), none, none, seen, nothing)]
         done = 0
         for columns in self.runner.tabulate("choices", task, task.items):
-            parts.append({**columns, "unfinished": _unfinished(columns)})
+            # A run of release 0.2 or before did not count its different games.
+            assumed = {"different": columns["games"], "paired_different": columns["paired_games"]}
+            parts.append({**assumed, **columns, "unfinished": _unfinished(columns)})
             done += len(columns["games"])
             if not self._is_planned:
                 self.runner.expect(
@@ -155,7 +226,7 @@ class Evaluator:
         actions, stage = _entrants(question, actions), _SHORTLISTING
         while len(actions) > MOST_TRIED:
             games = max(round(_A_ROUND * self.objective.budget / len(actions)), 2)
-            choice_set = choices_of([question], [actions.tolist()], has_baselines=False)
+            choice_set = self.choices([question], [actions.tolist()], has_baselines=False)
             order = self.whole(self.weigh(choice_set, games, stage)).order
             actions, stage = actions[order <= max(len(actions) // 2, MOST_TRIED)], stage + 1
         return list(dict.fromkeys([*actions.tolist(), *self.usual([question])]))
@@ -166,16 +237,37 @@ class Evaluator:
         """For each action but a list's first, why the first is better. None after Ctrl-C."""
         if not questions:
             return []
-        pairs = zip(questions, lists, strict=True)
+        pairs = list(zip(questions, lists, strict=True))
+        proved = [
+            _proved_reason(asked, first, each) for asked, (first, *rest) in pairs for each in rest
+        ]
+        if all(proved):
+            return proved
         names = [question.quoted(action) for question, actions in pairs for action in actions]
         choice_set = choices_of(questions, lists)
-        return find_reasons(self.runner, self.objective.match, choice_set, names, games)
+        found = find_reasons(self.runner, self.objective.match, choice_set, names, games)
+        return [sure or likely for sure, likely in zip(proved, found, strict=False)]
 
     def whole(self, found: T) -> T:
         """For what is of no use if Ctrl-C has cut it short."""
         if self.runner.interrupted:
             raise KeyboardInterrupt
         return found
+
+
+def _proved_reason(question: Question, better: int, worse: int) -> str:
+    """If either is proved."""
+    proofs = [question.proofs.get(each) for each in (better, worse)]
+    if proofs[0] and proofs[1] and proofs[0].outcome == proofs[1].outcome:
+        if proofs[0].merit == proofs[1].merit:
+            return NO_REASON
+        return f"Both win, but {question.quoted(better)} does so sooner."
+    told = [
+        f"{question.quoted(action)} {_FORCED[proof.outcome]}"
+        for action, proof in zip((better, worse), proofs, strict=True)
+        if proof
+    ]
+    return f"Against the best play, {', and '.join(told)}." if told else ""
 
 
 def _entrants(question: Question, actions: Actions) -> Actions:
@@ -204,14 +296,17 @@ def _by_samples(runner: Runner, task: Rollouts) -> Columns:
     size = int(choice_set.sizes @ choice_set.sizes)
     pairs = {"total": np.zeros(size), "squares": np.zeros(size)}
     unfinished = np.zeros(len(choice_set.entrants), np.int64)
+    seen = np.zeros((len(unfinished), SKETCH_WORDS), np.int64)
     for columns in runner.tabulate("pairs", task, task.items):
+        for word, name in enumerate(SEEN if SEEN[0] in columns else ()):
+            seen[:, word] |= np.bitwise_or.reduce(columns[name].reshape(-1, size))[: len(seen)]
         blocks += len(columns["total"]) // size
         unfinished = unfinished + _unfinished(columns).reshape(-1, size).sum(0)[: len(unfinished)]
         for name, sums in pairs.items():
             for block in columns[name].reshape(-1, size):
                 sums += block
     games = np.full(len(choice_set.entrants), min(blocks * task.block, task.samples))
-    return against_baseline(task, choice_set, games, unfinished, pairs)
+    return against_baseline(task, choice_set, games, unfinished, seen, pairs)
 
 
 def _unfinished(columns: Columns) -> NDArray[Any]:

@@ -4,13 +4,19 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Final
 
+from simulator.core.contract.dealing import dealer
 from simulator.core.contract.game import Game
 from simulator.core.contract.rollouts import BaseScratch
-from simulator.core.engine.random_streams import Stream, deal_key, next_word
-from simulator.core.jit import Record, copy_record, kernel
+from simulator.core.engine.base_view import MAX_SEATS
+from simulator.core.engine.random_streams import Stream, deal_key, next_word, scramble
+from simulator.core.jit import Int8, Record, array, copy_record, kernel, unsigned_shift
 
 FIRST_LOOK: Final = 32
 """Choices are first dropped after so many games, and again whenever those grow by a quarter."""
+
+SKETCH_WORDS: Final = 2
+SKETCH_BITS: Final = 63
+THINNING: Final = 32
 
 
 class RolloutSettings(Record):
@@ -24,6 +30,9 @@ class RolloutSettings(Record):
     charges_unfinished: bool
     worst: float  # what an unfinished game is then worth
 
+    styles: list[Int8] = array(MAX_SEATS)  # by entry of those who played up to a position
+    keeps_real_cards: bool
+
     number: int  # of the position in hand
     stream: Stream
 
@@ -33,9 +42,13 @@ class Entrant(Record):
 
     action: int
     is_baseline: bool  # and so is never dropped
+    is_proved: bool  # and so is not played on: `latest` is its value
+    merit: int  # of its proof
+    hope: float  # how it does against those who play on, if it is proved not to win
     games: int
     unfinished: int
     latest: float
+    seen: list[int] = array(SKETCH_WORDS)  # see `_note_game`
 
 
 class Pair(Record):
@@ -64,10 +77,11 @@ def choice_lister(game: Game) -> Callable[..., None]:
 @cache
 def sampler(game: Game) -> Callable[..., None]:
     fill_gaps, imagine = game.facets.positions.fill_gaps, game.rollouts.imagine
+    deal_hidden = dealer(game.rollouts.dealing)
 
     @kernel
     def deal_sample(
-        scratch: BaseScratch, settings: RolloutSettings, position: Any, spare: Any, at: int
+        scratch: Any, settings: RolloutSettings, position: Any, spare: Any, at: int
     ) -> None:
         """A sample depends on the seed, the stage, the position's number and its own."""
         settings.number = position.number
@@ -77,7 +91,15 @@ def sampler(game: Game) -> Callable[..., None]:
             copy_record(spare, position)
             fill_gaps(spare, settings.stream)
             position = spare
-        imagine(scratch, position.seat_view, next_word(settings.stream))
+        view, dealing, key = position.seat_view, scratch.dealing, next_word(settings.stream)
+        if settings.keeps_real_cards:
+            copy_record(dealing.hidden, position.real_cards)
+        else:
+            dealing.is_stated = position.is_stated
+            for seat in range(view.players):
+                dealing.styles[seat] = settings.styles[position.entries[seat]]
+            deal_hidden(dealing, view, key)
+        imagine(scratch, view, dealing.hidden, key)
 
     return deal_sample
 
@@ -132,6 +154,15 @@ def weigher(game: Game) -> Callable[..., None]:
     deal_sample, play_on = sampler(game), game.rollouts.play_on
 
     @kernel
+    def play_entrant(scratch: BaseScratch, settings: RolloutSettings, entrant: Entrant) -> None:
+        entrant.latest = play_on(scratch, entrant.action)
+        _note_game(entrant, scratch.signature)
+        if scratch.unfinished:
+            entrant.unfinished += 1
+            if settings.charges_unfinished:
+                entrant.latest = settings.worst
+
+    @kernel
     def weigh(
         scratch: BaseScratch,
         settings: RolloutSettings,
@@ -154,18 +185,26 @@ def weigher(game: Game) -> Callable[..., None]:
                     break
                 deal_sample(scratch, settings, position, spare, settings.first_sample + sample)
                 for index in running:
-                    entrant = entrants[index]
-                    entrant.latest = play_on(scratch, entrant.action)
-                    if scratch.unfinished:
-                        entrant.unfinished += 1
-                        if settings.charges_unfinished:
-                            entrant.latest = settings.worst
+                    if not entrants[index].is_proved:
+                        play_entrant(scratch, settings, entrants[index])
                 _add_sample(entrants, pairs, running)
                 if settings.drop > 0 and sample + 1 == look:
                     running = running[: _drop_laggards(entrants, pairs, running, settings)]
                     look += look // 4
 
     return weigh
+
+
+@kernel
+def _note_game(entrant: Entrant, signature: int) -> None:
+    """Set a bit by which different games can be counted. Each word takes fewer than the last."""
+    number = unsigned_shift(scramble(signature), 1)
+    number, bit = divmod(number, SKETCH_BITS)
+    for word in range(SKETCH_WORDS):
+        entrant.seen[word] |= 1 << bit
+        number, left = divmod(number, THINNING)
+        if left:
+            return
 
 
 @kernel

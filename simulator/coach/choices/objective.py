@@ -1,5 +1,6 @@
 """What choices are valued by: the metric, how sure its figures are, and the games to spend."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +11,13 @@ from simulator.analysis.statistics.intervals import ALPHA, Z, critical_value
 from simulator.core.contract.game import Game
 from simulator.core.contract.rollouts import WINNING, RolloutMetric
 from simulator.core.notation.errors import match_name
-from simulator.runs.matches.match import Counts, Match
+from simulator.runs.matches.match import Match
 from simulator.runs.matches.totals import Floats
 
 FEWEST_GAMES = 20
 OF_A_NETWORK = 3  # Any more, and intervals would be over twice as wide.
 _OF_SEARCH = 1000
+_BLUNDER, _BLUNDER_IN_SWINGS = 0.1, 0.25
 
 
 @dataclass(frozen=True)
@@ -80,14 +82,25 @@ class Objective:
             return _OF_SEARCH
         return OF_A_NETWORK if any(policy.file_params for policy in policies) else 1
 
-    def means(self, games: Counts, total: Any, squares: Any, rivals: Any) -> tuple[Floats, Floats]:
+    @property
+    def blunder(self) -> float:
+        """A mistake that costs so much is one."""
+        return self.span * _BLUNDER if self.span < np.inf else self.swing * _BLUNDER_IN_SWINGS
+
+    def least_margin(self, different: Any) -> Any:
+        """What one of so many different games is worth. To play it again tells nothing new."""
+        return self.match.game.rollouts.stake * self.swing / np.maximum(different, 1)
+
+    def means(self, sums: Iterable[Any], rivals: Any) -> tuple[Floats, Floats]:
         """With half-widths, widened so that `rivals` of them hold at once. As in Wilson's interval,
-        there is room for what is yet to be seen."""
+        there is room for what is yet to be seen. With no `different` games, a mean is exact."""
+        games, total, squares, different = sums
         count = np.where(games > 0, games, np.nan)
         variance = (squares - total**2 / count).clip(0) / np.maximum(count - 1, 1)
         slack = unseen_error(count, np.sqrt(variance).clip(1)) ** 2
         error = np.maximum(np.sqrt(variance / count + slack), unseen_error(count, self.swing))
-        return total / count, critical_values(games, rivals) * error
+        half = np.maximum(critical_values(games, rivals) * error, self.least_margin(different))
+        return total / count, np.where((different == 0) & (games > 0), 0, half)
 
 
 def metric_name(game: Game, typed: str | None) -> str:

@@ -45,7 +45,9 @@ class Following(MatchTask):
 
 class ChoiceFollower(RolloutTable):
     def __init__(self, task: Following, seed: int, jit: bool) -> None:
-        super().__init__(task.match, follower(task.game), seed, jit)
+        super().__init__(
+            task.match, task.choice_set.reading, follower(task.game), seed, jit, varies=True
+        )
         self._task, self._kit = task, task.game.facets.consequences
         self.settings.stage = task.stage
         self._follow(range(0))

@@ -8,12 +8,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.coach.choices.kernels import Entrant, Pair, RolloutSettings, usual_finder, weigher
+from simulator.coach.choices.kernels import (
+    SKETCH_BITS,
+    SKETCH_WORDS,
+    THINNING,
+    Entrant,
+    Pair,
+    RolloutSettings,
+    usual_finder,
+    weigher,
+)
 from simulator.coach.choices.objective import Objective
+from simulator.coach.choices.styles import REAL, Reading
 from simulator.compiler.native import native
 from simulator.core.contract.decision import Columns
 from simulator.core.jit import Rows, new, new_rows
 from simulator.core.notation.errors import USERS_FAILURES, RunError
+from simulator.network.reader import bind_reader
 from simulator.policies.policy import Setting
 from simulator.policies.seating import Seating
 from simulator.runs.matches.match import Counts, Match
@@ -21,6 +32,8 @@ from simulator.runs.tasks.jobs import MatchTask
 from simulator.runs.tasks.sampling import PackedRows
 
 _LEAST_GAMES = 64  # a position, as far as chunks go, so that few positions are unpacked at once
+SEEN = tuple(f"seen_{word}" for word in range(SKETCH_WORDS))
+_NEARLY_FULL = 0.85
 
 
 class ChoiceSet(NamedTuple):
@@ -32,6 +45,7 @@ class ChoiceSet(NamedTuple):
     """Where each position's entrants start, and where the last one's end."""
 
     entrants: Rows
+    reading: Reading = Reading()
 
     @classmethod
     def of(
@@ -53,7 +67,8 @@ class ChoiceSet(NamedTuple):
     def part(self, items: range) -> "ChoiceSet":
         own, starts = slice(items.start, items.stop), self.starts[items.start : items.stop + 1]
         entrants = self.entrants[starts[0] : starts[-1]]
-        return ChoiceSet(self.positions[own], self.numbers[own], starts - starts[0], entrants)
+        positions, numbers = self.positions[own], self.numbers[own]
+        return ChoiceSet(positions, numbers, starts - starts[0], entrants, self.reading)
 
     def digest(self, origin: str) -> str:
         """`origin` stands for the positions, whose records hold leftovers of earlier games."""
@@ -72,7 +87,7 @@ class Rollouts(MatchTask):
 
     With `block`, its items are blocks of so many samples of all the positions, so that a few
     positions can keep many threads busy. It then gives each block's sums, to be added up: a row
-    for each pair of choices, of which the first rows also hold each choice's `unfinished`.
+    for each pair of choices, of which the first rows also hold each choice's `unfinished` and SEEN.
     """
 
     choice_set: ChoiceSet
@@ -113,16 +128,31 @@ class UsualActions(MatchTask):
 class RolloutTable:
     """One thread's table for imagined games, with a kernel to run on it."""
 
-    def __init__(self, match: Match, function: Callable[..., None], seed: int, jit: bool) -> None:
-        game = match.game
-        self.scratch: Any = new(game.rollouts.scratch)
+    def __init__(
+        self,
+        match: Match,
+        reading: Reading,
+        function: Callable[..., None],
+        seed: int,
+        jit: bool,
+        *,
+        varies: bool = False,
+    ) -> None:
+        """Play is never varied from the real cards, so that it is that of real games."""
+        game, is_real = match.game, reading.hidden == REAL
+        scratch: Any = new(game.rollouts.scratch)
+        self.scratch = scratch
         self.settings = new(RolloutSettings)
-        self.settings.seed = seed
+        self.settings.seed, self.settings.keeps_real_cards = seed, is_real
+        self.settings.styles[:] = reading.styles
         self._spare = new(game.facets.positions.position)
         self._kernel = native(function, jit=jit)
         game.set_rules(self.scratch, match.rules, match.players)
-        setting = Setting(game, match.rules, match.players, jit)
+        setting = Setting(game, match.rules, match.players, jit, varies=varies and not is_real)
         self._seating = Seating(self.scratch, match.lineup, setting)
+        if any(reading.styles):
+            self._reader = bind_reader(setting)
+            self._reader.install(scratch.dealing.reader)
 
     def stop(self) -> None:
         self.scratch.run.stopping = True
@@ -143,7 +173,7 @@ class RolloutTable:
 
 class UsualChooser(RolloutTable):
     def __init__(self, task: UsualActions, seed: int, jit: bool) -> None:
-        super().__init__(task.match, usual_finder(task.game), seed, jit)
+        super().__init__(task.match, task.choice_set.reading, usual_finder(task.game), seed, jit)
         self._choice_set = task.choice_set
         self.play(range(0))
 
@@ -155,7 +185,9 @@ class UsualChooser(RolloutTable):
 
 class ChoiceWeigher(RolloutTable):
     def __init__(self, task: Rollouts, seed: int, jit: bool) -> None:
-        super().__init__(task.match, weigher(task.game), seed, jit)
+        super().__init__(
+            task.match, task.choice_set.reading, weigher(task.game), seed, jit, varies=True
+        )
         self._task = task
         self.scratch.metric = task.objective.metric.code
         self.settings.charges_unfinished = task.charges_unfinished
@@ -168,20 +200,23 @@ class ChoiceWeigher(RolloutTable):
         if not task.block:
             choice_set = task.choice_set.part(items)
             entrants, pairs = self._weigh(choice_set, range(task.samples))
-            return against_baseline(
-                task, choice_set, entrants["games"], entrants["unfinished"], pairs
-            )
+            counts = entrants["games"], entrants["unfinished"], entrants["seen"]
+            return against_baseline(task, choice_set, *counts, pairs)
         blocks = (range(task.samples)[item * task.block :][: task.block] for item in items)
         played, sums = zip(*(self._weigh(task.choice_set, block) for block in blocks), strict=True)
         pairs = np.concatenate(sums)
-        games, unfinished = np.zeros((2, len(sums), len(sums[0])), np.int64)
-        games[:, 0] = [each["games"].sum() for each in played]  # for the progress bar
-        unfinished[:, : len(played[0])] = [each["unfinished"] for each in played]
+        games, unfinished, *seen = np.zeros((2 + SKETCH_WORDS, len(sums), len(sums[0])), np.int64)
+        entrants = np.stack(played)
+        games[:, 0] = entrants["games"].sum(axis=1)  # for the progress bar
+        unfinished[:, : entrants.shape[1]] = entrants["unfinished"]
+        for word, column in enumerate(seen):
+            column[:, : entrants.shape[1]] = entrants["seen"][..., word]
         return {
             "games": games.ravel(),
             "total": pairs["total"],
             "squares": pairs["squares"],
             "unfinished": unfinished.ravel(),
+            **{name: column.ravel() for name, column in zip(SEEN, seen, strict=True)},
         }
 
     def _weigh(self, choice_set: ChoiceSet, samples: range) -> tuple[Rows, Rows]:
@@ -197,12 +232,12 @@ class ChoiceWeigher(RolloutTable):
 
 
 def against_baseline(
-    task: Rollouts, choice_set: ChoiceSet, games: Counts, unfinished: Any, pairs: Any
+    task: Rollouts, choice_set: ChoiceSet, games: Counts, unfinished: Any, seen: Counts, pairs: Any
 ) -> Columns:
     """By choice, the sums of its values, and of its differences from the baseline or the best.
 
-    `order` counts from 1: those that played longest come first, then those that did best, and
-    then those that finished more games.
+    `order` counts from 1. Proofs aside, those that played longest come first, then those that did
+    best, and then those that finished more games. A choice that is proved has no `different` games.
     """
     owner = choice_set.owners
     first, size = choice_set.starts[owner], choice_set.sizes[owner]
@@ -212,10 +247,14 @@ def against_baseline(
     total, squares = pairs["total"], pairs["squares"]
     order = np.empty_like(index)
     stalls = unfinished if task.charges_unfinished else np.zeros_like(games)
-    order[np.lexsort((stalls, -task.objective.better * total[itself], -games, owner))] = index + 1
-    is_baseline = choice_set.entrants["is_baseline"]
+    entrants, better = choice_set.entrants, task.objective.better
+    keys = -better * entrants["hope"], stalls, -better * total[itself], -games, -entrants["merit"]
+    order[np.lexsort((*keys, owner))] = index + 1
+    is_baseline = entrants["is_baseline"]
     baseline = index[is_baseline if is_baseline.any() else order == 1][owner]
     there, back = corner + index * size + baseline, corner + baseline * size + index
+    different = np.where(entrants["is_proved"], 0, _different_games(seen, games))
+    both = np.stack([different, different[first + baseline]])
     return {
         "games": np.array(games),
         "order": order,
@@ -225,4 +264,16 @@ def against_baseline(
         "paired_total": total[there] - total[back],
         "paired_squares": np.where(index == baseline, 0, squares[there]),
         "unfinished": np.array(unfinished),
+        "different": different,
+        "paired_different": np.where(both.min(axis=0) > 0, both.min(axis=0), both.max(axis=0)),
     }
+
+
+def _different_games(seen: Counts, games: Counts) -> Counts:
+    """Roughly, by linear counting. Beyond some thousands, they are taken all to differ."""
+    found = np.array(games)
+    for word in reversed(range(SKETCH_WORDS)):
+        share = np.bitwise_count(seen[:, word]) / SKETCH_BITS
+        counts = -np.log1p(-share.clip(max=_NEARLY_FULL)) * SKETCH_BITS * THINNING**word
+        found = np.where(share < _NEARLY_FULL, np.rint(counts).astype(int), found)
+    return np.where(seen[:, 0] == 0, games, np.minimum(found, games))

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simulator.analysis.display.figures import change_heading, figure
 from simulator.analysis.statistics.intervals import Estimate
@@ -15,11 +16,15 @@ from simulator.core.notation.errors import counted
 from simulator.runs.matches.match import Counts
 from simulator.runs.matches.totals import Floats
 
+_OFTEN = 10
+_FEW_GAMES = 200
+
 
 class Sums(NamedTuple):
     games: int
     total: float
     squares: float
+    different: int
 
 
 class Weighing:
@@ -32,6 +37,7 @@ class Weighing:
         self.task, self.objective, self.sums = task, task.objective, sums
         self._owners = task.choice_set.owners[played]
         self.baselines = task.choice_set.entrants["is_baseline"][played]
+        self.merits: Counts = task.choice_set.entrants["merit"][played]
         self.order: Counts = sums["order"]
         if earlier is not None:
             self.order = _ordered(self._owners, earlier[played], self.order)
@@ -43,9 +49,9 @@ class Weighing:
         is_named, alone = self.baselines.any(), np.ones(len(owners))
         # The best is picked on these very samples, so its intervals allow for all its rivals.
         rivals = alone if is_named else np.bincount(owners)[owners].clip(2) - 1
-        value, half = objective.means(sums["games"], sums["total"], sums["squares"], alone)
-        paired = sums["paired_games"], sums["paired_total"], sums["paired_squares"]
-        gap, gap_half = objective.means(*paired, rivals)
+        own, paired = ([sums[start + name] for name in Sums._fields] for start in ("", "paired_"))
+        value, half = objective.means(own, alone)
+        gap, gap_half = objective.means(paired, rivals)
         gap_half[self.baselines if is_named else self.order == 1] = 0
         return {
             "games": sums["games"],
@@ -56,9 +62,16 @@ class Weighing:
             "difference_low": np.maximum(gap - gap_half, -objective.span),
             "difference_high": np.minimum(gap + gap_half, objective.span),
             "order": self.order,
-            "tied": ~(abs(gap) > gap_half),
+            "tied": ~(abs(gap) > gap_half) & self._is_proved_alike,
             "unfinished": sums["unfinished"],
         }
+
+    @property
+    def _is_proved_alike(self) -> NDArray[np.bool_]:
+        """By choice: whether no proof sets it apart from its baseline, or from the best."""
+        kinds = np.sign(self.merits)
+        references = kinds[self.baselines if self.baselines.any() else self.order == 1]
+        return np.asarray(kinds == references[self._owners])
 
     def estimate(self, name: str, row: int) -> Estimate:
         """The `value` or the `difference` of a choice."""
@@ -66,8 +79,8 @@ class Weighing:
 
     def gain(self, row: int) -> Sums:
         """How much better than its baseline a choice did."""
-        games, total, squares = (self.sums[f"paired_{name}"][row].item() for name in Sums._fields)
-        return Sums(games, self.objective.better * total, squares)
+        found = Sums(*(self.sums[f"paired_{name}"][row].item() for name in Sums._fields))
+        return found._replace(total=self.objective.better * found.total)
 
     @property
     def unfinished(self) -> int | None:
@@ -86,6 +99,22 @@ class Weighing:
         worth = "coming last" if self.objective.metric.lower_is_better else "not winning"
         charge = f" Each counts as {worth}, so stalling gains nothing."
         return [text + charge if self.task.charges_unfinished else text]
+
+    def on_repeats(self) -> list[str]:
+        different, games = self.sums["different"], self.sums["games"]
+        repeated = different[(different > 0) & (different * _OFTEN < games)]
+        if not len(repeated) or repeated.min() > _FEW_GAMES:
+            return []
+        fewest = int(repeated.min())
+        few = (
+            "the same game, over and over"
+            if fewest == 1
+            else f"only about {fewest:,} different games"
+        )
+        return [
+            f"Little is left to luck here: a choice led to {few}. Other play might end otherwise, "
+            "so the intervals are widened."
+        ]
 
     def cells(self, row: int) -> list[str]:
         rate, gap = self.objective.metric.is_rate, self.estimate("difference", row)
@@ -115,8 +144,7 @@ class Weighing:
 
 def gain_estimate(objective: Objective, gain: Sums, among: int = 1) -> Estimate:
     """Its interval is widened so that `among` of them all hold at once."""
-    games, total, squares, rivals = (np.array([each]) for each in (*gain, among))
-    value, half = (float(each[0]) for each in objective.means(games, total, squares, rivals))
+    value, half = (float(each[0]) for each in objective.means(np.array([gain]).T, among))
     return Estimate(value + 0.0, value - half, value + half).within(-objective.span, objective.span)
 
 

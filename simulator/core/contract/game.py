@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from simulator.core.contract.decision import Decision, RowWriter
 from simulator.core.contract.events import Passage
-from simulator.core.contract.network import NetworkKit
+from simulator.core.contract.network import NetworkKit, ReadingKit
 from simulator.core.contract.positions import PositionKit
+from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences, RolloutKit
 from simulator.core.contract.steps import Steps
 from simulator.core.contract.words import Actions, Text, TypedMoves
@@ -119,6 +120,10 @@ class Facets(Protocol):
 
     @property
     def network(self) -> NetworkKit: ...
+    @property
+    def reading(self) -> ReadingKit: ...
+    @property
+    def prover(self) -> Prover: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,8 +162,8 @@ class Game:
     play_batch: Callable[..., int]
     """The kernel (table, game rows, seat rows). It returns how many games it played."""
 
-    redeal: Callable[[Any, Any, int], int]
-    """The kernel (table, a copy of it to work on, seat): deal afresh what the seat cannot know.
+    redeal: Callable[[Any, Any, Any, int], int]
+    """The kernel (table, a copy to work on, a dealing, seat): deal afresh what it cannot know.
 
     It draws on `run.key`, which is new. The same seat is left to decide. If its new cards leave it
     no choice the kernel returns the one action, and otherwise NO_ACTION.

@@ -13,7 +13,7 @@ A group may be declared for several things at once, such as seats, and `row` pic
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from simulator.core.jit import Int16, Record, array, highest_bit, kernel
 
@@ -161,3 +161,36 @@ class NetworkKit:
 
     variations: Mapping[str, Sequence[object]]
     """For rule keys whose whole range is not worth training on, the values that are."""
+
+
+class Trait(NamedTuple):
+    """Something that a hand may have, in words that follow `they probably`."""
+
+    has: str
+    lacks: str
+
+
+@dataclass(frozen=True, eq=False)
+class ReadingKit:
+    """What the reader of hidden cards sees, and what the coach can say of them.
+
+    All but `card_name` are kernels. A set of cards has the bit of each one's number as an option.
+    """
+
+    see_holder: Callable[[Any, Any], None]
+    """(dealing, work): fill `work.position`, for the seat that gets the next card."""
+    see_options: Callable[[Any, Any], None]
+    """(dealing, work): fill `work.described` for each option."""
+    holder_inputs: Inputs
+    option_inputs: Inputs
+    most_options: int
+    forget_past: Callable[[Any], None]
+    """(view): leave no more of the play so far than a stated position has."""
+    traits: Sequence[Trait]
+    traits_of: Callable[[Any, int], int]
+    """(a whole dealing, seat): a bit for each of `traits` that its hand has."""
+    dealt_to: Callable[[Any, int], int]
+    """(a whole dealing, seat): its hidden cards."""
+    ruled_out: Callable[[Any, int], int]
+    """(a whole dealing, seat): the unseen cards that it cannot hold."""
+    card_name: Callable[[int], str]

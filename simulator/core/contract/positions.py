@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from simulator.core.jit import Record, Rows
+from simulator.core.engine.base_view import MAX_SEATS
+from simulator.core.jit import Int8, Record, Rows, array
 from simulator.core.notation.cards import WrittenCard, parse_cards, rank_word, split_seats
 from simulator.core.notation.errors import InputError, about, match_name
 from simulator.core.notation.ranks import JOKER
@@ -156,13 +157,16 @@ def _number(key: str, written: object, least: int, most: int) -> int | None:
 
 
 class BasePosition(Record):
-    """A game's own adds `seat_view`, and its gaps: what the seat would see, but nobody has stated.
+    """A game's own adds `seat_view`, the hidden `real_cards` of one that was sampled, and its
+    gaps: what the seat would see, but nobody has stated.
 
     A position from a real game has no gaps. Its legal actions never depend on them.
     """
 
     number: int
+    is_stated: bool
     has_gaps: bool
+    entries: list[Int8] = array(MAX_SEATS)  # by seat, who has played there
     choices: int  # how many are being played on
 
     # Where it was sampled.

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
+from simulator.core.contract.dealing import DealingKit
 from simulator.core.engine.base_table import BaseTable, Run, Standing, mean_place, share
 from simulator.core.engine.base_view import BaseView, Notes, reset_private
 from simulator.core.jit import Record, array, copy_record, kernel
@@ -44,7 +45,8 @@ class Race(Record):
 
 
 class BaseScratch(BaseTable):
-    """A table for imagined games. A game's own also has all the fields of that game's table.
+    """A table for imagined games. A game's own also has all the fields of that game's table,
+    and a `dealing`.
 
     It is set up as a table is, by `Game.set_rules` and a `Seating`. The line-up's first entry plays
     for the seat whose view it is, and the others follow clockwise.
@@ -52,6 +54,7 @@ class BaseScratch(BaseTable):
 
     metric: int  # the `RolloutMetric.code` of what `play_on` returns
     unfinished: bool  # whether the last `play_on` stopped short of the result that it values
+    signature: int  # of the last `play_on`: it is the same if the same game was played again
     standing: Standing
     race: Race
 
@@ -62,12 +65,16 @@ class RolloutMetric(NamedTuple):
     is_rate: bool = False
     lower_is_better: bool = False
     is_place: bool = False
+    once_over: int | None = None
+    """WIN, LOSS or PLACE, if that is what it comes to once the game is over."""
 
 
 STANDING_METRICS: Final = {
-    WINNING: RolloutMetric(WIN, "Wins", is_rate=True),
-    "loss_rate": RolloutMetric(LOSS, "Loses", is_rate=True, lower_is_better=True),
-    "mean_place": RolloutMetric(PLACE, "Mean place", lower_is_better=True, is_place=True),
+    WINNING: RolloutMetric(WIN, "Wins", is_rate=True, once_over=WIN),
+    "loss_rate": RolloutMetric(LOSS, "Loses", is_rate=True, lower_is_better=True, once_over=LOSS),
+    "mean_place": RolloutMetric(
+        PLACE, "Mean place", lower_is_better=True, is_place=True, once_over=PLACE
+    ),
 }
 
 
@@ -102,12 +109,12 @@ class Consequences(NamedTuple):
 class RolloutKit:
     scratch: type[BaseScratch]
 
-    imagine: Callable[[Any, Any, int], None]
-    """The kernel (scratch, view, key): deal a game that agrees with all that the view shows.
+    dealing: DealingKit
+    imagine: Callable[[Any, Any, Any, int], None]
+    """The kernel (scratch, view, hidden cards, key): set up that game, and shuffle the rest.
 
-    The deal, and every random stream in it, must depend on nothing else. The view is only read.
+    The stock, and every random stream, must depend on nothing else. The view is only read.
     """
-
     usual_action: Callable[[Any], int]
     """The kernel (scratch): what the seat's own policy does there, spelled as by `legal_action`."""
 
@@ -131,6 +138,8 @@ class RolloutKit:
     hand ends, which leaves out the luck of the later ones."""
     swing: Callable[[RuleSet], float] = lambda _: 1.0
     """How far one turn of luck can move a metric that is neither a rate nor a place."""
+    stake: float = 1.0
+    """How far other play could move a game with no luck left in it, as a share of that swing."""
 
 
 @kernel

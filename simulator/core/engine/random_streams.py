@@ -14,6 +14,7 @@ SEATING: Final = 2
 TABLE_CHANCE: Final = 3
 RECALL: Final = 4
 OWN_CHOICES: Final = 5
+HIDDEN_CARDS: Final = 6
 
 # SplitMix64's constants, as signed words.
 _STEP = 0x9E3779B97F4A7C15 - (1 << 64)

@@ -1,5 +1,7 @@
 """From the shuffle to the first lead: the deal, the swap and the start."""
 
+from typing import Final
+
 from simulator.core.engine.base_table import NOBODY
 from simulator.core.engine.random_streams import Stream, shuffle_into
 from simulator.core.jit import kernel
@@ -20,7 +22,7 @@ from simulator.palace.model.rule_keys import START_FACE_UP, START_FIRST_SEAT, ST
 from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.state import SWAP, SeatState, State
 
-_AFTER_EVERY_CARD = 4 * (JOKER + 1)
+NO_CLAIM: Final = 4 * (JOKER + 1)
 
 
 @kernel
@@ -78,11 +80,11 @@ def choose_swap(state: State, rules: Rules, face_up: Cards) -> None:
 @kernel
 def _start_play(state: State, rules: Rules) -> None:
     """Make everyone's swap at once, and give the lead to the lowest card."""
-    best = _AFTER_EVERY_CARD
+    best = NO_CLAIM
     for index in range(rules.players):
         dealt_face_up = state.seats[index].face_up
         _swap(state, index)
-        claim = _claim_to_start(rules, state.seats[index], dealt_face_up)
+        claim = claim_to_start(rules, state.seats[index], dealt_face_up)
         state.turn = index if claim < best else state.turn
         best = min(best, claim)
     if rules.start_card and state.stock_size:
@@ -117,16 +119,24 @@ def _swap(state: State, index: int) -> None:
 
 
 @kernel
-def _claim_to_start(rules: Rules, seat: SeatState, dealt_face_up: Cards) -> int:
-    """The lowest claim leads. At equal rank, a card dealt face up beats one in hand."""
+def claim_to_start(rules: Rules, seat: SeatState, dealt_face_up: Cards) -> int:
+    """The lowest claim leads."""
     if rules.start == START_FIRST_SEAT:
         return 0
     if rules.start == START_TABLE:
         return _starting_order(rules, seat.face_up)
-    claim = 2 * _starting_order(rules, seat.hand) + 1
-    if rules.start == START_FACE_UP and dealt_face_up:
-        claim = min(claim, 2 * _starting_order(rules, dealt_face_up))
-    return claim
+    return min(claim_in_hand(rules, seat.hand), claim_face_up(rules, dealt_face_up))
+
+
+@kernel
+def claim_in_hand(rules: Rules, cards: Cards) -> int:
+    return 2 * _starting_order(rules, cards) + 1 if cards else NO_CLAIM
+
+
+@kernel
+def claim_face_up(rules: Rules, cards: Cards) -> int:
+    """At equal rank, a card dealt face up beats one in hand."""
+    return 2 * _starting_order(rules, cards) if cards and rules.start == START_FACE_UP else NO_CLAIM
 
 
 @kernel

@@ -1,34 +1,51 @@
-"""Deals the cards that a seat cannot see, in one of the ways that agree with all that it knows."""
+"""Sets up a game from one seat's view, and from the hidden cards that were dealt for it."""
 
+from simulator.core.contract.dealing import dealer
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.engine.random_streams import DEAL, Stream, below, start_stream
 from simulator.core.jit import kernel
 from simulator.palace.engine.deal import resume_play
+from simulator.palace.engine.dealing import DEALING, Dealing, Hidden
+from simulator.palace.engine.evidence import keep_own_claim
 from simulator.palace.engine.legal import barred_finish
 from simulator.palace.engine.pile import cut_stock, draw_card
 from simulator.palace.engine.special_plays import ask_victim, most_at_once
 from simulator.palace.engine.steps import Table, forced, observe, to_move
-from simulator.palace.model.cards import cards_of, lowest, lowest_cards, ranks_of, size
+from simulator.palace.model.cards import Cards, cards_of, lowest, lowest_cards, ranks_of, size
 from simulator.palace.model.rule_keys import ANY_MATCH
 from simulator.palace.model.state import COMPLETE, GIFT, MATCH, PLAY, SWAP, State, is_out
 from simulator.palace.view.table_queries import View, known, unseen
 
 _DECLINE = 0
+_deal_hidden = dealer(DEALING)
 
 
 @kernel
-def imagine_state(state: State, view: View, stream: Stream) -> None:
+def imagine_state(state: State, view: View, hidden: Hidden, stream: Stream) -> None:
+    """All that `hidden` leaves open is dealt at random."""
+    lay_out_view(state, view)
+    rest = unseen(view)
+    for index in range(view.players):
+        seat = state.seats[index]
+        rest -= hidden.hands[index] - seat.hand + hidden.face_down[index]
+        seat.hand = hidden.hands[index]
+        if hidden.face_down[index]:
+            _shuffle_into(seat.face_down, hidden.face_down[index], stream)
+    _shuffle_into(state.stock, rest, stream)
+    state.stock_size = size(rest)
+    for index in range(view.players):
+        seat = state.seats[index]
+        for slot in range(0 if hidden.face_down[index] else seat.face_down_size):
+            seat.face_down[slot] = draw_card(state)
+    cut_stock(state, view.stock_size)
+
+
+@kernel
+def lay_out_view(state: State, view: View) -> None:
+    """All but the stock, the face-down cards and the part of each hand that is not known."""
     _copy_turn(state, view)
     _copy_middle(state, view)
     _copy_seats(state, view)
-    _shuffle_into_stock(state, unseen(view), stream)
-    for index in range(view.players):
-        seat = state.seats[index]
-        for _ in range(seat.hand_size - size(seat.hand)):
-            seat.hand += cards_of(draw_card(state), 1)
-        for slot in range(seat.face_down_size):
-            seat.face_down[slot] = draw_card(state)
-    cut_stock(state, view.stock_size)
 
 
 @kernel
@@ -67,23 +84,24 @@ def _copy_seats(state: State, view: View) -> None:
 
 
 @kernel
-def _shuffle_into_stock(state: State, cards: int, stream: Stream) -> None:
-    state.stock_size = size(cards)
-    for index in range(state.stock_size):
+def _shuffle_into(places: list[int], cards: Cards, stream: Stream) -> None:
+    for index in range(size(cards)):
         rank, other = lowest(cards), below(stream, index + 1)
         cards -= cards_of(rank, 1)
-        state.stock[index] = state.stock[other]
-        state.stock[other] = rank
+        places[index] = places[other]
+        places[other] = rank
 
 
 @kernel
-def redeal(table: Table, spare: Table, seat: int) -> int:
+def redeal(table: Table, spare: Table, dealing: Dealing, seat: int) -> int:
     state = table.state
     forgetful, state.memories.forgetful = state.memories.forgetful, 0
     observe(table, seat, spare.seat_view)  # What has been forgotten could still have been known.
     state.memories.forgetful = forgetful
     start_stream(table.shuffler, table.run.key, DEAL, 0)
-    imagine_state(spare.state, spare.seat_view, table.shuffler)
+    _deal_hidden(dealing, spare.seat_view, table.run.key)
+    imagine_state(spare.state, spare.seat_view, dealing.hidden, table.shuffler)
+    keep_own_claim(table.seat_view._opening, seat)
     _copy_hidden_cards(state, spare.state, table.rules.players)
     if state.phase == SWAP:
         for earlier in range(state.asked):

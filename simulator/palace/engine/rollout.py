@@ -20,9 +20,10 @@ from simulator.core.contract.rollouts import (
 from simulator.core.contract.steps import action_chooser
 from simulator.core.engine.base_table import NO_ACTION, player_at
 from simulator.core.engine.base_view import Notes
-from simulator.core.engine.random_streams import DEAL, start_stream
+from simulator.core.engine.random_streams import DEAL, scramble, start_stream
 from simulator.core.jit import Record, copy_record, kernel
 from simulator.palace.engine.deal import choose_swap
+from simulator.palace.engine.dealing import DEALING, Dealing, Hidden
 from simulator.palace.engine.hidden_cards import imagine_state
 from simulator.palace.engine.pile import reset_memory
 from simulator.palace.engine.steps import (
@@ -35,7 +36,7 @@ from simulator.palace.engine.steps import (
 )
 from simulator.palace.model.cards import size
 from simulator.palace.model.state import OVER, PLAY, SWAP, State
-from simulator.palace.view.table_queries import View
+from simulator.palace.view.table_queries import Evidence, View
 
 _next_action = action_chooser(STEPS)
 _SOON: Final = 3  # turns
@@ -43,17 +44,20 @@ _SOON: Final = 3  # turns
 
 class Scratch(Table, BaseScratch):
     start: State  # the imagined position
+    evidence: Evidence
     notes: Notes
+    dealing: Dealing
 
 
 @kernel
-def imagine(scratch: Scratch, view: View, key: int) -> None:
+def imagine(scratch: Scratch, view: View, hidden: Hidden, key: int) -> None:
     run, start = scratch.run, scratch.start
     run.key = key
     seat_from(run, view.seat)
     read_notes(scratch.notes, view)
     start_stream(scratch.shuffler, key, DEAL, 0)
-    imagine_state(start, view, scratch.shuffler)
+    imagine_state(start, view, hidden, scratch.shuffler)
+    copy_record(scratch.evidence, view._evidence)
     for seat in range(run.players):
         reset_memory(start.memories, key, seat, player_at(run, seat).recall, run.players)
     if start.memories.forgetful:
@@ -83,6 +87,8 @@ def _make_earlier_swaps(scratch: Scratch) -> None:
 @kernel
 def restart(scratch: Scratch) -> None:
     copy_record(scratch.state, scratch.start)
+    copy_record(scratch.seat_view._evidence, scratch.evidence)
+    scratch.seat_view._opening.accounts = 0  # No policy reads them but one that deals.
     restart_private(scratch.seat_view, scratch.run.key, scratch.start.asked, scratch.notes)
 
 
@@ -102,14 +108,22 @@ def play_on(scratch: Scratch, action: int) -> float:
     while state.phase != OVER and state.seats[seat].place == 0:
         take_step(scratch)
     scratch.unfinished = state.seats[seat].place == 0 and state.players_left > 1
+    scratch.signature = _signature(state) if state.decisions > 1 else scratch.run.key
     write_standing(scratch.standing, scratch, seat)
     if scratch.metric == SEARCH_GOAL:
         return (players - standing_value(scratch.standing, PLACE)) / (players - 1)
     return standing_value(scratch.standing, scratch.metric)
 
 
+@kernel
+def _signature(state: State) -> int:
+    """Of the moves that were made."""
+    return scramble(scramble(scramble(state.pile) ^ state.burnt) ^ state.moves) ^ state.pickups
+
+
 ROLLOUTS = RolloutKit(
     Scratch,
+    DEALING,
     imagine,
     usual_action,
     play_on,

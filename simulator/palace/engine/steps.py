@@ -17,6 +17,7 @@ from simulator.core.engine.policy_calls import tell
 from simulator.core.engine.random_streams import DEAL, Stream, start_stream
 from simulator.core.jit import Int8, Int32, copy_record, kernel, rarely, usually
 from simulator.palace.engine.deal import choose_swap, deal
+from simulator.palace.engine.evidence import keep_own_claim, note_action, note_deal, note_start
 from simulator.palace.engine.legal import accepted_action, forced_action, is_legal_play
 from simulator.palace.engine.moves import apply_action, apply_play
 from simulator.palace.engine.pile import reset_memory
@@ -27,7 +28,7 @@ from simulator.palace.engine.views import (
     show_seats,
     show_to_onlooker,
 )
-from simulator.palace.model.cards import ONE_OF_EACH, just, lowest
+from simulator.palace.model.cards import ONE_OF_EACH, Cards, just, lowest
 from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.state import OVER, PLAY, SWAP, State, decision_of
 from simulator.palace.view.legal_actions import legal_action, legal_count
@@ -61,6 +62,8 @@ def start(table: Table, number: int) -> None:
         reset_memory(table.state.memories, run.key, seat, player_at(run, seat).recall, run.players)
     start_stream(table.shuffler, run.key, DEAL, 0)
     deal(table.state, table.rules, table.shuffler)
+    if rarely(table.rules.keeps_evidence):
+        note_deal(table.seat_view, table.state, table.rules)
     tell(run.after_deal, table.seat_view)
 
 
@@ -91,6 +94,7 @@ def observe(table: Table, seat: int, view: View) -> None:
     if seat != to_move(table):
         show_to_onlooker(view, table.state, seat)
     keep_own_private(view)
+    keep_own_claim(view._opening, seat)
 
 
 @kernel
@@ -103,7 +107,24 @@ def apply(table: Table, action: int) -> None:
     if forced(table) == NO_ACTION:
         show(table)
         table.state.decisions += has_a_choice(table.seat_view, table.state)
-    apply_action(table.state, table.rules, action)
+    if table.state.phase == SWAP:
+        _swap(table, action)
+    else:
+        _witness(table, action)
+        apply_action(table.state, table.rules, action)
+
+
+@kernel
+def _swap(table: Table, face_up: Cards) -> None:
+    choose_swap(table.state, table.rules, face_up)
+    if rarely(table.rules.keeps_evidence) and table.state.phase != SWAP:
+        note_start(table.seat_view, table.state, table.rules)
+
+
+@kernel(inline=True)
+def _witness(table: Table, action: int) -> None:
+    if rarely(table.rules.keeps_evidence):
+        note_action(table.seat_view, table.state, table.rules, action)
 
 
 @kernel
@@ -180,7 +201,7 @@ def finish_swaps(table: Table) -> None:
     show_seats(view, state, rules)
     if state.phase == SWAP:
         while state.phase == SWAP:
-            choose_swap(state, rules, _accepted(table, _answer(table)))
+            _swap(table, _accepted(table, _answer(table)))
         show_seats(view, state, rules)
 
 
@@ -199,6 +220,7 @@ def _act(table: Table) -> None:
         # Most steps come here, so they get a path without the other phases' branches.
         answer = _answer(table)
         if usually(is_legal_play(state, answer)):
+            _witness(table, answer)
             apply_play(state, rules, answer)
             return
         action = _accepted(table, answer)
@@ -206,6 +228,7 @@ def _act(table: Table) -> None:
         action = forced_action(state, rules)
         if action == NO_ACTION:
             action = _accepted(table, _answer(table))
+    _witness(table, action)
     apply_action(state, rules, action)
 
 

@@ -35,7 +35,10 @@ MAX_JOKERS: Final = 4
 MAX_CARDS: Final = MAX_PACKS * PACK_SIZE + MAX_JOKERS
 FOUR: Final = 4
 
+LOWEST_RANK: Final = 2
 NO_RANK: Final = 0
+BACK_RANK: Final = 1
+"""It stands in for a card that is hidden. No rule lets it be played."""
 RANK_BITS: Final = 4
 _COUNT_MASK = (1 << RANK_BITS) - 1
 

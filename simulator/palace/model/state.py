@@ -5,7 +5,7 @@ from typing import Final
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.engine.random_streams import Stream
 from simulator.core.jit import Int8, Record, array, kernel
-from simulator.palace.model.cards import MAX_CARDS, Cards, RankSet, size
+from simulator.palace.model.cards import MAX_CARDS, Cards, RankSet, cards_of, size
 from simulator.palace.model.rule_keys import MAX_TABLE_SIZE
 
 # What the game is waiting for.
@@ -94,6 +94,14 @@ def open_cards(seat: SeatState) -> Cards:
 @kernel
 def cards_held(seat: SeatState) -> int:
     return seat.hand_size + size(seat.face_up) + seat.face_down_size
+
+
+@kernel
+def face_down_cards(seat: SeatState) -> Cards:
+    cards = 0
+    for index in range(seat.face_down_size):
+        cards += cards_of(int(seat.face_down[index]), 1)
+    return cards
 
 
 @kernel

@@ -7,7 +7,6 @@ from simulator.palace.engine.steps import Table
 from simulator.palace.model.actions import play
 from simulator.palace.model.cards import (
     Cards,
-    cards_of,
     count,
     highest_cards,
     lowest,
@@ -17,7 +16,7 @@ from simulator.palace.model.cards import (
     size,
     without,
 )
-from simulator.palace.model.state import OVER, PLAY, SWAP, SeatState
+from simulator.palace.model.state import OVER, PLAY, SWAP, face_down_cards
 from simulator.palace.network import actions, position
 from simulator.palace.network.position import bunch, seat_after, see_cards, strengths_of
 from simulator.palace.view.legal_actions import legal_action, legal_count, next_swap
@@ -87,16 +86,8 @@ def see_secrets(table: Table, seen: InputList) -> None:
     see_amount(seen, row(_WILDS, 0), size(only(rival.hand, view.wilds)))
     see_amount(seen, row(_WILDS, 1), others)
     see_cards(seen, _NEXT_HAND, strengths, rival.hand - rival.seen, 3)
-    see_cards(seen, _OWN_FACE_DOWN, strengths, _face_down(seats[view.seat]), 2)
-    see_cards(seen, _NEXT_FACE_DOWN, strengths, _face_down(rival), 2)
-
-
-@kernel
-def _face_down(seat: SeatState) -> Cards:
-    cards = 0
-    for index in range(seat.face_down_size):
-        cards += cards_of(int(seat.face_down[index]), 1)
-    return cards
+    see_cards(seen, _OWN_FACE_DOWN, strengths, face_down_cards(seats[view.seat]), 2)
+    see_cards(seen, _NEXT_FACE_DOWN, strengths, face_down_cards(rival), 2)
 
 
 @kernel

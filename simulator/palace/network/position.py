@@ -22,6 +22,7 @@ from simulator.network.layers import Workspace
 from simulator.palace.model.actions import PICK_UP, action_kind, action_rank
 from simulator.palace.model.cards import (
     FOUR,
+    LOWEST_RANK,
     MAX_CARDS,
     RANK_BITS,
     Cards,
@@ -53,7 +54,6 @@ from simulator.palace.view.table_queries import (
 _PLAIN = [f"plain {-below}" for below in range(11, -1, -1)]
 STRENGTHS: Final = (*_PLAIN, "wild", "transparent", "reset", "burn")
 _HIGHEST_PLAIN, _WILD, _TRANSPARENT, _RESET, _BURN = range(11, 16)
-_LOWEST_RANK = 2
 ODDS: Final = 16
 """Chances are whole numbers from 0, for never, to this, for surely."""
 
@@ -69,7 +69,7 @@ def bunch(inputs: Inputs, name: str, most: int = FOUR) -> int:
 def strengths_of(view: View) -> int:
     """Each rank's strength, packed as counts are, but from the lowest bits."""
     packed, plain = 0, _HIGHEST_PLAIN
-    for rank in range(JOKER, _LOWEST_RANK - 1, -1):
+    for rank in range(JOKER, LOWEST_RANK - 1, -1):
         is_wild = has(view.wilds, rank)
         packed = packed << RANK_BITS | (_wild_strength(view, rank) if is_wild else max(plain, 0))
         plain -= int(has(view._deck, rank) and not is_wild)
@@ -87,7 +87,7 @@ def _wild_strength(view: View, rank: Rank) -> int:
 
 @kernel
 def strength(strengths: int, rank: Rank) -> int:
-    return count(strengths, max(rank - _LOWEST_RANK, 0))
+    return count(strengths, max(rank - LOWEST_RANK, 0))
 
 
 @kernel
@@ -192,6 +192,7 @@ def see_position(view: View, work: Workspace) -> None:
     seen, strengths = work.position, strengths_of(view)
     after = seat_after(view, view.seat, view.direction)
     work.temperature = (view.moves - _CALM_MOVES * view.players) // _MOVES_A_STEP
+    work.temperature = max(work.temperature, 0 if view.stock_size else work.least_temperature)
     _see_middle(seen, view, strengths)
     _see_race(seen, view, after)
     _see_seat(seen, view, strengths, _OWN, view.seat)

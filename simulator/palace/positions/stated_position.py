@@ -13,6 +13,7 @@ from simulator.core.jit import Record, Rows, array, kernel
 from simulator.core.notation.cards import UNKNOWN_RANK, WrittenCard, rank_word
 from simulator.core.notation.errors import InputError, about, counted
 from simulator.core.notation.ranks import parse_rank, rank_name
+from simulator.palace.engine.dealing import Hidden
 from simulator.palace.engine.pile import add_to_pile, burns_pile, close_streaks
 from simulator.palace.engine.special_plays import offer_again, offer_drawn
 from simulator.palace.engine.steps import Table
@@ -49,6 +50,7 @@ class Position(BasePosition):
     """One that was stated is seen from seat 0."""
 
     seat_view: View
+    real_cards: Hidden
     gaps: Gaps
 
 

@@ -1,7 +1,7 @@
 """What one seat knows, and the helpers with which a policy reads the table."""
 
 from simulator.core.engine.base_view import MAX_SEATS, BaseView, checked_seat
-from simulator.core.jit import Shown, array, kernel
+from simulator.core.jit import Int8, Record, Shown, array, kernel
 from simulator.core.notation.ranks import JOKER, Rank
 from simulator.palace.model.actions import LOWER
 from simulator.palace.model.cards import FOUR, NO_RANK, Cards, RankSet, count, has, size
@@ -14,6 +14,34 @@ class SeatView(Shown):
     hand_size: int
     face_down_size: int
     last_action: int
+
+
+class Clues(Record):
+    """What one seat's play tells of its hidden cards. All but `kept` are `model/slots`."""
+
+    certain: int
+    kept: Cards  # known too, though `known` let them go for equal cards that had just been drawn
+    # These two are only likely: they would hold of a sensible player.
+    passed_over: int  # it would have played them before what it did play
+    swapped: int  # it would have put them face up
+
+
+class Opening(Record):
+    """What the first lead tells. Nobody says which card gave it, so each rank has its own account.
+
+    The account of NO_RANK is that of a lead by a card that was dealt face up.
+    """
+
+    accounts: int  # a bit for each that may be true
+    leader: int
+    dealt_face_up: list[Cards] = array(MAX_SEATS)
+    claims: list[Int8] = array(MAX_SEATS)  # each is for that seat's eyes alone; 0 if not known
+    leading_claims: list[Int8] = array(JOKER + 1)  # by account
+    certain: list[list[int]] = array(JOKER + 1, MAX_SEATS)  # by account, then by seat
+
+
+class Evidence(Record):
+    seats: list[Clues] = array(MAX_SEATS)
 
 
 class View(BaseView):
@@ -72,6 +100,9 @@ class View(BaseView):
     _going_up: list[RankSet] = array(JOKER + 1)
     _going_down: list[RankSet] = array(JOKER + 1)
     _seats: list[SeatView] = array(MAX_SEATS)
+    # These stay blank unless somebody needs them. The engine keeps them here, and nowhere else.
+    _evidence: Evidence
+    _opening: Opening
 
 
 @kernel

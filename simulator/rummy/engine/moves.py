@@ -4,6 +4,7 @@ Every action must come from `legal`, which also leaves a play's cards gathered.
 """
 
 from simulator.core.jit import kernel, rarely
+from simulator.rummy.engine.evidence import note_discard, note_draw, note_leaving
 from simulator.rummy.engine.seen_cards import pick_up_shown, see_enter, see_leave, see_taken
 from simulator.rummy.engine.turns import (
     ask_floating_player,
@@ -38,7 +39,17 @@ from simulator.rummy.model.actions import (
     play_size,
     swap_gives,
 )
-from simulator.rummy.model.cards import add, add_all, any_of, count, fill, just, remove, remove_all
+from simulator.rummy.model.cards import (
+    Cards,
+    add,
+    add_all,
+    any_of,
+    count,
+    fill,
+    just,
+    remove,
+    remove_all,
+)
 from simulator.rummy.model.meld_records import set_limits
 from simulator.rummy.model.pile import card_at, drop, lift, list_take
 from simulator.rummy.model.rule_keys import CARD_CALL, FLOATING, RUMMY_CALL, STOP_CALL
@@ -95,6 +106,8 @@ def _draw_from_stock(state: State, board: Board) -> None:
     floating = seat.hand_size == 0
     if board.pile.length and not floating:
         seat.passed_over |= just(card_at(board.pile, 1))
+    if rarely(board.rules.keeps_evidence):
+        note_draw(board, True)
     seat.last_take = 0
     seat.hand_size += 1
     add(state.hands[board.turn], just(card))
@@ -114,6 +127,8 @@ def _take_from_pile(state: State, board: Board, depth: int) -> None:
     is_pile = is_whole_pile(board, depth)
     list_take(taken, board, depth)
     lift(board, depth, taken)
+    if rarely(board.rules.keeps_evidence):
+        note_draw(board, False)
     add_all(state.hands[board.turn], taken)
     see_taken(state, board.rules, board.turn, taken)
     seat.last_take = count(taken)
@@ -144,7 +159,7 @@ def apply_play(state: State, board: Board, action: int) -> None:
         seat.penalty -= board.rules.pile_penalty
     seat.first_play = seat.first_play if seat.first_play else board.turns
     remove_all(state.hands[board.turn], tableau.spent)
-    see_leave(state, board.turn, tableau.spent.once, tableau.spent.twice)
+    _leave(state, board, tableau.spent.once, tableau.spent.twice)
     seat.played += put_down(tableau, action, board.turn)
     if rarely(board.rules.wild_swap):
         note_wilds(board, action, board.turn)
@@ -152,6 +167,13 @@ def apply_play(state: State, board: Board, action: int) -> None:
         _play_no_more(state, board)
     else:
         ask_for_play(state, board)
+
+
+@kernel(inline=True)
+def _leave(state: State, board: Board, once: Cards, twice: Cards) -> None:
+    if rarely(board.rules.keeps_evidence):
+        note_leaving(state, board, once, twice)
+    see_leave(state, board.turn, once, twice)
 
 
 @kernel
@@ -178,7 +200,7 @@ def apply_swap(state: State, board: Board, action: int) -> None:
     board.seats[wild.owner].played += points_change(tableau, wild, natural)
     exchange(tableau, wild, natural)
     fill(state.hands[board.turn], tableau.usable.once, tableau.usable.twice)
-    see_leave(state, board.turn, just(natural), 0)
+    _leave(state, board, just(natural), 0)
     see_enter(state, board.turn, wild.card)
     strike_off(board, index)
     ask_for_play(state, board)
@@ -190,8 +212,10 @@ def apply_discard(state: State, board: Board, action: int) -> None:
     if action != KEEP:
         seat.hand_size -= 1
         seat.discarded |= just(card)
+        if rarely(board.rules.keeps_evidence):
+            note_discard(seat, card)
         remove(state.hands[board.turn], just(card))
-        see_leave(state, board.turn, just(card), 0)
+        _leave(state, board, just(card), 0)
         drop(board, card, state.chance)
     if rarely(seat.hand_size == 0):
         end_hand(board, WENT_OUT)

@@ -25,9 +25,10 @@ from simulator.core.contract.rollouts import (
 from simulator.core.contract.steps import action_chooser
 from simulator.core.engine.base_table import NO_ACTION, NOBODY, player_at
 from simulator.core.engine.base_view import Notes
-from simulator.core.engine.random_streams import DEAL, TABLE_CHANCE, start_stream
+from simulator.core.engine.random_streams import DEAL, TABLE_CHANCE, scramble, start_stream
 from simulator.core.jit import Record, copy_record, each, kernel
 from simulator.core.rules.schema import RuleSet
+from simulator.rummy.engine.dealing import DEALING, Dealing, Hidden
 from simulator.rummy.engine.hidden_cards import imagine_state
 from simulator.rummy.engine.records import Table
 from simulator.rummy.engine.scoring import (
@@ -61,21 +62,23 @@ class Scratch(Table, BaseScratch):
     start_board: Board
     notes: Notes
     unseen: Bunch
+    dealing: Dealing
 
 
 @kernel
-def imagine(scratch: Scratch, view: View, key: int) -> None:
+def imagine(scratch: Scratch, view: View, hidden: Hidden, key: int) -> None:
     run, start, board = scratch.run, scratch.start, scratch.start_board
     run.key = key
     seat_from(run, view.seat)
     read_notes(scratch.notes, view)
     copy_record(board, view._board)
+    board.rules.keeps_evidence = scratch.seat_view._board.rules.keeps_evidence
     for seat in range(run.players):
         set_recall(start, seat, player_at(run, seat).recall)
     forget_all(start, key, board.hand_number, run.players)
     start_stream(start.shuffler, key, DEAL, board.hand_number)
     start_stream(start.chance, key, TABLE_CHANCE, board.hand_number)
-    imagine_state(start, view, start.shuffler, scratch.unseen)
+    imagine_state(start, view, hidden, start.shuffler, scratch.unseen)
     # What the forgetful have forgotten so far is not on view, so they start with all of it.
     for observer in each(start.forgetful):
         for holder in range(run.players):
@@ -106,7 +109,7 @@ def play_on(scratch: Scratch, action: int) -> float:
     metric = scratch.metric
     apply(scratch, check(scratch, action))
     play_out(scratch, metric in (WIN, LOSS, PLACE))
-    scratch.unfinished = False
+    scratch.unfinished, scratch.signature = False, _signature(scratch)
     if metric == SEARCH_GOAL:
         return prospects_of(board, seat)[0]
     if metric in (_SCORE, _LEAD):
@@ -118,6 +121,21 @@ def play_on(scratch: Scratch, action: int) -> float:
     scratch.unfinished = not state.counts.finished
     write_standing(scratch.standing, scratch, seat)
     return standing_value(scratch.standing, metric)
+
+
+@kernel
+def _signature(scratch: Scratch) -> int:
+    """Of the deal, unless the hand ended before anyone else could play."""
+    start, board, now = scratch.start, scratch.start_board, scratch.seat_view._board
+    is_at_once = now.turn == board.asked and now.turns <= board.turns + 1
+    if is_at_once or now.hand_number != board.hand_number:
+        return scratch.run.key
+    signature = 0
+    for index in range(board.stock_size):
+        signature = scramble(signature ^ int(start.stock[index]))
+    for seat in range(board.rules.players):
+        signature = scramble(signature ^ start.hands[seat].once)
+    return signature
 
 
 @kernel
@@ -176,6 +194,7 @@ def _swing(rules: RuleSet) -> float:
 
 ROLLOUTS = RolloutKit(
     scratch=Scratch,
+    dealing=DEALING,
     imagine=imagine,
     usual_action=usual_action,
     play_on=play_on,
@@ -184,11 +203,14 @@ ROLLOUTS = RolloutKit(
         "mean_lead": RolloutMetric(_LEAD, "Points over the others in this hand"),
         "mean_score": RolloutMetric(_SCORE, "Points in this hand"),
         **STANDING_METRICS,
-        "outlook": RolloutMetric(_OUTLOOK, "Chance of winning, roughly", is_rate=True),
+        "outlook": RolloutMetric(
+            _OUTLOOK, "Chance of winning, roughly", is_rate=True, once_over=WIN
+        ),
     },
     advice_games=lambda metric: 15_000 if metric in STANDING_METRICS else 100_000,
     chance="outlook",
     swing=_swing,
+    stake=1 / 16,
 )
 
 

@@ -131,6 +131,8 @@ def _goes_on_without_stock(state: State, board: Board) -> bool:
     fill(board.stock_from, pile.held.once, pile.held.twice)
     keep_only_newest(pile)
     remove_all(board.stock_from, pile.held)
+    for seat in range(board.rules.players):
+        board.seats[seat].reshuffled = 0
     return True
 
 

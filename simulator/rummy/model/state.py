@@ -40,6 +40,7 @@ class Rules(Keys):
     pack: Bunch
     deck: list[Int8] = array(MAX_CARDS)
     deck_size: int
+    keeps_evidence: bool
     plain_takes: bool  # a take's first play may be any, from the hand and all that lay above
 
 
@@ -70,6 +71,10 @@ class SeatState(Record):
     last_take: int  # the cards that the seat's latest draw or call brought from the pile
     discarded: Cards
     passed_over: Cards  # those that lay on top when the seat drew from the stock
+    # These three are kept only as evidence of hidden cards: see `engine/evidence.py`.
+    last_discards: int  # a byte each, the newest lowest
+    declined: Cards  # those that the seat left in the pile at its latest draw
+    reshuffled: int  # at least so many of its hidden cards came from the latest reshuffle
 
 
 class MeldedWild(Record):

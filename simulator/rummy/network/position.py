@@ -123,7 +123,7 @@ _SEATS = ("own", "rival", "shortest", "partner")
 _OWN, _RIVAL, _SHORTEST, _PARTNER = range(4)
 _CALM_TURNS = 120  # in a hand. After these, chance has ever more of a say
 _TURNS_A_STEP = 20
-_COARSE = 3  # totals are counted in two cards' worth
+COARSE = 3  # totals are counted in two cards' worth
 _LAST_CARDS = 8
 _FAR = 1 << 30
 
@@ -232,13 +232,13 @@ def _see_seat(seen: InputList, view: View, table: Reading, who: int, seat: int) 
 @kernel
 def _see_scores(seen: InputList, view: View, table: Reading) -> None:
     """Partners are one side. Each measure is against the other side that is best by it."""
-    rules, unit = view._board.rules, table.unit >> _COARSE
-    own = _with_played(view, view.seat)
+    rules, unit = view._board.rules, table.unit >> COARSE
+    own = with_played(view, view.seat)
     if_out = own + points(view, meldable(view, view.hand, view.doubles)) + rules.out_bonus
     best_total, best_now, best_if_caught = -_FAR, -_FAR, -_FAR
     for seat in range(view.players):
         if seat == side_of(rules, seat) and is_opponent(view, seat):
-            now, caught = _with_played(view, seat), _likely_in_hand(view, table, seat)
+            now, caught = with_played(view, seat), _likely_in_hand(view, table, seat)
             best_total, best_now = max(best_total, total(view, seat)), max(best_now, now)
             best_if_caught = max(best_if_caught, now - (0 if view.leftovers_to_winner else caught))
             if_out += caught if view.leftovers_to_winner else 0
@@ -256,7 +256,7 @@ def _see_scores(seen: InputList, view: View, table: Reading) -> None:
 
 
 @kernel
-def _with_played(view: View, seat: int) -> int:
+def with_played(view: View, seat: int) -> int:
     partner = played(view, (seat + 2) % view.players) if view.partners else 0
     return total(view, seat) + played(view, seat) + partner
 

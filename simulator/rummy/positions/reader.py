@@ -10,6 +10,8 @@ from simulator.core.notation.cards import split_seats
 from simulator.core.notation.errors import InputError, about, counted, normal_name
 from simulator.core.notation.ranks import parse_rank, rank_name
 from simulator.core.notation.value_types import OneRank
+from simulator.rummy.engine.dealing import Hidden
+from simulator.rummy.engine.evidence import assume_discards_in_turn
 from simulator.rummy.engine.records import Table
 from simulator.rummy.engine.scoring import best_total, sole_leader
 from simulator.rummy.engine.steps import STEPS
@@ -22,7 +24,6 @@ from simulator.rummy.model.rule_keys import (
     BY_UPCARD,
     FLOATING,
     NO_RANK,
-    NO_UPCARD,
     SCATTERED,
     TURN_OVER,
 )
@@ -68,6 +69,7 @@ class Position(BasePosition):
     """One that was stated is seen from seat 0. All that is on view must be stated."""
 
     seat_view: View
+    real_cards: Hidden
 
 
 def read(statement: Statement, table: Table, position: Position) -> str:
@@ -198,7 +200,7 @@ def _put_down(
 
 def _lay_pile(board: Board, heaps: Sequence[Sequence[Card]], last: int) -> None:
     """Scattered heaps lie side by side. The cards were discarded in turn, the last by `last`."""
-    pile, players = board.pile, board.rules.players
+    pile = board.pile
     across = board.rules.throw_area // _HEAP_WIDTH + 1
     for number, heap in enumerate(heaps):
         for index, card in enumerate(heap):
@@ -212,10 +214,7 @@ def _lay_pile(board: Board, heaps: Sequence[Sequence[Card]], last: int) -> None:
             pile.cards[pile.length] = card
             pile.length += 1
             add(pile.held, just(card))
-    has_upcard = board.rules.upcard != NO_UPCARD and not board.tableau.meld_count
-    for index in range(int(has_upcard), pile.length):
-        seat = (last + 1 + index - pile.length) % players
-        board.seats[seat].discarded |= just(int(pile.cards[index]))
+    assume_discards_in_turn(board, last)
 
 
 def _share_out(

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from simulator.core.contract.decision import Columns
 from simulator.core.contract.game import Game
+from simulator.core.engine.base_table import MAX_DECISIONS
 from simulator.core.engine.base_view import MAX_SEATS, BaseView
 from simulator.core.engine.policy_calls import CallSites, Decider, ask
 from simulator.core.engine.random_streams import Stream, deal_key, start_stream, uniform
@@ -76,7 +77,7 @@ class PackedRows:
 class Sampling(MatchTask):
     """Its items are games. Its one column, `packed`, holds their positions in some PackedRows."""
 
-    decision: str
+    decisions: tuple[str, ...]
     share: float
     games_an_item = 1
 
@@ -88,7 +89,7 @@ class _Keeping(Counting):
     """A game's own adds `kept`, with room for _CAPACITY positions."""
 
     share: float
-    sampled_policies: list[Decider] = array(MAX_SEATS)  # by entry
+    sampled_policies: list[list[Decider]] = array(MAX_DECISIONS, MAX_SEATS)  # as `policies`
     game: int
     stream: Stream
     found: int  # it starts below 0 to pass over some, and runs on when there is no more room
@@ -103,7 +104,8 @@ def _layout(game: Game) -> type:
 
 @cache
 def _keeper(game: Game) -> Hook:
-    legal_count = game.steps.legal_count
+    legal_count, decision = game.steps.legal_count, game.steps.decision
+    write_real = game.rollouts.dealing.write_real
 
     @kernel
     def keep_position(view: BaseView, watch: Any) -> int:
@@ -116,8 +118,11 @@ def _keeper(game: Game) -> Hook:
                 position = watch.kept[watch.found]
                 position.game, position.entry = run.game, run.entry_at[view.seat]
                 copy_record(position.seat_view, view)
+                write_real(position.real_cards, watch.table)
+                for seat in range(run.players):
+                    position.entries[seat] = run.entry_at[seat]
             watch.found += 1
-        return ask(watch.sampled_policies[run.entry_at[view.seat]], view)
+        return ask(watch.sampled_policies[decision(watch.table)][run.entry_at[view.seat]], view)
 
     return keep_position
 
@@ -132,10 +137,12 @@ class _KeepingPlayer(CountingPlayer):
 
     def _install_hooks(self) -> CallSites:
         task, hooked = self._task, super()._install_hooks()
-        decision = list(task.game.decisions).index(task.decision)
+        sampled = [at for at, name in enumerate(task.game.decisions) if name in task.decisions]
         self.watch.share = task.share
-        self._intercept(decision, _keeper(task.game), self.watch.sampled_policies)
-        return {**hooked, decision: None}
+        task.game.rollouts.dealing.keep_evidence(self.table)
+        for decision in sampled:
+            self._intercept(decision, _keeper(task.game), self.watch.sampled_policies[decision])
+        return {**hooked, **dict.fromkeys(sampled)}
 
 
 class Sampler:

@@ -1,0 +1,1 @@
+"""Exact search: what can be forced, whatever is hidden."""

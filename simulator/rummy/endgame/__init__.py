@@ -1,0 +1,1 @@
+"""Exact search: a way out that wins, whatever is hidden."""

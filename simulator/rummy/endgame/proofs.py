@@ -1,0 +1,68 @@
+"""Proves that a choice of 500 Rummy wins the game in this turn, or loses it at once."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from simulator.compiler.native import native
+from simulator.core.contract.proofs import LOST, WON, Proof
+from simulator.core.jit import each, kernel, new
+from simulator.rummy.endgame.way_out import (
+    NO_WAY,
+    WayOut,
+    final_place,
+    lay_out,
+    steps_to_win,
+    take_with_forced,
+)
+from simulator.rummy.engine.records import Table
+from simulator.rummy.engine.scoring import sides
+from simulator.rummy.model.actions import STOCK
+from simulator.rummy.model.cards import NO_CARD, Card, Cards, just, plain
+from simulator.rummy.model.state import CALL
+from simulator.rummy.positions.reader import Position
+from simulator.rummy.view.table_queries import View, stock_card, unseen
+
+
+@kernel
+def _start(table: Table, view: View, action: int, drawn: Card, is_lucky: bool) -> int:
+    lay_out(table, view, is_lucky)
+    table.state.stock[max(view.stock_size - 1, 0)] = drawn
+    return take_with_forced(table, view.seat, action)
+
+
+@kernel
+def _draws(view: View, action: int) -> Cards:
+    """The cards that an action may bring from the stock, or just NO_CARD."""
+    if action != STOCK or view.stock_size == 0:
+        return just(NO_CARD)
+    return just(stock_card(view, 1)) if view._board.stock_is_known else unseen(view)
+
+
+@kernel
+def _try(way: WayOut, table: Table, view: View, actions: Any, steps: Any) -> None:
+    """By action: the steps to a win, less than 0 for those to a loss, or 0 for no proof."""
+    way.seat = view.seat
+    for index, action in enumerate(actions):
+        for card in each(_draws(view, action)):
+            taken = _start(table, view, action, plain(card), False)
+            more = steps_to_win(way, table)
+            steps[index] = 0 if more == NO_WAY else max(steps[index], taken + more)
+            if more == NO_WAY:
+                break
+        if steps[index] == 0 and action != STOCK and sides(view._board) == 2:
+            taken = _start(table, view, action, NO_CARD, True)
+            steps[index] = -taken if final_place(table, view.seat) == 2 else 0
+
+
+def prove(
+    table: Table, position: Position, actions: Sequence[int], jit: bool
+) -> list[Proof | None]:
+    view, steps = position.seat_view, np.zeros(len(actions), np.int64)
+    if view._board.phase != CALL or view.players == 2:  # Otherwise another may call too.
+        native(_try, jit=jit)(new(WayOut), table, view, np.array(actions, np.int64), steps)
+    return [
+        Proof(WON, each, 1.0) if each > 0 else Proof(LOST, -each, 2.0) if each else None
+        for each in steps.tolist()
+    ]
