@@ -59,7 +59,7 @@ class Solver(Record):
     ending: Ending
     node: int  # the one that is being expanded
     here: Key  # its own
-    base: Key  # the same, with any cards shown that the next action needs
+    before: Key  # the same, with any cards shown that the next action needs
     there: Key
     streaks: Cards  # after the latest action: the ranks that could be added to out of turn
     actions: list[int] = array(_MOST_ACTIONS)
@@ -166,12 +166,12 @@ def _promise(ending: Ending, state: State) -> int:
 
 
 @kernel
-def _from_base(
+def _try_action(
     solver: Solver, table: Table, action: int, blind: Rank, seat: int, rank: Rank, shown: int
 ) -> bool:
     """Take an action, with `blind` as the card that it turns, once a seat has shown some cards."""
     ending, state, rules = solver.ending, table.state, table.rules
-    unpack(solver.base, ending, state, rules)
+    unpack(solver.before, ending, state, rules)
     actor, moves, top = state.seats[state.asked], state.moves, max(state.stock_size - 1, 0)
     ending.pending, ending.pool = 0, ending.pool - cards_of(blind, int(blind != NO_RANK))
     if shown and shown > _may_show(ending, state, seat, rank):
@@ -191,12 +191,12 @@ def _from_base(
 def _add_interruptions(solver: Solver, table: Table, action: int, blind: Rank) -> None:
     """The action as it is, and with each play out of turn that hidden cards could allow."""
     ending = solver.ending
-    _from_base(solver, table, action, blind, ending.prover, NO_RANK, 0)
+    _try_action(solver, table, action, blind, ending.prover, NO_RANK, 0)
     ranks = only(one_of_each(solver.streaks), ALL_RANKS)
     for index in range(ending.players if table.rules.out_of_turn != NO_COMPLETION else 0):
         for bit in each(ranks if ending.seats[index] != ending.prover else 0):
             shown = 1
-            while _from_base(
+            while _try_action(
                 solver, table, action, blind, ending.seats[index], bit // RANK_BITS, shown
             ):
                 shown += 1
@@ -207,7 +207,7 @@ def add_outcomes(solver: Solver, table: Table, action: int) -> None:
     """Add an edge for each position that an action can lead to from where the table stands."""
     ending, state = solver.ending, table.state
     is_blind = state.phase == PLAY and action in (FLIP, CHANCE)
-    pack(solver.base, ending, state, table.rules)
+    pack(solver.before, ending, state, table.rules)
     if _is_sure(ending, state, table.rules, action):
         moves = state.moves
         _arrive(solver, table, _take(ending, state, table.rules, action), -moves)
