@@ -13,8 +13,8 @@ from simulator.core.jit import (
     Int32,
     Record,
     array,
-    highest_bit,
     kernel,
+    rarely,
     unsigned_shift,
     wrapping_multiply,
 )
@@ -23,13 +23,17 @@ NEVER: Final = 0
 """The position that stands for all in which the prover has lost, or that cannot be followed."""
 OUT: Final = 1
 """The one for all in which the prover has gone out."""
+FIRST_ROOT: Final = 2
 NOT_WON: Final = -1
 MOST_NODES: Final = 1 << 21
 MOST_MOVES: Final = 1 << 12
 """From one position. So much room is kept in hand."""
 _NO_EDGE = -1
+_FIRST_PLACES = 1 << 12
 _MIX = 0x2545F4914F6CDD1D
 _FAMILIAR = 1 << 10  # in the units of a promise
+_LINES = 1024
+_LEAST_LIKELY = 8  # so far behind the best move, and any further, in the units of a promise
 _WORDS_A_NODE = 10  # with two players. With more, fewer positions fit
 _EDGES_A_NODE = 3
 
@@ -42,6 +46,8 @@ class Node(Record):
     followed: Int32  # where the others move: the position that they are taken to choose
     parents: Int32  # the first edge that leads here
     visit: Int32  # the round in which it was last queued
+    behind: Int32  # the next in its line of the queue
+    urgency: Int16  # its line. The likelier the moves that lead here, the lower
     promise: Int16  # how good it looks for the prover
     is_provers: bool
 
@@ -57,30 +63,40 @@ class Graph(Record):
     width: int  # of a key, in words
     mask: int  # of the part of `places` that is used
     room: int  # for so many nodes
+    first_keyed: int
     node_count: int
     edge_count: int
     visit: int
-    head: int  # these two count all that ever left the queue, or joined it
-    tail: int
+    line: int  # all before it are empty
+    lines: list[Int32] = array(_LINES)  # the first node of each, or NEVER
     nodes: list[Node] = array(MOST_NODES)
     edges: list[Edge] = array(_EDGES_A_NODE * MOST_NODES)
     words: list[int] = array(_WORDS_A_NODE * MOST_NODES)  # each node's key
     places: list[Int32] = array(2 * MOST_NODES)  # a hash table of nodes, with NEVER for none
-    queue: list[Int32] = array(MOST_NODES)
     news: list[Int32] = array(MOST_NODES)  # won, but their parents are yet to hear
 
 
 @kernel
-def start_graph(graph: Graph, width: int, most_nodes: int) -> None:
-    """`places` must be blank."""
+def start_graph(graph: Graph, width: int, roots: int, most_nodes: int) -> None:
+    """The roots are the nodes from FIRST_ROOT on. They have no keys."""
     graph.width, graph.node_count, graph.edge_count = width, 0, 0
-    graph.room = min(
-        most_nodes, len(graph.words) // width - MOST_MOVES, len(graph.nodes) - MOST_MOVES
-    )
-    graph.mask = min(4 << highest_bit(graph.room + MOST_MOVES), len(graph.places)) - 1
-    for _ in range(OUT + 1):
-        begin_edges(graph, new_node(graph), False)
+    graph.room = min(most_nodes, min(len(graph.words) // width, len(graph.nodes)) - MOST_MOVES)
+    graph.first_keyed = FIRST_ROOT + roots
+    for _ in range(graph.first_keyed):
+        _new_node(graph)
+    begin_edges(graph, NEVER, False)
+    begin_edges(graph, OUT, False)
     graph.nodes[OUT].moves = 0
+    _make_table(graph, _FIRST_PLACES)
+
+
+@kernel
+def _make_table(graph: Graph, places: int) -> None:
+    graph.mask = min(places, len(graph.places)) - 1
+    for place in range(graph.mask + 1):
+        graph.places[place] = NEVER
+    for number in range(graph.first_keyed, graph.node_count):
+        graph.places[_place_of(graph, graph.words[number * graph.width :])] = number
 
 
 @kernel
@@ -89,7 +105,7 @@ def is_full(graph: Graph) -> bool:
 
 
 @kernel
-def new_node(graph: Graph) -> int:
+def _new_node(graph: Graph) -> int:
     node = graph.nodes[graph.node_count]
     node.moves, node.first_edge, node.parents, node.visit = NOT_WON, _NO_EDGE, _NO_EDGE, 0
     graph.node_count += 1
@@ -97,23 +113,34 @@ def new_node(graph: Graph) -> int:
 
 
 @kernel
-def node_for(graph: Graph, key: list[int], promise: int) -> int:
-    """It is added if it is new."""
+def _place_of(graph: Graph, key: list[int]) -> int:
+    """Where the node with this key is listed, or would be."""
     width, mixed = graph.width, 0
     for index in range(width):
         mixed = wrapping_multiply(mixed ^ unsigned_shift(mixed, 29) ^ key[index], _MIX)
     place = unsigned_shift(mixed, 32) & graph.mask
     while graph.places[place] != NEVER:
-        number, differs = int(graph.places[place]), 0
+        first, differs = int(graph.places[place]) * width, 0
         for index in range(width):
-            differs |= graph.words[number * width + index] ^ key[index]
+            differs |= graph.words[first + index] ^ key[index]
         if not differs:
-            return number
+            break
         place = place + 1 & graph.mask
-    number = graph.places[place] = new_node(graph)
-    graph.nodes[number].promise = promise
-    for index in range(width):
-        graph.words[number * width + index] = key[index]
+    return place
+
+
+@kernel
+def node_for(graph: Graph, key: list[int], promise: int) -> int:
+    """It is added if it is new."""
+    place = _place_of(graph, key)
+    number = int(graph.places[place])
+    if number == NEVER:
+        number = graph.places[place] = _new_node(graph)
+        graph.nodes[number].promise = promise
+        for index in range(graph.width):
+            graph.words[number * graph.width + index] = key[index]
+        if rarely(2 * graph.node_count == graph.mask + 1):
+            _make_table(graph, 8 * graph.node_count)
     return number
 
 
@@ -194,29 +221,36 @@ def _spread_win(graph: Graph, number: int) -> None:
 def begin_round(graph: Graph) -> None:
     """Each round starts from the roots again, and so leaves out what no longer matters."""
     graph.visit += 1
-    graph.head = graph.tail = 0
+    for line in range(graph.line, _LINES):
+        graph.lines[line] = NEVER
+    graph.line = 0
 
 
 @kernel
-def enqueue(graph: Graph, number: int) -> None:
+def enqueue(graph: Graph, number: int, urgency: int) -> None:
     node = graph.nodes[number]
     if node.visit != graph.visit and node.moves == NOT_WON and number != NEVER:
-        node.visit = graph.visit
-        graph.queue[graph.tail % len(graph.queue)] = number
-        graph.tail += 1
+        line = min(urgency, _LINES - 1)
+        node.visit, node.urgency, node.behind = graph.visit, line, graph.lines[line]
+        graph.lines[line], graph.line = number, min(graph.line, line)
 
 
 @kernel
 def follow(graph: Graph, number: int) -> None:
     """Queue what comes after a position that has been expanded."""
-    node = graph.nodes[number]
-    if node.is_provers:
-        for index in range(node.first_edge, node.first_edge + node.edges):
-            enqueue(graph, int(graph.edges[index].target))
+    node, best = graph.nodes[number], -(1 << 30)
+    if not node.is_provers:
+        if node.followed == NEVER or graph.nodes[node.followed].moves != NOT_WON:
+            node.followed = _best_defence(graph, node)
+        enqueue(graph, int(node.followed), int(node.urgency))
         return
-    if node.followed == NEVER or graph.nodes[node.followed].moves != NOT_WON:
-        node.followed = _best_defence(graph, node)
-    enqueue(graph, int(node.followed))
+    for index in range(node.first_edge, node.first_edge + node.edges):
+        if graph.edges[index].target != NEVER:
+            best = max(best, int(graph.nodes[graph.edges[index].target].promise))
+    for index in range(node.first_edge, node.first_edge + node.edges):
+        target = int(graph.edges[index].target)
+        gap = min(best - int(graph.nodes[target].promise), _LEAST_LIKELY)
+        enqueue(graph, target, int(node.urgency) + 1 + gap)
 
 
 @kernel
@@ -237,10 +271,13 @@ def _best_defence(graph: Graph, node: Node) -> int:
 @kernel
 def next_to_expand(graph: Graph) -> int:
     """NEVER if there is none."""
-    while graph.head < graph.tail:
-        number = int(graph.queue[graph.head % len(graph.queue)])
-        graph.head += 1
+    while graph.line < _LINES:
+        number = int(graph.lines[graph.line])
+        if number == NEVER:
+            graph.line += 1
+            continue
         node = graph.nodes[number]
+        graph.lines[graph.line] = node.behind
         if node.moves != NOT_WON or not _is_wanted(graph, number):
             node.visit = 0
         elif node.first_edge == _NO_EDGE:

@@ -14,15 +14,14 @@ from simulator.core.contract.proofs import DRAWN, LOST, WON, Proof
 from simulator.core.jit import Record, kernel, new
 from simulator.core.notation.ranks import RANKS
 from simulator.palace.endgame.graph import (
+    FIRST_ROOT,
     MOST_NODES,
     NEVER,
     NOT_WON,
-    OUT,
     add_edge,
     begin_edges,
     end_edges,
     is_full,
-    new_node,
     start_graph,
 )
 from simulator.palace.endgame.keys import Ending, key_width
@@ -61,12 +60,12 @@ FEW_POSITIONS: Final = 1 << 14
 """Anywhere else, and with more than MOST_CARDS in play."""
 MOST_CARDS: Final = 24
 _FIRST_POSITIONS = 1 << 8
+_KEPT_POSITIONS = 1 << 18
 _MOST_HANDS = 100  # that the opponent may hold, for a loss to be looked for
 _MOST_PART_HANDS = 2000  # on the way there
 _MOST_TO_SHED = 8  # ranks and unseen cards, for a win past unseen cards to be looked for
 _MOST_BACKS = (1 << RANK_BITS) - 1
 _NO_LIMIT = 1 << 30
-_FIRST_ROOT = OUT + 1
 
 
 @kernel
@@ -131,15 +130,13 @@ def _plant(
     hands: Any,
     most: int,
 ) -> None:
-    """A root for each action, from `_FIRST_ROOT` on. It must be won with each of their `hands`."""
+    """A root for each action, from `FIRST_ROOT` on. It must be won with each of their `hands`."""
     solver, state = attempt.solver, table.state
     ending, graph = solver.ending, solver.graph
     _lay_out(ending, state, position)
-    start_graph(graph, key_width(ending), most)
-    for _ in actions:
-        new_node(graph)
+    start_graph(graph, key_width(ending), len(actions), most)
     for index in range(len(actions)):
-        solver.node = _FIRST_ROOT + index
+        solver.node = FIRST_ROOT + index
         begin_edges(graph, solver.node, False)
         for hidden in hands:
             _lay_out(ending, state, position)
@@ -154,11 +151,21 @@ def _plant(
         end_edges(graph, solver.node)
 
 
+_spare: list[Attempt] = []
+
+
+def _spare_attempt() -> Attempt:
+    try:
+        return _spare.pop()
+    except IndexError:
+        return new(Attempt)
+
+
 class _Side:
     def __init__(
         self, table: Table, prover: int, opponent: int, hides_hand: bool, jit: bool
     ) -> None:
-        self._table, self._jit, self._attempt = table, jit, new(Attempt)
+        self._table, self._jit, self._attempt = table, jit, _spare_attempt()
         self._attempt.prover, self._attempt.opponent = prover, opponent
         self._attempt.hides_hand = hides_hand
         self.is_settled = False
@@ -170,12 +177,17 @@ class _Side:
         native(_plant, jit=self._jit)(self._attempt, self._table, position, *arrays, most)
 
     def search(self, open_actions: list[int], most: int) -> None:
-        roots = np.array(open_actions, np.int64) + _FIRST_ROOT
+        roots = np.array(open_actions, np.int64) + FIRST_ROOT
         self.is_settled = native(_search, jit=self._jit)(self._attempt, self._table, roots, most)
+
+    def close(self) -> None:
+        """Fresh memory is slow to get, so it is kept, unless much of it was used."""
+        if self._attempt.solver.graph.node_count <= _KEPT_POSITIONS:
+            _spare.append(self._attempt)
 
     def moves(self, index: int) -> int | None:
         """To its win after an action."""
-        moves = int(self._attempt.solver.graph.nodes[_FIRST_ROOT + index].moves)
+        moves = int(self._attempt.solver.graph.nodes[FIRST_ROOT + index].moves)
         return None if moves == NOT_WON else moves
 
 
@@ -263,6 +275,8 @@ def prove(
             found.append(Proof(name, moves, float(places[name])) if moves <= moves_left else None)
         else:
             found.append(Proof(DRAWN, 0, first + 0.5) if is_closed else None)
+    for side in sides.values():
+        side.close()
     return found
 
 

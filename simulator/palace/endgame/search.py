@@ -33,14 +33,17 @@ from simulator.palace.model.actions import CHANCE, FLIP, PICK_UP, PLAY_CARDS, ac
 from simulator.palace.model.cards import (
     ALL_RANKS,
     BACK_RANK,
+    LOWEST_RANK,
     NO_RANK,
     RANK_BITS,
     Cards,
+    RankSet,
     cards_of,
     count,
     one_of_each,
     only,
     rank_count,
+    rank_set,
     size,
     without,
 )
@@ -52,6 +55,10 @@ from simulator.palace.view.legal_actions import legal_action, legal_count
 
 _MOST_FORCED = 4  # steps that are taken with the move before them. They may go on for ever
 _MOST_ACTIONS = 127
+# What weighs against a seat: each plain rank in hand, each card, and each low or face-up card. A
+# wild card and the move weigh for it. These only steer the search.
+_A_RANK, _A_FACE_UP, _A_WILD, _THE_MOVE = 3, 3, 2, 2
+_LOW_RANKS = rank_set(range(LOWEST_RANK, 9))
 _GROWTH = 3  # each round adds one part in so many
 
 
@@ -150,17 +157,18 @@ def _arrive(solver: Solver, table: Table, is_known: bool, moves: int) -> None:
         and not _is_beyond_sight(ending, state, rules)
     ):
         pack(solver.there, ending, state, rules)
-        target = node_for(solver.graph, solver.there.words, _promise(ending, state))
+        target = node_for(solver.graph, solver.there.words, _promise(ending, state, rules.wild))
     add_edge(solver.graph, solver.node, target, moves + state.moves)
 
 
 @kernel
-def _promise(ending: Ending, state: State) -> int:
-    """Few ranks to get rid of are good, and so is the lead."""
-    promise = 3 * int(state.asked == ending.prover)
+def _promise(ending: Ending, state: State, wilds: RankSet) -> int:
+    promise = _THE_MOVE * int(state.asked == ending.prover) * (1 + int(state.to_follow == NO_RANK))
     for index in range(ending.players):
         seat = state.seats[ending.seats[index]]
-        load = 2 * rank_count(seat.hand) + seat.hand_size + 3 * size(seat.face_up)
+        plain = without(seat.hand, wilds)
+        load = _A_RANK * rank_count(plain) + size(seat.hand) + size(only(plain, _LOW_RANKS))
+        load += _A_FACE_UP * size(seat.face_up) - _A_WILD * size(seat.hand - plain)
         promise += -load if ending.seats[index] == ending.prover else load
     return promise
 
@@ -206,12 +214,12 @@ def _add_interruptions(solver: Solver, table: Table, action: int, blind: Rank) -
 def add_outcomes(solver: Solver, table: Table, action: int) -> None:
     """Add an edge for each position that an action can lead to from where the table stands."""
     ending, state = solver.ending, table.state
-    is_blind = state.phase == PLAY and action in (FLIP, CHANCE)
-    pack(solver.before, ending, state, table.rules)
     if _is_sure(ending, state, table.rules, action):
         moves = state.moves
         _arrive(solver, table, _take(ending, state, table.rules, action), -moves)
-    elif is_blind:
+        return
+    pack(solver.before, ending, state, table.rules)
+    if state.phase == PLAY and action in (FLIP, CHANCE):
         for bit in each(one_of_each(ending.pool)):
             _add_interruptions(solver, table, action, bit // RANK_BITS)
     else:
@@ -319,7 +327,7 @@ def search(solver: Solver, table: Table, roots: list[int], most_nodes: int) -> b
     while not is_full(graph) and graph.node_count < most_nodes:
         begin_round(graph)
         for root in roots:
-            enqueue(graph, root)
+            enqueue(graph, root, 0)
         goal = min(graph.node_count + graph.node_count // _GROWTH + len(roots), most_nodes)
         while graph.node_count <= goal and not is_full(graph):
             number = next_to_expand(graph)
