@@ -11,7 +11,7 @@ import numpy as np
 
 from simulator.compiler.native import native
 from simulator.core.contract.proofs import DRAWN, LOST, WON, Proof
-from simulator.core.jit import Record, kernel, new
+from simulator.core.jit import Record, Rows, kernel, new_rows
 from simulator.core.notation.ranks import RANKS
 from simulator.palace.endgame.graph import (
     FIRST_ROOT,
@@ -123,7 +123,7 @@ class Attempt(Record):
 
 @kernel
 def _plant(
-    attempt: Attempt,
+    attempts: Rows,
     table: Table,
     position: Position,
     actions: Any,
@@ -131,6 +131,7 @@ def _plant(
     most: int,
 ) -> None:
     """A root for each action, from `FIRST_ROOT` on. It must be won with each of their `hands`."""
+    attempt = attempts[0]
     solver, state = attempt.solver, table.state
     ending, graph = solver.ending, solver.graph
     _lay_out(ending, state, position)
@@ -151,14 +152,15 @@ def _plant(
         end_edges(graph, solver.node)
 
 
-_spare: list[Attempt] = []
+_spare: list[Rows] = []
+"""Each is an array of one Attempt, which Numba takes in far faster than so large a record."""
 
 
-def _spare_attempt() -> Attempt:
+def _spare_attempt() -> Rows:
     try:
         return _spare.pop()
     except IndexError:
-        return new(Attempt)
+        return new_rows(Attempt, 1)
 
 
 class _Side:
@@ -166,8 +168,9 @@ class _Side:
         self, table: Table, prover: int, opponent: int, hides_hand: bool, jit: bool
     ) -> None:
         self._table, self._jit, self._attempt = table, jit, _spare_attempt()
-        self._attempt.prover, self._attempt.opponent = prover, opponent
-        self._attempt.hides_hand = hides_hand
+        self._attempt[["prover", "opponent", "hides_hand"]] = prover, opponent, hides_hand
+        self._graph = self._attempt["solver"]["graph"]
+        self._moves = self._graph["nodes"]["moves"][0, FIRST_ROOT:]
         self.is_settled = False
 
     def plant(
@@ -182,18 +185,18 @@ class _Side:
 
     def close(self) -> None:
         """Fresh memory is slow to get, so it is kept, unless much of it was used."""
-        if self._attempt.solver.graph.node_count <= _KEPT_POSITIONS:
+        if self._graph["node_count"][0] <= _KEPT_POSITIONS:
             _spare.append(self._attempt)
 
     def moves(self, index: int) -> int | None:
         """To its win after an action."""
-        moves = int(self._attempt.solver.graph.nodes[FIRST_ROOT + index].moves)
+        moves = int(self._moves[index])
         return None if moves == NOT_WON else moves
 
 
 @kernel
-def _search(attempt: Attempt, table: Table, roots: Any, most: int) -> bool:
-    return search(attempt.solver, table, roots, most)
+def _search(attempts: Rows, table: Table, roots: Any, most: int) -> bool:
+    return search(attempts[0].solver, table, roots, most)
 
 
 class _Sight(NamedTuple):
