@@ -179,9 +179,9 @@ class Calibration:
             rows, "  " + pd.Series(self._plan.stages(features)).to_numpy(), self._plan.unit
         )
 
-    def gains(self) -> Iterator[dict[str, Any]]:
+    def gains(self, first_only: bool = False) -> Iterator[dict[str, Any]]:
         sensible = find_game(self._table.game).baselines.sensible
-        for kinds in self._plan.kinds:
+        for kinds in self._plan.kinds[: 1 if first_only else None]:
             positions = self._sample(kinds.decision, kinds.effort)
             base: Any = list(kinds.base) or positions.chosen_by(
                 sensible, seed=self._seed, progress=False

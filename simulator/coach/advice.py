@@ -160,8 +160,8 @@ class Advice(Result):
         self.ties: list[str] = self._ranking.ties
         """The other choices that cannot be told from it."""
 
-        self.assumptions: list[str] = [*assumptions, self._who_plays_on(), *findings.remarks]
-        self.assumptions += question.reading.remarks(self._match.game, own=0)
+        self.assumptions: list[str] = [*assumptions, self._who_plays_on()]
+        self.assumptions += [*question.reading.remarks(self._match.game, 0), *findings.remarks]
         self.inferences: list[str] = findings.inferences
         """What the play so far suggests of the hidden cards."""
 

@@ -49,6 +49,7 @@ class EvaluationSettings:
     positions: str = ""
     """The digest of the set of choices."""
     charges_unfinished: bool = False
+    """Whether an unfinished game counted as the worst result, as it does since release 0.2."""
     reading: Reading | None = None
     """A run of release 0.1 or 0.2 has none."""
 
@@ -91,7 +92,12 @@ class Evaluation(Result):
 
     def summary(self) -> "DataFrame":
         """A row for each choice that was played, as in `positions.choices`, with its figures."""
-        return self._positions.choices.loc[self._played].assign(**self._weighing.figures)
+        table = self._positions.choices.loc[self._played].assign(**self._weighing.figures)
+        return table.drop(columns=["order", "tied"]) if self._is_real else table
+
+    @property
+    def _is_real(self) -> bool:
+        return bool(self._plan.reading and self._plan.reading.hidden == REAL)
 
     @property
     def best(self) -> "DataFrame":
@@ -142,11 +148,8 @@ class Evaluation(Result):
         return self._positions._confirm(plan, picked, top, choices, options)
 
     def _refuse_real_cards(self, what: str) -> None:
-        if self._plan.reading and self._plan.reading.hidden == REAL:
-            raise InputError(
-                f"to name {what} from the real cards would be to see through them; "
-                'use average(), or leave out hidden="real"'
-            )
+        if self._is_real:
+            raise seeing_through(what, 'use average(), or leave out hidden="real"')
 
     def average(self, by: Any = None) -> "DataFrame":
         """The mean difference from the baseline, over all the other choices or in groups of them.
@@ -203,7 +206,7 @@ class Evaluation(Result):
             f"{counted(len(table), 'choice')} in {counted(table['position'].nunique(), 'position')}"
             f", {counted(int(table['games'].sum()), 'game')}"
         )
-        first = np.lexsort((table["order"], table["position"]))[:_ROWS_SHOWN]
+        first = np.lexsort((table.get("order", table.index), table["position"]))[:_ROWS_SHOWN]
         rows = [
             [
                 str(table["position"].iloc[row]),
@@ -216,10 +219,14 @@ class Evaluation(Result):
         return [
             self._heading(self._plan.match, effort),
             Table("The first choices", header, rows, labels=2),
-            *self._weighing.on_unfinished(),
+            *self._weighing.on_unfinished(self._plan.charges_unfinished),
             *self._weighing.on_repeats(),
             " ".join([*self.assumptions, "summary() has every choice. Intervals are 95%."]),
         ]
+
+
+def seeing_through(what: str, way_out: str) -> InputError:
+    return InputError(f"to name {what} from the real cards would be to see through them; {way_out}")
 
 
 class StoredFrames:
@@ -286,7 +293,7 @@ class EvaluateStudy(EvaluationSettings):
         names = TABLES if runner.stores else ()
         tables = {name: runner.given(name, partial(self._table, name)) for name in names}
         entries = self.entries or Entries.from_tables(self.match.game, tables)
-        evaluator = Evaluator(runner, Objective(self.match, self.metric), self.charges_unfinished)
+        evaluator = Evaluator(runner, Objective(self.match, self.metric))
         effort = self.games, self.stage, self.drop
         choice_set = entries.choice_set._replace(reading=self.reading or Reading())
         weighing = evaluator.weigh(choice_set, *effort, entries.roster["picked"])

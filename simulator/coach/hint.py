@@ -166,12 +166,14 @@ class HintStudy:
         (best, other), said = pair, question.quoted(pair[1])
         if question.outcome(best) == LOST:
             return "Every choice is proved to lose against the best play, but this has most hope."
-        if question.outcome(best) == WON or {best, other} <= question.proofs.keys():
+        if {best, other} <= question.proofs.keys():
             return f"It is {question.proof_in_words(best)}."
-        if question.outcome(other) == LOST:
-            return "Every other choice is proved to lose."
         verdict = f"It is too close to {said} to be sure."
-        if lead.low > 0:
+        if question.outcome(best) == WON:
+            verdict = f"It is {question.proof_in_words(best)}."
+        elif question.outcome(other) == LOST:
+            verdict = "Every other choice is proved to lose."
+        elif lead.low > 0:
             size = figure(lead, percent=self.objective.metric.is_rate).replace("%", "")
             verdict = f"It beats {said} by {size} {self.objective.unit}."
         return verdict if reason == NO_REASON else f"{verdict} {reason}"

@@ -22,6 +22,7 @@ from simulator.coach.evaluation import (
     Evaluation,
     EvaluationSettings,
     parse_drop,
+    seeing_through,
 )
 from simulator.compiler.native import native
 from simulator.core.contract.decision import Columns, Decision, RowWriter, each_distinct
@@ -158,6 +159,11 @@ class Positions:
         entries = self._entries(played, marked, np.full(len(played), np.inf))
         match = self._match(seats)
         reading = self._reading(hidden, match, options.get("jit", True))
+        is_one_each = baseline is None and len(entries.choice_set.entrants) == len(
+            entries.choice_set.numbers
+        )
+        if reading.hidden == REAL and (effort[-1] or not (baseline is not None or is_one_each)):
+            raise seeing_through("each position's best", "give a baseline, and leave out drop")
         plan = EvaluationSettings(match, self._setup.decision, name, *effort, reading=reading)
         unset = not_given(seats=seats, metric=metric, hidden=hidden)
         return self._evaluate(plan, entries, options, unset)
@@ -194,7 +200,7 @@ class Positions:
         digest = entries.choice_set.digest(self._setup.origin)
         plan = replace(plan, positions=digest, charges_unfinished=True)
         study = EvaluateStudy(**vars(plan), entries=entries)
-        return execute(study, {*unset, "charges_unfinished", "read_as"}, **options)
+        return execute(study, {*unset, "read_as"}, **options)
 
     def _entries(self, played: Mask, baselines: Mask | None, picked: Floats) -> Entries:
         if baselines is not None:

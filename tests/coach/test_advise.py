@@ -56,7 +56,7 @@ def test_a_value_that_can_be_counted():
 def test_choices_that_come_to_the_same_are_said_to():
     advice = simulator.advise("palace", HANDS_ONLY, hand="2 10", their_known="K", games=50, **RUN)
     assert {advice.best, *advice.ties} == {"play 2", "play 10"}
-    assert "cannot be told apart from ‘play 10’" in repr(advice)
+    assert "‘play 10’ would win too" in repr(advice)
 
 
 def test_a_forced_move_is_said_to_be_so():

@@ -13,6 +13,7 @@ from simulator.analysis.statistics.intervals import Estimate
 from simulator.analysis.study import execute
 from simulator.coach.choices.evaluator import MOST_TRIED, Evaluator, Question
 from simulator.coach.choices.objective import Objective
+from simulator.coach.choices.styles import Reading
 from simulator.coach.judgements import RealDecision, total
 from simulator.coach.review import ReviewStudy
 from simulator.observations.observation import Observer
@@ -28,7 +29,8 @@ def last_pair():
 
     def wanted(seen):
         pair = len(seen.hand) == 2 and set(seen.playable) == set(seen.hand) == {seen.hand[0]}
-        return pair and seen.moves == 1 and seen.pile and seen.hand[0] in ("7", "8", "9")
+        is_led = seen.moves == 1 and seen.pile and seen.pile[0] < seen.hand[0]
+        return pair and is_led and seen.hand[0] in ("7", "8", "9")
 
     return until("palace", wanted, "lowest", rules=TWO_CARDS, games=3000)
 
@@ -38,6 +40,7 @@ def test_a_planted_blunder_costs_what_can_be_counted():
     seen, card = game.observe(), game.observe().hand[0]
     follows = sum(each >= card or each in seen.wilds for each in seen.unseen) / len(seen.unseen)
     game.apply(f"play {card}")
+    game.labels[1 - seen.seat] = "random"  # So nothing is read into its lead.
     (found,) = simulator.review(game, seat=seen.seat, games=1000, **RUN).mistakes
     assert (found["action"], found["best"]) == (f"play {card}", f"play {card} {card}")
     assert found["cost_ci"][0] < follows < found["cost_ci"][1] < follows + 0.05
@@ -109,7 +112,7 @@ def test_equal_choices_are_seldom_called_mistakes_and_cost_nothing_on_average():
     view, choices = position._packed.unpack()[0].seat_view, position._listed[1].tolist()
     match = position._match("random")
     seen = Observer(match.game, match.rules, True).of_view(view, "discard")
-    made = [RealDecision(Question.of(seen, at), at, choices[0]) for at in range(10)]
+    made = [RealDecision(Question.of(seen, Reading(), at), at, choices[0]) for at in range(10)]
     study = ReviewStudy(Objective(match, "mean_lead"), made, 100)
     reviews = [execute(study, seed=seed, threads=1).judgements for seed in range(40)]
     assert sum(any(each.is_mistake for each in review) for review in reviews) <= 2

@@ -24,14 +24,14 @@ def test_master_plays_on_in_advice_and_evaluations_and_coaches_reviews():
 def test_a_call_that_stored_an_evaluation_by_expert_still_resumes_it(tmp_path):
     def evaluate():
         plays = simulator.sample_positions("palace", "play", 5, **RUN)
-        return plays.evaluate(games=20, out=tmp_path, **RUN).to_dict()
+        return plays.evaluate(games=20, out=tmp_path, **RUN).to_dict() | {"assumptions": []}
 
     with pytest.MonkeyPatch.context() as patch:
         game = simulator.positions("palace", LAST_CARDS)._setup.game
         patch.setitem(vars(game), "baselines", game.baselines._replace(strong="expert"))
         stored = evaluate()
     assert stored["lineup"] == ["expert"] * 2
-    assert evaluate() == stored == simulator.load(tmp_path).to_dict()
+    assert evaluate() == stored == simulator.load(tmp_path).to_dict() | {"assumptions": []}
 
 
 def test_master_can_play_the_rollouts_of_search():

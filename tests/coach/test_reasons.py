@@ -53,7 +53,7 @@ def test_an_offer_that_goes_out_wins(rule, keys, if_declined):
     values = {each["choice"]: each["value"] for each in found["choices"]}
     assert (found["decision"], values) == ("offer", {"accept": 1, "decline": if_declined})
     assert f"You may add {keys['hand']} " in found["position"][-1]
-    assert ("you go out at once 100%" in found["reason"]) != if_declined
+    assert (found["best"], found["choices"][0]["proved"]) == ("accept", "win")
 
 
 @pytest.mark.parametrize("call", ["rummy", "stop", "card"])

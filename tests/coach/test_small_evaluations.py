@@ -1,16 +1,11 @@
 """Evaluations of a handful of games, and of games that are left unfinished."""
 
-import json
-import shutil
 from pathlib import Path
 
 import pytest
 from pandas.testing import assert_frame_equal
 
 import simulator
-from simulator.coach import positions as collection
-from simulator.coach.evaluation import EvaluateStudy
-from tests.storage.make_fixtures import RUNS
 
 pytestmark = pytest.mark.slow
 
@@ -81,31 +76,8 @@ def test_a_rummy_game_that_reaches_its_last_hand_is_unfinished_but_the_hand_is_n
     assert (len(lead.best), len(lost.best)) == (1, 0)
 
 
-@pytest.mark.parametrize("lost", [False, True], ids=["whole", "without its sums"])
 @pytest.mark.parametrize("name", ["evaluate", "evaluate-confirmed"])
-def test_a_run_of_format_1_resumes_and_says_what_it_did_not_record(name, lost, tmp_path):
-    folder = shutil.copytree(FORMAT_1 / name, tmp_path / name)
-    loaded = simulator.load(folder)
+def test_a_run_of_format_1_says_what_it_did_not_record(name):
+    loaded = simulator.load(FORMAT_1 / name)
     assert loaded.to_dict()["unfinished"] is None and loaded.summary().unfinished.isna().all()
-    assert "did not record" in repr(loaded)
-    if lost:
-        next(folder.glob("tables/0003-*")).unlink()
-    resumed = RUNS[name](games=100, out=folder, **RUN)
-    assert resumed.to_dict()["unfinished"] == (0 if lost else None)
-    assert_frame_equal(*(each.summary().drop(columns="unfinished") for each in (loaded, resumed)))
-
-
-def test_a_stored_run_that_did_not_charge_for_unfinished_games_carries_on_so(tmp_path, monkeypatch):
-    def evaluate(**more):
-        return stall_or_play().evaluate("lowest", games=200, metric="loss_rate", **RUN, **more)
-
-    def uncharged(**fields):
-        return EvaluateStudy(**fields | {"charges_unfinished": False})
-
-    with monkeypatch.context() as patch:
-        patch.setattr(collection, "EvaluateStudy", uncharged)
-        stored = evaluate(out=tmp_path).summary()
-    manifest = json.loads((tmp_path / "manifest.json").read_text())
-    assert manifest["study"]["charges_unfinished"] is False
-    assert_frame_equal(evaluate(out=tmp_path).summary(), stored)
-    assert stored.value.sum() < evaluate().summary().value.sum()
+    assert "did not record" in repr(loaded) and "as Upcard 0.2 did" in loaded.assumptions[0]

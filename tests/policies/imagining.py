@@ -3,6 +3,8 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
+from simulator.core.contract.dealing import dealer
+from simulator.core.contract.game import find_game
 from simulator.core.engine import policy_calls as deciders
 from simulator.core.jit import copy_record, new
 from simulator.core.rules.rule_sets import resolve_rules
@@ -51,7 +53,9 @@ class Imagination:
         self._seating = Seating(self.scratch, lineup, Setting(game, rules, players, jit=False))
 
     def deal(self, view, key):
-        self._rollouts.imagine(self.scratch, view, key)
+        dealing = self.scratch.dealing
+        dealer(self._rollouts.dealing)(dealing, view, key)
+        self._rollouts.imagine(self.scratch, view, dealing.hidden, key)
         return self
 
     def usual_action(self):
@@ -72,3 +76,10 @@ def searching(game, rollouts):
     settings = {"rollouts": rollouts, "trust": 0, "rollout": game.baselines.random}
     keys = (f"{each}.{key}={value}" for each in game.decisions for key, value in settings.items())
     return f"search:{','.join(keys)}"
+
+
+def evenly_dealt(name, view, key):
+    kit = find_game(name).rollouts.dealing
+    dealing = new(kit.record)
+    dealer(kit)(dealing, view, key)
+    return dealing.hidden

@@ -33,7 +33,7 @@ def test_a_released_run_replays_and_extends(released, name):
     goes_on(released(name), lambda **more: longer(name, **more), longer(name, seed=1))
 
 
-@pytest.mark.parametrize("name", OF_GAMES + EVALUATIONS)
+@pytest.mark.parametrize("name", OF_GAMES)
 def test_a_released_run_mends_a_deleted_chunk(released, name):
     folder = released(name)
     before = simulator.load(folder).summary().dropna(axis="columns", how="all")
@@ -46,12 +46,25 @@ def test_a_released_run_mends_a_deleted_chunk(released, name):
 
 
 @pytest.mark.parametrize("name", EVALUATIONS)
-def test_a_released_evaluation_resumes_unless_its_sums_differ(released, monkeypatch, name):
+def test_a_released_evaluation_loads_whole_and_says_why_it_cannot_resume(released, name):
+    folder = released(name)
+    is_refused(
+        folder,
+        lambda **more: RUNS["evaluate"](games=100, seed=1, **QUIET, **more),
+        r"Upcard 0\.\S+ dealt its hidden cards in a way that could contradict the play. It still loads",
+    )
+    assert printed(simulator.load(folder)) == printed(simulator.load(RELEASED / name))
+
+
+@pytest.mark.parametrize("name", EVALUATIONS)
+def test_an_evaluation_resumes_unless_its_sums_differ(tmp_path, monkeypatch, name):
     def evaluate(**more):
         return RUNS[name](games=100, seed=1, **QUIET, **more)
 
-    folder, play = released(name), ChoiceWeigher.play
-    assert printed(evaluate(out=folder)) == printed(simulator.load(RELEASED / name))
+    folder, play = tmp_path / name, ChoiceWeigher.play
+    first = printed(evaluate(out=folder))
+    max(folder.glob("*/*.parquet")).unlink()
+    assert printed(evaluate(out=folder)) == printed(simulator.load(folder)) == first
     monkeypatch.setattr(
         ChoiceWeigher,
         "play",
@@ -60,12 +73,13 @@ def test_a_released_evaluation_resumes_unless_its_sums_differ(released, monkeypa
     is_refused(folder, evaluate, "play has changed .* squares is now")
 
 
-def test_checking_a_stored_evaluation_draws_no_bar_of_its_own(released, monkeypatch):
+def test_checking_a_stored_evaluation_draws_no_bar_of_its_own(tmp_path, monkeypatch):
+    RUNS["evaluate"](games=100, seed=1, out=tmp_path, **QUIET)
     drawn = []
     monkeypatch.setattr(progress, "_is_notebook", lambda: True)
     monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
     monkeypatch.setattr(progress.Progress, "_draw", lambda bar: drawn.append(bar))
-    RUNS["evaluate"](games=100, seed=1, out=released("evaluate"), **QUIET)
+    RUNS["evaluate"](games=100, seed=1, out=tmp_path, **QUIET)
     assert not drawn
 
 

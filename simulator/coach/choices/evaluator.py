@@ -108,10 +108,8 @@ def choices_of(
 
 
 class Evaluator:
-    def __init__(
-        self, runner: Runner, objective: Objective, charges_unfinished: bool = True
-    ) -> None:
-        self.runner, self.objective, self._charges = runner, objective, charges_unfinished
+    def __init__(self, runner: Runner, objective: Objective) -> None:
+        self.runner, self.objective = runner, objective
         self._unfinished: list[int] = []
         self._is_planned = False
 
@@ -184,7 +182,7 @@ class Evaluator:
             and choice_set.sizes @ choice_set.sizes <= _FEW_PAIRS
         )
         block = min(-(-games // _BLOCKS), _LARGEST_BLOCK) if is_few and not drop else 0
-        effort = games, stage, drop, block, self._charges
+        effort = games, stage, drop, block
         task = Rollouts(self.objective.match, choice_set, self.objective, *effort)
         if not self._is_planned:
             self.runner.expect(self.runner.progress.games + len(task.items) * task.games_an_item)
@@ -238,15 +236,18 @@ class Evaluator:
         if not questions:
             return []
         pairs = list(zip(questions, lists, strict=True))
-        proved = [
-            _proved_reason(asked, first, each) for asked, (first, *rest) in pairs for each in rest
-        ]
-        if all(proved):
+        rivals = [(asked, first, each) for asked, (first, *rest) in pairs for each in rest]
+        proved = [_proved_reason(*each) for each in rivals]
+        are_sure = [{first, each} <= asked.proofs.keys() for asked, first, each in rivals]
+        if all(are_sure):
             return proved
         names = [question.quoted(action) for question, actions in pairs for action in actions]
         choice_set = choices_of(questions, lists)
         found = find_reasons(self.runner, self.objective.match, choice_set, names, games)
-        return [sure or likely for sure, likely in zip(proved, found, strict=False)]
+        return [
+            by_proof if by_proof and (is_sure or likely == NO_REASON) else likely
+            for by_proof, is_sure, likely in zip(proved, are_sure, found, strict=False)
+        ]
 
     def whole(self, found: T) -> T:
         """For what is of no use if Ctrl-C has cut it short."""

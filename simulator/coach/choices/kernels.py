@@ -27,8 +27,7 @@ class RolloutSettings(Record):
     samples: int
     drop: float  # how many standard errors behind the leader a choice is dropped; 0 for never
     better: int  # 1 if more is better, and -1 if less is
-    charges_unfinished: bool
-    worst: float  # what an unfinished game is then worth
+    worst: float  # what an unfinished game is worth
 
     styles: list[Int8] = array(MAX_SEATS)  # by entry of those who played up to a position
     keeps_real_cards: bool
@@ -158,9 +157,7 @@ def weigher(game: Game) -> Callable[..., None]:
         entrant.latest = play_on(scratch, entrant.action)
         _note_game(entrant, scratch.signature)
         if scratch.unfinished:
-            entrant.unfinished += 1
-            if settings.charges_unfinished:
-                entrant.latest = settings.worst
+            entrant.unfinished, entrant.latest = entrant.unfinished + 1, settings.worst
 
     @kernel
     def weigh(

@@ -83,7 +83,8 @@ class ChoiceSet(NamedTuple):
 
 @dataclass(frozen=True)
 class Rollouts(MatchTask):
-    """Its items are positions, and it gives the columns of `against_baseline`.
+    """Its items are positions, and it gives the columns of `against_baseline`. An unfinished game
+    counts as the worst result, so that stalling never pays.
 
     With `block`, its items are blocks of so many samples of all the positions, so that a few
     positions can keep many threads busy. It then gives each block's sums, to be added up: a row
@@ -96,8 +97,6 @@ class Rollouts(MatchTask):
     stage: int
     drop: float
     block: int = 0
-    charges_unfinished: bool = False
-    """An unfinished game counts as the worst result, so that stalling never pays."""
 
     @property
     def items(self) -> range:
@@ -190,7 +189,6 @@ class ChoiceWeigher(RolloutTable):
         )
         self._task = task
         self.scratch.metric = task.objective.metric.code
-        self.settings.charges_unfinished = task.charges_unfinished
         self.settings.worst, self.settings.better = task.objective.worst, task.objective.better
         self.settings.stage, self.settings.drop = task.stage, task.drop
         self._weigh(task.choice_set.part(range(0)), range(0))
@@ -246,9 +244,14 @@ def against_baseline(
     itself = corner + index * size + index
     total, squares = pairs["total"], pairs["squares"]
     order = np.empty_like(index)
-    stalls = unfinished if task.charges_unfinished else np.zeros_like(games)
     entrants, better = choice_set.entrants, task.objective.better
-    keys = -better * entrants["hope"], stalls, -better * total[itself], -games, -entrants["merit"]
+    keys = (
+        -better * entrants["hope"],
+        unfinished,
+        -better * total[itself],
+        -games,
+        -entrants["merit"],
+    )
     order[np.lexsort((*keys, owner))] = index + 1
     is_baseline = entrants["is_baseline"]
     baseline = index[is_baseline if is_baseline.any() else order == 1][owner]

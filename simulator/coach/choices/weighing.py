@@ -88,7 +88,7 @@ class Weighing:
         total = self.sums["unfinished"].sum()
         return None if np.isnan(total) else int(total)
 
-    def on_unfinished(self) -> list[str]:
+    def on_unfinished(self, were_charged: bool = True) -> list[str]:
         if self.unfinished is None:
             return ["This run did not record how many of its games were unfinished."]
         if not self.unfinished:
@@ -98,7 +98,7 @@ class Weighing:
         )
         worth = "coming last" if self.objective.metric.lower_is_better else "not winning"
         charge = f" Each counts as {worth}, so stalling gains nothing."
-        return [text + charge if self.task.charges_unfinished else text]
+        return [text + charge if were_charged else text]
 
     def on_repeats(self) -> list[str]:
         different, games = self.sums["different"], self.sums["games"]

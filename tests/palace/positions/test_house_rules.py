@@ -9,6 +9,7 @@ from simulator.core.jit import new
 from simulator.palace.engine.hidden_cards import imagine_state
 from simulator.palace.model.state import State
 from tests.palace.positions.test_reader import choices, completed, position
+from tests.policies.imagining import evenly_dealt
 
 RULES = "standard:any_rank=4,choose_order=7,mirror=3,give_pile=A,give_to=chosen,again_must=no"
 
@@ -59,7 +60,7 @@ def test_an_impossible_position_is_refused_with_the_reason(keys, reason):
 def test_cards_that_were_set_aside_are_imagined_out_of_the_game(keys):
     state = new(State)
     for view in completed(position(rules="standard:stock=6", **keys), 3):
-        imagine_state(state, view, new(Stream))
+        imagine_state(state, view, evenly_dealt("palace", view, 1), new(Stream))
         assert (state.stock_size, palace.size(state.set_aside), state.burnt) == (6, 28, 0)
 
 

@@ -10,6 +10,7 @@ from simulator.rummy.engine.hidden_cards import imagine_state
 from simulator.rummy.engine.scoring import standing
 from simulator.rummy.model.cards import Bunch
 from simulator.rummy.model.state import State
+from tests.policies.imagining import evenly_dealt
 from tests.rummy.table import card, discarding, playing, position, replay
 
 RUN = "5♥ 6♥ 7♥"
@@ -212,8 +213,9 @@ class TestRule37TurningThePileOver:
 
     def test_an_imagined_deal_keeps_the_order(self):
         game, imagined, hands = self.turned(), new(State), set()
-        for _ in range(10):
-            imagine_state(imagined, game.view, imagined.shuffler, new(Bunch))
+        for key in range(10):
+            hidden = evenly_dealt("rummy", game.view, key)
+            imagine_state(imagined, game.view, hidden, imagined.shuffler, new(Bunch))
             assert imagined.stock[:3].tolist() == game.state.stock[:3].tolist()
             hands.add(imagined.hands[1].once)
         assert len(hands) > 1
