@@ -11,7 +11,7 @@ from simulator.core.contract.game import Game, find_game, game_names
 from simulator.core.notation.value_types import parse_games
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.core.rules.schema import STANDARD
-from simulator.learning.self_play import varied_table
+from simulator.learning.curriculum import varied_table
 
 PARTS = ("expert", "master", "search")
 _EVEN = 0.5

@@ -17,8 +17,8 @@ MOST_MODULES = 14
 # By folder, its parts from the bottom up. Parts that are joined by | do not import each other, and
 # * stands for any that is not named. A folder that is not here may hold modules, but no folders.
 A_GAME = (
-    "model < melds < view < engine < notation|features|network < observation < decisions"
-    " < events|replay|typed_moves|positions < text|endgame < description"
+    "model < melds < view < engine < notation|features|endgame < network|observation < decisions"
+    " < events|replay|typed_moves|positions < text < description"
 )
 ORDER = {
     "": (

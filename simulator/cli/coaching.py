@@ -91,6 +91,7 @@ def _command_for(typed: str) -> click.Command:
 @options.strategy_option(
     "--seat", "seats", about="An opponent, as NAME[:KEY=VALUE,...]. Repeat it. By default, master."
 )
+@click.option("--level", metavar="N", help="How well master plays, from 1 to 10. By default, 10.")
 @click.option("--you", metavar="SEAT", help="Your own seat, counting from 0. By default, 0.")
 @options.players
 @options.rules_as_typed
@@ -109,7 +110,7 @@ def play(game: str, rules: str | None, changes: tuple[str, ...], **rest: Any) ->
     """Can I beat it? Play a game yourself, or take a saved one up again.
 
     \b
-    upcard play palace --rules pub --players 3
+    upcard play palace --rules pub --players 3 --level 4
     upcard play rummy --seat greedy --save game.json
     upcard play game.json
     """

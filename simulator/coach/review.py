@@ -27,6 +27,7 @@ from simulator.coach.judgements import (
     grade_of,
     part_of_sum,
 )
+from simulator.coach.levels import leads_over_levels
 from simulator.coach.review_result import Review, Reviewed
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.interactive.game import UNNAMED, GameInPlay
@@ -153,6 +154,7 @@ def _judge(
     reasons = dict(zip(wrong, evaluator.whole(evaluator.reasons(*some(wrong), games)), strict=True))
     metrics = objective.name, objective.match.game.rollouts.chance
     values = {name: _values(evaluator.by(name), batch, games) for name in dict.fromkeys(metrics)}
+    leads = leads_over_levels(evaluator, questions, picked, [each.action for each in batch])
     return [
         Judgement(
             made,
@@ -164,6 +166,7 @@ def _judge(
             reason=reasons.get(at, ""),
             value=values[metrics[0]][at],
             chance=values[metrics[1]][at],
+            leads=leads[at],
         )
         for at, made in enumerate(batch)
     ]

@@ -22,6 +22,7 @@ from simulator.coach.judgements import (
     settled,
     total,
 )
+from simulator.coach.levels import Level, level_from
 from simulator.core.contract.rollouts import WINNING
 from simulator.core.contract.words import Line
 from simulator.core.notation.errors import InputError, counted
@@ -195,12 +196,17 @@ class Review(Result):
             "decisions": len(own),
             "mistakes": sum(each.is_mistake for each in own),
             "grades": self._grades(seat),
+            "level": level.about if (level := self._level(seat)) else None,
+            "level_ci": level and [level.lowest, level.highest],
             "games": self._findings.games.get(seat, 0),
             **json_fields({"mean_cost": self._mean_cost(seat), **account._asdict()}),
         }
 
     def _grades(self, seat: int) -> dict[str, int]:
         return {name: sum(each.grade == name for each in self._of(seat)) for name in GRADES}
+
+    def _level(self, seat: int) -> Level | None:
+        return level_from([each.leads for each in self._of(seat)])
 
     def _who(self, seat: int) -> str:
         return f"Seat {seat} ({printable(self._game.labels[seat])})"
@@ -249,10 +255,11 @@ class Review(Result):
                 self._who(seat),
                 *map(str, self._grades(seat).values()),
                 self._figure(self._mean_cost(seat)),
+                str(self._level(seat) or ""),
             ]
             for seat in self._game.seats
         ]
-        header = ["", *map(str.capitalize, GRADES), "Mean cost"]
+        header = ["", *map(str.capitalize, GRADES), "Mean cost", "Level, roughly"]
         return Table(f"Costs ({self._unit})", header, rows)
 
     def _luck_table(self) -> list[Table]:

@@ -4,8 +4,10 @@ They name no processor's instructions. On x86, `_paired_products` becomes pmaddw
 """
 
 import inspect
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -19,6 +21,7 @@ from simulator.compiler.stubs import call_by_address, mark_copied, through_ask_s
 _ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
 _LAST_BIT = ir.Constant(ir.IntType(64), 63)
 _LANES = 64
+_MOST_LANES = 128  # in one pass: they must fit a processor's registers
 _INT16, _INT32, _INT64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 
 
@@ -159,13 +162,15 @@ class _Array:
         array = context.make_array(kind)(context, builder, value)
         self._builder, self._data = builder, array.data
         self.shape = cgutils.unpack_tuple(builder, array.shape)
+        self.length = None  # of a row, if its type says
         if isinstance(kind, types.NestedArray):
-            self.shape = [_INT64(length) for length in kind.shape]
+            self.shape, self.length = [_INT64(length) for length in kind.shape], kind.shape[-1]
+        self.lanes = math.gcd(self.length or _LANES, _MOST_LANES)
 
     def _pointer(self, offset: Any, kind: Any) -> Any:
         return self._builder.bitcast(self._builder.gep(self._data, [offset]), kind.as_pointer())
 
-    def load(self, offset: Any, lanes: int = _LANES) -> Any:
+    def load(self, offset: Any, lanes: int) -> Any:
         kind = ir.VectorType(self._data.type.pointee, lanes)
         return self._builder.load(self._pointer(offset, kind), align=1)
 
@@ -180,16 +185,16 @@ class _Array:
 
 
 def _on_arrays(emit: Callable[..., Any], returns: Any = types.none) -> Any:
-    """An intrinsic from `emit(builder, *arguments)`, whose arguments are arrays and integers."""
+    """An intrinsic from `emit(builder, *arguments)`, whose arguments are arrays and numbers."""
 
     def typed(_: Any, *given: Any) -> Any:
         kinds = [types.int64 if isinstance(each, types.Integer) else each for each in given]
-        if not all(each == types.int64 or each.layout == "C" for each in kinds):
+        if not all(isinstance(each, types.Number) or each.layout == "C" for each in kinds):
             return None
 
         def lower(context: Any, builder: Any, _types: Any, values: Any) -> Any:
             arguments = [
-                value if kind == types.int64 else _Array(context, builder, kind, value)
+                value if isinstance(kind, types.Number) else _Array(context, builder, kind, value)
                 for kind, value in zip(kinds, values, strict=True)
             ]
             return emit(builder, *arguments)
@@ -202,7 +207,10 @@ def _on_arrays(emit: Callable[..., Any], returns: Any = types.none) -> Any:
 
 @contextmanager
 def _each_block(builder: Any, row: _Array) -> Iterator[Any]:
-    with cgutils.for_range_slice(builder, _INT64(0), row.shape[-1], _INT64(_LANES)) as (offset, _):
+    with cgutils.for_range_slice(builder, _INT64(0), row.shape[-1], _INT64(row.lanes)) as (
+        offset,
+        _,
+    ):
         yield offset
 
 
@@ -233,51 +241,88 @@ def _sum_rows(
     builder: Any, total: _Array, start: _Array, table: _Array, rows: _Array, count: Any
 ) -> None:
     with _each_block(builder, total) as offset:
-        sums = cgutils.alloca_once_value(builder, start.load(offset))
+        sums = cgutils.alloca_once_value(builder, start.load(offset, total.lanes))
         with cgutils.for_range(builder, count) as loop:
-            row = table.load(builder.add(table.row_start(rows, loop.index), offset))
+            row = table.load(builder.add(table.row_start(rows, loop.index), offset), total.lanes)
             builder.store(_add(builder, builder.load(sums), row), sums)
         total.store(offset, builder.load(sums))
 
 
 def _add_to_rows(builder: Any, table: _Array, rows: _Array, count: Any, numbers: _Array) -> None:
     with _each_block(builder, numbers) as offset:
-        block = numbers.load(offset)
+        block = numbers.load(offset, numbers.lanes)
         with cgutils.for_range(builder, count) as loop:
             place = builder.add(table.row_start(rows, loop.index), offset)
-            table.store(place, _add(builder, table.load(place), block))
+            table.store(place, _add(builder, table.load(place, numbers.lanes), block))
+
+
+def _add_scaled(builder: Any, total: _Array, numbers: _Array, factor: Any) -> None:
+    with _each_block(builder, numbers) as offset:
+        block = numbers.load(offset, numbers.lanes)
+        if isinstance(block.type.element, ir.IntType):
+            narrow = builder.trunc(factor, block.type.element)
+            scaled = builder.mul(block, _spread(builder, narrow, numbers.lanes))
+        else:
+            scaled = builder.fmul(block, _spread(builder, factor, numbers.lanes))
+        total.store(offset, _add(builder, total.load(offset, numbers.lanes), scaled))
 
 
 def _rectify(builder: Any, numbers: _Array) -> None:
     with _each_block(builder, numbers) as offset:
-        block = numbers.load(offset)
+        block = numbers.load(offset, numbers.lanes)
         zeros = ir.Constant(block.type, None)
         numbers.store(offset, builder.select(builder.icmp_signed(">", block, zeros), block, zeros))
 
 
+def _summed(builder: Any, left: _Array, right: _Array, products: Callable[..., Any]) -> Any:
+    blocks = range(0, left.length or 0, left.lanes)
+    loaded = ([each.load(_INT64(at), left.lanes) for each in (left, right)] for at in blocks)
+    sums = reduce(partial(_add, builder), (products(*each) for each in loaded))
+    while (half := sums.type.count // 2) > 0:
+        halves = (_pick(builder, sums, range(first, first + half)) for first in (0, half))
+        sums = _add(builder, *halves)
+    return builder.extract_element(sums, _INT32(0))
+
+
 def _dot(builder: Any, left: _Array, right: _Array) -> Any:
-    total = cgutils.alloca_once_value(builder, _INT32(0))
-    with _each_block(builder, left) as offset:
-        sums = _paired_products(builder, left.load(offset), right.load(offset))
-        while (half := sums.type.count // 2) > 0:
-            halves = (_pick(builder, sums, range(first, first + half)) for first in (0, half))
-            sums = builder.add(*halves)
-        block = builder.extract_element(sums, _INT32(0))
-        builder.store(builder.add(builder.load(total), block), total)
-    return builder.sext(builder.load(total), _INT64)
+    return builder.sext(_summed(builder, left, right, partial(_paired_products, builder)), _INT64)
+
+
+def _float_dot(builder: Any, left: _Array, right: _Array) -> Any:
+    return _summed(builder, left, right, builder.fmul)
+
+
+@contextmanager
+def _each_pair_in_use(builder: Any, numbers: _Array) -> Iterator[Any]:
+    """The offset of each two neighbours that are not both 0."""
+    words = []
+    for first in range(0, numbers.length or 0, 2 * _LANES):
+        pairs = builder.bitcast(
+            numbers.load(_INT64(first), 2 * _LANES), ir.VectorType(_INT32, _LANES)
+        )
+        words.append(builder.bitcast(builder.icmp_signed("!=", pairs, pairs.type(None)), _INT64))
+    whole = ir.IntType(_LANES * len(words))
+    placed = (
+        builder.shl(builder.zext(each, whole), whole(_LANES * at)) for at, each in enumerate(words)
+    )
+    left = cgutils.alloca_once_value(builder, reduce(builder.or_, placed))
+    count = reduce(builder.add, map(builder.ctpop, words))
+    with cgutils.for_range(builder, count):
+        bits = builder.load(left)
+        builder.store(builder.and_(bits, builder.sub(bits, whole(1))), left)
+        yield builder.shl(builder.trunc(builder.cttz(bits, cgutils.true_bit), _INT64), _INT64(1))
 
 
 def _weigh(builder: Any, outputs: _Array, inputs: _Array, weights: _Array, shift: Any) -> None:
-    sums = cgutils.alloca_once_value(builder, ir.Constant(ir.VectorType(_INT32, _LANES), None))
-    with cgutils.for_range_slice(builder, _INT64(0), inputs.shape[0], _INT64(2)) as (index, _):
+    lanes = outputs.length or 0
+    sums = cgutils.alloca_once_value(builder, ir.Constant(ir.VectorType(_INT32, lanes), None))
+    with _each_pair_in_use(builder, inputs) as index:
         pair = builder.bitcast(inputs.load(index, 2), _INT32)
-        row = weights.load(builder.mul(index, _INT64(_LANES)), 2 * _LANES)
-        pairs = builder.bitcast(_spread(builder, pair, _LANES), row.type)
+        row = weights.load(builder.mul(index, _INT64(lanes)), 2 * lanes)
+        pairs = builder.bitcast(_spread(builder, pair, lanes), row.type)
         builder.store(builder.add(builder.load(sums), _paired_products(builder, pairs, row)), sums)
-    scaled = builder.ashr(
-        builder.load(sums), _spread(builder, builder.trunc(shift, _INT32), _LANES)
-    )
-    outputs.store(_INT64(0), builder.trunc(scaled, ir.VectorType(_INT16, _LANES)))
+    scaled = builder.ashr(builder.load(sums), _spread(builder, builder.trunc(shift, _INT32), lanes))
+    outputs.store(_INT64(0), builder.trunc(scaled, ir.VectorType(_INT16, lanes)))
 
 
 sum_rows = _on_arrays(_sum_rows)
@@ -285,3 +330,5 @@ add_to_rows = _on_arrays(_add_to_rows)
 rectify = _on_arrays(_rectify)
 dot = _on_arrays(_dot, types.int64)
 weigh = _on_arrays(_weigh)
+float_dot = _on_arrays(_float_dot, types.float32)
+add_scaled = _on_arrays(_add_scaled)

@@ -60,8 +60,8 @@ def entry_point(function: FunctionType) -> Callable[..., Any]:
 def kernel_address(function: Any, view: Any, data: Any) -> int:
     """Where the machine code of the kernel `function(view, data) -> int` starts."""
     result = _compiled_kernel(function, (view, data), numba.int64, _CALLEE | _ENGINE)
-    _callees[_address(result)] = result, None
-    return _address(result)
+    _callees[address := _address(result)] = result, None
+    return address
 
 
 def policy_address(snapshot: Snapshot, view: Any, params: Any, *, quiet: bool = False) -> int:
@@ -112,7 +112,12 @@ def _program(result: Any) -> Program | None:
 
 
 def _address(result: Any) -> int:
-    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+    return _pointer(result.library, result.fndesc.llvm_func_name)
+
+
+@once
+def _pointer(library: Any, name: str) -> int:
+    return int(library.get_pointer_to_function(name))
 
 
 def _type_key(value: Any) -> object:

@@ -26,7 +26,8 @@ class Bot:
             each.snapshot and not each.snapshot.blind_spot for each in policies
         )
         self._memories: dict[int, SeatMemory] = {}
-        self._setting = Setting(setup.game, setup.rules, setup.players, setup.jit, self._memories)
+        table = setup.game, setup.rules, setup.players, setup.jit
+        self._setting = Setting(*table, self._memories, recall=strategy.recall)
         self._choices = list(strategy.choices.values())
         self._bound: dict[int, tuple[Binding, Decider]] = {}
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from simulator.analysis.replay import Heading, Replay, Tracing
 from simulator.compiler.native import native
+from simulator.core.contract.dealing import ALL_EVIDENCE
 from simulator.core.contract.game import Game
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.engine.policy_calls import Decider, ask
@@ -117,7 +118,7 @@ class Setup:
         self.blank = bytearray(self.layout.itemsize)
         table = np.frombuffer(self.blank, self.layout)[0].table
         game.set_rules(table, rules, players)
-        game.rollouts.dealing.keep_evidence(table)
+        game.rollouts.dealing.keep_evidence(table, ALL_EVIDENCE)
         table.run.players, table.run.partners = players, game.has_partners(rules)
         table.run.games_a_deal = 1
 

@@ -1,18 +1,28 @@
-"""The network in floating point, PPO's loss, and Adam. No other file imports JAX or Optax."""
+"""The losses, their gradients, and Adam. No other file imports JAX or Optax."""
 
 import os
 from functools import partial
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 from unittest.mock import patch
 
 import numpy as np
 
 from simulator.compiler.native import native
 from simulator.core.contract.game import Game
-from simulator.core.jit import Rows, aligned_zeros
-from simulator.learning.samples import Layers, spread_gradients, sum_inputs
-from simulator.network.layers import HEAD, TRUNK
-from simulator.network.weights import PLAYER, READER, Tensors, layout, shapes
+from simulator.core.contract.network import VALUES
+from simulator.core.jit import Rows, aligned_zeros, dtype_of, new
+from simulator.learning.backward import Layers, Outputs, Slopes, backward, forward, round_into
+from simulator.network.layers import Network, Workspace
+from simulator.network.weights import (
+    BITS,
+    MATRICES,
+    PLAYER,
+    READER,
+    Tensors,
+    lay_out_matrices,
+    layout,
+    shapes,
+)
 
 with patch.dict(os.environ):  # JAX sets variables as it starts, which are not ours to leave behind.
     import jax
@@ -24,9 +34,7 @@ with patch.dict(os.environ):  # JAX sets variables as it starts, which are not o
 CLIP: Final = 0.5
 """PPO's ε: an action gains nothing by becoming more than this much likelier, as a share."""
 
-CRITIC_WEIGHT: Final = 12.0
-VIEW_VALUE_WEIGHT: Final = 3.0
-
+VALUE_WEIGHTS: Final = (8.0, 6.0, 3.0)
 _LONGEST_GRADIENT = 1.0
 _WEIGHT_DECAY = 0.02
 _ADAM = optax.scale_by_adam(b2=0.995, eps=1e-6)
@@ -34,52 +42,38 @@ _NEIGHBOURS = (0.65, 0.3, 0.15)
 """How much an input shares of the changes to itself, and to those one and two steps from it."""
 
 _SPREADS = {"position": 0.08, "action": 0.12, "secret": 0.05, "gate_bias": 0.1}
-_SPREADS |= {"context": 0.06, "gate": 0.01, "critic": 0.1, "critic_value": 0.03}
+_SPREADS |= {"context": 0.06, "gate": 0.01, "critic": 0.1, "values": 0.03}
 """Of the weights at the start. The others are 0."""
+
+_WAKING_BIAS = -0.2  # so that most units are at rest, and cost nothing
 
 Params = dict[str, Any]
 
 
-class Outputs(NamedTuple):
-    scores: Any  # by compared action, then by sample
-    critic: Any
-    view_value: Any
-
-
-def forward(params: Params, sums: Layers) -> Outputs:
-    """As `network.layers.evaluate`."""
-    trunk = jax.nn.relu(sums.position + params["trunk_bias"])
-    traits = jax.nn.relu(sums.action + trunk @ params["context"])
-    scores = (traits * (trunk @ params["gate"] + params["gate_bias"])).sum(axis=-1)
-    critic = jax.nn.relu(sums.secret + trunk @ params["critic"]) @ params["critic_value"]
-    return Outputs(scores, critic, trunk @ params["view_value"])
-
-
 def loss(outputs: Outputs, targets: Params, exploration: Any) -> Any:
-    """PPO's clipped objective, with a bonus for entropy and the errors of the two values."""
-    boosts, advantage = targets["boosts"].T, targets["advantage"]
-    log_chances = jax.nn.log_softmax(outputs.scores + boosts, axis=0)
-    ratio = jnp.exp(jnp.minimum(log_chances[0] - targets["log_chance"], 1.0))
+    """PPO's clipped objective, with a bonus for entropy and the errors of the values."""
+    boosts, advantage = targets["boosts"], targets["advantage"]
+    log_chances = jax.nn.log_softmax(outputs.scores + boosts)
+    ratio = jnp.exp(jnp.minimum(log_chances[:, 0] - targets["log_chance"], 1.0))
     gain = jnp.minimum(ratio * advantage, ratio.clip(1 - CLIP, 1 + CLIP) * advantage)
-    entropy = -(jnp.exp(log_chances) * (log_chances - boosts)).sum(axis=0)
-    errors = CRITIC_WEIGHT * optax.l2_loss(outputs.critic, targets["critic"])
-    errors += VIEW_VALUE_WEIGHT * optax.l2_loss(outputs.view_value, targets["view_value"])
+    entropy = -(jnp.exp(log_chances) * (log_chances - boosts)).sum(axis=1)
+    errors = optax.l2_loss(outputs.values, targets["values"]) @ jnp.array(VALUE_WEIGHTS)
     return jnp.average(errors - gain - exploration * entropy, weights=targets["weight"])
 
 
 def reading_loss(outputs: Outputs, targets: Params, _exploration: Any) -> Any:
     """How surprising the real cards are."""
-    log_chances = jax.nn.log_softmax(outputs.scores + targets["boosts"].T, axis=0)
-    return -(targets["shares"].T * log_chances).sum(axis=0).mean()
+    log_chances = jax.nn.log_softmax(outputs.scores + targets["boosts"])
+    return -(targets["shares"] * log_chances).sum(axis=1).mean()
 
 
 _LOSSES = {PLAYER: loss, READER: reading_loss}
 
 
-@partial(jax.jit, static_argnums=4)
-@partial(jax.grad, argnums=(0, 1))
-def _gradients(params: Params, sums: Layers, targets: Params, exploration: Any, role: str) -> Any:
-    return _LOSSES[role](forward(params, sums), targets, exploration)
+@partial(jax.jit, static_argnums=3)
+@jax.grad
+def _slopes(outputs: Outputs, targets: Params, exploration: Any, role: str) -> Any:
+    return _LOSSES[role](outputs, targets, exploration)
 
 
 def _smoothed(changes: Params, follows: Params) -> Params:
@@ -117,6 +111,17 @@ def random_weights(game: Game, seed: int, role: str = PLAYER) -> Tensors:
     return {name: np.asarray(each) for name, each in smoothed.items()}
 
 
+def with_all_units(game: Game, floats: Tensors, seed: int) -> Tensors:
+    """A unit with no weights can never learn, so it gets some, but as yet no say in the scores."""
+    fresh, woken = random_weights(game, seed), dict(floats)
+    is_idle = ~floats["position"].any(axis=0)
+    woken["position"] = np.where(is_idle, fresh["position"], floats["position"])
+    woken["trunk_bias"] = np.where(is_idle, np.float32(_WAKING_BIAS), floats["trunk_bias"])
+    for name in ("action", "secret"):
+        woken[name] = np.where(floats[name].any(axis=0), floats[name], fresh[name])
+    return woken
+
+
 def _follows(game: Game, role: str) -> Params:
     return {name: jnp.float32(each.follows)[:, None] for name, each in layout(game, role).items()}
 
@@ -131,13 +136,15 @@ class Trainer:
         """`state` is the weights as floats, and may have all else that `state` gave too."""
         self._params = _on_cpu({name: state[name] for name in shapes(game, role)})
         self._adam: Any = _ADAM.init(self._params)
-        if f"mu/{Layers._fields[0]}" in state:
+        if "mu/position" in state:
             mu, nu = (_on_cpu({n: state[f"{m}/{n}"] for n in self._params}) for m in ("mu", "nu"))
             self._adam = self._adam._replace(count=jnp.int32(1 << 20), mu=mu, nu=nu)
         self._role, self._follows = role, _follows(game, role)
-        self._tables = Layers(*(_aligned(shapes(game, role)[name]) for name in Layers._fields))
-        self._sums: dict[int, Layers] = {}
-        self._zeros = _aligned((TRUNK,))
+        self._round_into = native(round_into)
+        self._network: Any = aligned_zeros((1,), dtype_of(Network))[0]
+        self._work, self._slopes = new(Workspace), new(Slopes)
+        self._gradients = Layers(*(_aligned(each.shape) for each in self._rounded()))
+        self._forward, self._backward = native(forward), native(backward)
 
     def floats(self) -> Tensors:
         return {name: np.array(each) for name, each in self._params.items()}
@@ -147,35 +154,39 @@ class Trainer:
         named = {f"{m}/{name}": each for m in moments for name, each in moments[m].items()}
         return self.floats() | {name: np.array(each) for name, each in named.items()}
 
-    def outputs(self, samples: Rows, order: Any) -> Outputs:
-        """For the samples whose numbers are in `order`."""
-        return Outputs(*map(np.array, forward(self._params, self._summed(samples, order))))
-
     def gradients(self, samples: Rows, order: Any, exploration: float) -> Params:
-        """They are good until the next call."""
-        dense = {name: each for name, each in self._params.items() if name not in Layers._fields}
-        targets = samples["targets"][order]
+        """For the samples whose numbers are in `order`. They are good until the next call."""
+        weights, found = self._rounded(), self._gradients
+        targets, size = samples["targets"][order], len(order)
         columns = {name: np.ascontiguousarray(targets[name]) for name in targets.dtype.names}
-        summed = self._summed(samples, order)
-        dense, sums = _gradients(dense, summed, columns, exploration, self._role)
-        for table in self._tables:
-            table.fill(0)
-        native(spread_gradients)(self._tables, Layers(*map(np.asarray, sums)), samples, order)
-        return {**dense, **self._tables._asdict()}
+        outputs = Outputs(*map(_aligned, (columns["boosts"].shape, (size, VALUES))))
+        way = self._work, self._network, samples, order
+        self._forward(outputs, *way)
+        given = Outputs(*map(np.asarray, _slopes(outputs, columns, exploration, self._role)))
+        for each in found:
+            each.fill(0)
+        self._backward(found, weights, self._slopes, given, *way)
+        named = found._asdict()
+        return (
+            dict(zip(MATRICES, np.hsplit(named.pop("heads"), len(MATRICES)), strict=True)) | named
+        )
 
     def step(self, samples: Rows, order: Any, rate: float, exploration: float) -> None:
         gradients = self.gradients(samples, order, exploration)
         updated = _update(self._params, self._adam, gradients, self._follows, rate)
         self._params, self._adam = jax.block_until_ready(updated)
 
-    def _summed(self, samples: Rows, order: Any) -> Layers:
-        tables = Layers(*(np.asarray(self._params[name]) for name in Layers._fields))
-        if (size := len(order)) not in self._sums:
-            compared = len(samples[0]["compared"])
-            sizes = (size, TRUNK), (compared, size, HEAD), (size, HEAD)
-            self._sums[size] = Layers(*map(_aligned, sizes))
-        native(sum_inputs)(self._sums[size], tables, samples, order, self._zeros)
-        return self._sums[size]
+    def _rounded(self) -> Layers:
+        """Bring the network up to date, and return the floats."""
+        floats = {name: np.asarray(each) for name, each in self._params.items()}
+        wholes = {name: np.empty(floats[name].shape, np.int16) for name in MATRICES}
+        for name, each in floats.items():
+            target = wholes[name] if name in MATRICES else self._network[name]
+            self._round_into(target.reshape(-1), each.reshape(-1), 1 << BITS[name])
+        lay_out_matrices(self._network, wholes)
+        self._work.start[:] = self._network.trunk_bias
+        heads = np.hstack([floats.pop(name) for name in MATRICES])
+        return Layers(heads=heads, **floats)
 
 
 def _aligned(shape: tuple[int, ...]) -> Any:

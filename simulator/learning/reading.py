@@ -13,19 +13,21 @@ from typing import Any
 import numpy as np
 
 from simulator.compiler.native import native
-from simulator.core.contract.dealing import SENSIBLE, STRONG, BaseDealing, start_dealing
+from simulator.core.contract.dealing import SENSIBLE, BaseDealing, start_dealing, style_of_level
 from simulator.core.contract.game import Game
-from simulator.core.contract.network import InputList, LongInputList
+from simulator.core.contract.network import TOP_LEVEL, InputList, LongInputList
 from simulator.core.engine.random_streams import next_word, uniform
 from simulator.core.jit import Record, Rows, array, copy_record, kernel, new, new_rows
 from simulator.core.notation.errors import notice
+from simulator.learning.curriculum import varied_table
 from simulator.learning.samples import ABSENT, Float32
-from simulator.learning.self_play import FIRST_DEAL, varied_table
+from simulator.learning.self_play import FIRST_DEAL
 from simulator.network.layers import Workspace
+from simulator.network.player import level_of
 from simulator.network.reader import option_describer, real_drawer
 from simulator.network.scoring import workspace_for
 from simulator.network.weights import READER, Weights, pack, unpack
-from simulator.policies.policy import Setting
+from simulator.policies.policy import LEVEL, Setting
 from simulator.runs.matches.match import Match, line_up
 from simulator.runs.tasks.sampling import Sampler, Sampling
 from simulator.storage.folder import Folder
@@ -39,7 +41,7 @@ _STATED = 0.12  # of the positions
 _STANDARD = 0.4  # of the tables. The rest are under varied rules
 _USUAL_SIZES = (2, 2, 2, 3, 4, 4)
 _ONE_STYLE = 0.7  # of the tables
-_STRONG = 0.7  # of the seats
+_STRONG, _LOWER = 0.55, 0.24  # of the seats. The rest are sensible
 _RATE = 2e-3
 _WARM_UP_BATCHES = 4
 _BATCHES_A_SAVE = 50
@@ -112,12 +114,13 @@ def _table(game: Game, chance: random.Random) -> tuple[Match, list[int]]:
         rules, players = varied_table(game, chance)
     baselines = game.baselines
     ordinary = [baselines.sensible, baselines.ordinary]
-    seats = [
-        baselines.strong if chance.random() < _STRONG else chance.choice(ordinary)
-        for _ in range(1 if chance.random() < _ONE_STYLE else players)
-    ]
-    lineup = line_up(game, rules, seats, players)
-    styles = [STRONG if each.label == baselines.strong else SENSIBLE for each in lineup]
+    lower = [f"{baselines.strong}:{LEVEL}={level}" for level in range(1, TOP_LEVEL)]
+    kinds = {_STRONG: [baselines.strong], _LOWER: lower, 1 - _STRONG - _LOWER: ordinary}
+    drawn = chance.choices(
+        [*kinds.values()], [*kinds], k=1 if chance.random() < _ONE_STYLE else players
+    )
+    lineup = line_up(game, rules, [chance.choice(each) for each in drawn], players)
+    styles = [style_of_level(level) if (level := level_of(each)) else SENSIBLE for each in lineup]
     return Match(game, rules, lineup), styles
 
 

@@ -1,25 +1,15 @@
-"""Turns the decisions of a game into samples to learn from, and sums their rows.
-
-Few inputs are on, so our own kernels do this many times faster than a product of matrices.
-"""
+"""Turns the decisions of a game into samples to learn from."""
 
 import math
-from typing import Annotated, Any, Final, NamedTuple
+from typing import Annotated, Final
 
 import numpy as np
 
-from simulator.core.contract.network import InputList, LongInputList
+from simulator.core.contract.network import VALUES, InputList, LongInputList
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.engine.random_streams import Stream, uniform
-from simulator.core.jit import Record, Rows, array, copy_record, kernel
-from simulator.network.layers import (
-    MOST_ACTIONS,
-    SCORE_UNIT,
-    VALUE_UNIT,
-    Workspace,
-    add_to_rows,
-    sum_rows,
-)
+from simulator.core.jit import Record, array, copy_record, kernel
+from simulator.network.layers import MOST_ACTIONS, SCORE_UNIT, Workspace
 
 Float32 = Annotated[float, np.float32]
 
@@ -43,8 +33,7 @@ class Targets(Record):
     boosts: list[Float32] = array(COMPARED)  # added to a score, for the actions that it stands for
     log_chance: Float32  # of the action taken, among those compared
     advantage: Float32
-    critic: Float32
-    view_value: Float32
+    values: list[Float32] = array(VALUES)  # beyond their forecasts
     weight: Float32  # 1 over the chance that the sample had of being kept
 
 
@@ -60,16 +49,8 @@ class Turn(Record):
 
     seat: int
     sample: int
-    forecast: float  # the kit's earnings so far
-    critic: float  # what the critic adds to that
-    view_value: float
-
-
-class Outlook(Record):
-    """What a seat's later decisions, and the end of the deal, say of its earlier ones."""
-
-    earnings: float
-    prospects: float
+    forecasts: list[float] = array(VALUES)  # the kit's
+    expected: list[float] = array(VALUES)  # with what the critic adds
 
 
 class Trajectory(Record):
@@ -78,7 +59,8 @@ class Trajectory(Record):
     stream: Stream
     samples: int  # how many are written, in all deals
     length: int
-    outlooks: list[Outlook] = array(MAX_SEATS)
+    # By seat: what its later decisions, and the end of the deal, say of its earlier ones.
+    outlooks: list[list[float]] = array(MAX_SEATS, VALUES)
     chances: list[float] = array(MOST_ACTIONS)
     priorities: list[float] = array(MOST_ACTIONS)
     others: list[int] = array(COMPARED)
@@ -109,14 +91,15 @@ def note_turn(
     work: Workspace,
     taken: int,
     seat: int,
-    forecast: float,
+    forecasts: tuple[float, ...],
 ) -> None:
     if trajectory.length == _MOST_TURNS:
         return
     turn = trajectory.turns[trajectory.length]
     trajectory.length += 1
-    turn.seat, turn.sample, turn.forecast = seat, _NO_SAMPLE, forecast
-    turn.critic, turn.view_value = work.critic_value / VALUE_UNIT, work.view_value / VALUE_UNIT
+    turn.seat, turn.sample = seat, _NO_SAMPLE
+    for index, forecast in enumerate(forecasts):
+        turn.forecasts[index], turn.expected[index] = forecast, forecast + work.values[index]
     kept = min(max((1 - trajectory.chances[taken]) / _SURE_ENOUGH, _LEAST_KEPT), 1.0)
     if uniform(trajectory.stream) < kept and trajectory.samples < len(samples):
         turn.sample, sample = trajectory.samples, samples[trajectory.samples]
@@ -164,46 +147,12 @@ def give_credit(trajectory: Trajectory, samples: list[Sample]) -> None:
     """Once `outlooks` holds how the deal ended: work back to each decision's λ-return."""
     for index in range(trajectory.length - 1, -1, -1):
         turn = trajectory.turns[index]
-        outlook, expected = trajectory.outlooks[turn.seat], turn.forecast + turn.critic
+        outlook, expected = trajectory.outlooks[turn.seat], turn.expected
         if turn.sample != _NO_SAMPLE:
             targets = samples[turn.sample].targets
-            targets.advantage = outlook.earnings - expected
-            targets.critic = outlook.earnings - turn.forecast
-            targets.view_value = outlook.prospects
-        outlook.earnings = expected + TRACE_DECAY * (outlook.earnings - expected)
-        outlook.prospects = turn.view_value + TRACE_DECAY * (outlook.prospects - turn.view_value)
+            targets.advantage = outlook[0] - expected[0]
+            for value in range(VALUES):
+                targets.values[value] = outlook[value] - turn.forecasts[value]
+        for value in range(VALUES):
+            outlook[value] = expected[value] + TRACE_DECAY * (outlook[value] - expected[value])
     trajectory.length = 0
-
-
-class Layers(NamedTuple):
-    """An array for each of the three tables: the table itself, sums of its rows, or gradients."""
-
-    position: Any
-    action: Any
-    secret: Any
-
-
-@kernel
-def sum_inputs(sums: Layers, tables: Layers, samples: Rows, order: Any, zeros: Any) -> None:
-    for index in range(len(order)):
-        sample = samples[order[index]]
-        position, secrets = sample.position, sample.secrets
-        sum_rows(sums.position[index], zeros, tables.position, position.items, position.count)
-        none = zeros[: tables.action.shape[1]]
-        sum_rows(sums.secret[index], none, tables.secret, secrets.items, secrets.count)
-        for place in range(len(sample.compared)):
-            action = sample.compared[place]
-            sum_rows(sums.action[place][index], none, tables.action, action.items, action.count)
-
-
-@kernel
-def spread_gradients(tables: Layers, sums: Layers, samples: Rows, order: Any) -> None:
-    """Add the gradient of each sum to that of each row that went into it."""
-    for index in range(len(order)):
-        sample = samples[order[index]]
-        position, secrets = sample.position, sample.secrets
-        add_to_rows(tables.position, position.items, position.count, sums.position[index])
-        add_to_rows(tables.secret, secrets.items, secrets.count, sums.secret[index])
-        for place in range(len(sample.compared)):
-            action = sample.compared[place]
-            add_to_rows(tables.action, action.items, action.count, sums.action[place][index])

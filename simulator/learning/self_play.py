@@ -1,70 +1,37 @@
-"""Where the learner plays and against whom, and the task of playing those games."""
+"""The task of playing the games that a learner learns from."""
 
 import bdb
-import random
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 import numpy as np
 
 from simulator.compiler.native import native
+from simulator.core.contract.dealing import CLUES
 from simulator.core.contract.decision import Columns
 from simulator.core.contract.game import Game
 from simulator.core.contract.steps import action_chooser
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.engine.random_streams import deal_key, start_stream
 from simulator.core.jit import Record, kernel, new, new_rows
-from simulator.core.notation.errors import USERS_FAILURES, InputError, RunError
-from simulator.core.notation.ranks import JOKER, RANKS, rank_value
-from simulator.core.notation.value_types import (
-    MOST_GAMES,
-    Flag,
-    FlagOr,
-    OneOf,
-    OneRank,
-    Ranks,
-    Whole,
-)
-from simulator.core.rules.schema import Key, RuleSet
+from simulator.core.notation.errors import USERS_FAILURES, RunError
+from simulator.core.notation.value_types import MOST_GAMES
+from simulator.learning.curriculum import Scenario
 from simulator.learning.samples import Sample, Trajectory, explore, give_credit, note_turn
 from simulator.network.layers import Workspace
-from simulator.network.scoring import bind_player, network_of
-from simulator.network.weights import OPPONENT_KINDS, Weights, layout
+from simulator.network.scoring import bind_player, blank_table, network_of
+from simulator.network.weights import Weights, opponent_input
 from simulator.policies.policy import Policy, Setting, Strategy
 from simulator.policies.seating import Seating
-
-DECISIONS: Final = 4096
-"""A scenario ends with the game in which the learner has made so many."""
 
 FIRST_DEAL: Final = 100 * MOST_GAMES
 """No other command reaches the deals that are trained on, whatever its seed."""
 
+_MOST_GAMES = 1 << 14  # of one scenario
 _EXPLORING = 65  # a purpose that none of a game's own streams has
 _MOST_DEALS = 30  # a game of beginners may never end
-ITSELF, PAST_SELF, FIRST_OPPONENT = range(3)
-"""Kinds of opponent. The other fixed ones follow the first."""
-
-_SHARE_OF_PAST = 0.25  # in self-play
-_SHARE_OF_FIRST = 0.7  # in the rest, which is against the built-ins
-_PAST_SELVES = 8
-_MOST_CHANGES = 6
-_FEW_VALUES = 12
-_EVEN_ENTRIES = 0x155
-_ALL_ENTRIES = 0x3FF
-
-
-class Scenario(NamedTuple):
-    """Some games at one table."""
-
-    rules: RuleSet
-    players: int
-    learners: int  # a bit for each entry that the learner plays
-    opponent: Strategy | Weights  # who plays the others
-    kind: int  # of opponent, for the critic
-    most_games: int
 
 
 class Tally(Record):
@@ -72,6 +39,7 @@ class Tally(Record):
     opponent_input: int
     games: int
     decisions: int
+    wanted: int  # decisions
     wins: float  # of entry 0
 
 
@@ -81,7 +49,7 @@ def _scenario_kernel(game: Game) -> Callable[..., None]:
     start, to_move, forced, check = steps.start, steps.to_move, steps.forced, steps.check
     apply, result, next_action = steps.apply, steps.result, action_chooser(steps)
     see_secrets, is_settled = kit.see_secrets, kit.is_settled
-    earnings, prospects, show = kit.earnings, kit.prospects, steps.show
+    values, show = kit.values, steps.show
 
     @kernel
     def next_step(
@@ -98,7 +66,7 @@ def _scenario_kernel(game: Game) -> Callable[..., None]:
         )  # A learner's own answer is only for the workspace that it fills.
         if learns and work.choices > 1:
             taken = explore(trajectory, work)
-            note_turn(trajectory, samples, work, taken, seat, earnings(table, seat))
+            note_turn(trajectory, samples, work, taken, seat, values(table, seat))
             tally.decisions += 1
             return check(table, work.actions[taken])
         return action
@@ -112,10 +80,10 @@ def _scenario_kernel(game: Game) -> Callable[..., None]:
             apply(table, next_step(table, tally, work, trajectory, samples))
             if is_settled(table):
                 for seat in range(table.run.players):
-                    trajectory.outlooks[seat].earnings = earnings(table, seat)
-                    trajectory.outlooks[seat].prospects = prospects(table, seat)
+                    for index, value in enumerate(values(table, seat)):
+                        trajectory.outlooks[seat][index] = value
                 give_credit(trajectory, samples)
-                deals = deals + 1 if trajectory.samples < DECISIONS * 2 else _MOST_DEALS
+                deals = deals + 1 if trajectory.samples < tally.wanted * 2 else _MOST_DEALS
 
     @kernel
     def play_scenario(
@@ -129,7 +97,7 @@ def _scenario_kernel(game: Game) -> Callable[..., None]:
     ) -> None:
         run, most_games = table.run, tally.games
         tally.games = 0
-        while tally.games < most_games and tally.decisions < DECISIONS and not run.stopping:
+        while tally.games < most_games and tally.decisions < tally.wanted and not run.stopping:
             start(table, run.first_game + tally.games)
             play_game(table, tally, work, trajectory, samples)
             result(table, row, seats)
@@ -150,6 +118,8 @@ class SelfPlay:
     """It holds the seats of networks until they are bound."""
 
     scenarios: dict[int, Scenario]
+    decisions: int
+    """A scenario ends with the game in which the learner has made so many."""
     games_an_item = 1
     matches = ()
 
@@ -179,7 +149,7 @@ class ScenarioPlayer:
         self._network = task.learner.network()
         self._table: Any = None
         self._stopped = False
-        self._trajectory, self._samples = new(Trajectory), new_rows(Sample, 3 * DECISIONS)
+        self._trajectory, self._samples = new(Trajectory), new_rows(Sample, 3 * task.decisions)
         number, scenario = next(iter(task.scenarios.items()))
         self._play(number, scenario._replace(most_games=0))  # This compiles.
 
@@ -195,19 +165,18 @@ class ScenarioPlayer:
 
     def _play(self, number: int, scenario: Scenario) -> Tally:
         game, trajectory = self._task.game, self._trajectory
-        table = self._table = new(game.table)  # A table serves only one set of rules.
+        table = self._table = blank_table(game, scenario.rules, scenario.players)
         setting = Setting(game, scenario.rules, scenario.players, self._jit)
-        game.set_rules(table, scenario.rules, scenario.players)
         run = table.run
         run.stopping = self._stopped
         run.seed, run.shuffle_seats, run.games_a_deal = self._seed, True, 1
-        run.first_game = FIRST_DEAL + number * DECISIONS
+        run.first_game = FIRST_DEAL + number * _MOST_GAMES
         start_stream(trajectory.stream, deal_key(self._seed, int(run.first_game)), _EXPLORING, 0)
         trajectory.samples = trajectory.length = 0
         tally = new(Tally)
-        tally.learners, tally.games = scenario.learners, min(scenario.most_games, DECISIONS)
-        kinds = len(layout(game)["secret"].names) - OPPONENT_KINDS
-        tally.opponent_input = kinds + min(scenario.kind, OPPONENT_KINDS - 1)
+        tally.learners, tally.games = scenario.learners, min(scenario.most_games, _MOST_GAMES)
+        tally.wanted = self._task.decisions
+        tally.opponent_input = opponent_input(game, scenario.kind)
         seating, work, _bindings = self._seat(scenario, setting)
         rows = new(game.game_row), new_rows(game.seat_row, scenario.players)
         play_scenario = native(_scenario_kernel(game), jit=self._jit)
@@ -231,88 +200,9 @@ class ScenarioPlayer:
         learns = [bool(scenario.learners >> entry & 1) for entry in range(scenario.players)]
         lineup = [self._task.stand_in if each else fixed for each in learns]
         seating = Seating(self._table, lineup, setting)
+        setting.game.rollouts.dealing.keep_evidence(self._table, CLUES)
         for entry, each in enumerate(learns):
             if binding := learner if each else rival:
                 for decision in range(len(setting.game.decisions)):
                     binding.install(self._table.run.lineup[entry].deciders[decision])
         return seating, learner.argument, (learner, rival)
-
-
-@dataclass
-class Curriculum:
-    game: Game
-    rules: RuleSet
-    players: int
-    opponents: Sequence[Strategy]
-    self_play: bool
-    varied: float
-    """The share of scenarios that are under other rules, and at any size of table."""
-
-    past_selves: list[Weights] = field(default_factory=list)
-
-    def remember(self, weights: Weights, chance: random.Random) -> None:
-        """The older a past self is, the less likely it is to be kept."""
-        if len(self.past_selves) == _PAST_SELVES:
-            del self.past_selves[chance.randrange(_PAST_SELVES)]
-        self.past_selves.append(weights)
-
-    def scenario(self, chance: random.Random, most_games: int) -> Scenario:
-        rules, players = self.rules, self.players
-        if chance.random() < self.varied:
-            rules, players = varied_table(self.game, chance)
-        kind = self._kind(chance)
-        # Against a named strategy it sits alone, as it will in the trial. Otherwise it takes every
-        # other seat, which gives more to learn from.
-        shares_table = self.self_play or self.game.has_partners(rules)
-        learners = _ALL_ENTRIES if kind == ITSELF else _EVEN_ENTRIES if shares_table else 1
-        opponent: Strategy | Weights = self.opponents[max(kind - FIRST_OPPONENT, 0)]
-        if kind == PAST_SELF:
-            opponent = chance.choice(self.past_selves)
-        return Scenario(rules, players, learners, opponent, kind, most_games)
-
-    def is_measured(self, scenario: Scenario) -> bool:
-        """Whether it counts for the learning curve."""
-        table = scenario.rules, scenario.players
-        return scenario.kind == FIRST_OPPONENT and table == (self.rules, self.players)
-
-    def _kind(self, chance: random.Random) -> int:
-        if not self.self_play:
-            return FIRST_OPPONENT + chance.randrange(len(self.opponents))
-        if chance.random() < self.game.facets.network.self_play:
-            return PAST_SELF if chance.random() < _SHARE_OF_PAST else ITSELF
-        if chance.random() < _SHARE_OF_FIRST:
-            return FIRST_OPPONENT
-        return FIRST_OPPONENT + chance.randrange(1, len(self.opponents))
-
-
-def varied_table(game: Game, chance: random.Random) -> tuple[RuleSet, int]:
-    """A preset, half the time with some keys changed, and a table, most often a small one."""
-    schema = game.schema
-    values = {key.name: found for key in schema.keys if (found := _values(game, key))}
-    while True:
-        rules = schema.preset(chance.choice([*schema.presets, *[next(iter(schema.presets))] * 2]))
-        changed = chance.sample(
-            list(values), chance.randint(1, _MOST_CHANGES) * chance.randrange(2)
-        )
-        with suppress(InputError):
-            rules = schema.change(rules, *((name, chance.choice(values[name])) for name in changed))
-            sizes = game.table_sizes(rules)
-            return rules, chance.choices(sizes, [1 / size for size in sizes])[0]
-
-
-def _values(game: Game, key: Key) -> Sequence[object]:
-    """Those worth training on."""
-    kind, ranks = key.kind, [rank_value(rank) for rank in RANKS if rank != JOKER]
-    if key.name in (variations := game.facets.network.variations):
-        return variations[key.name]
-    if isinstance(kind, Flag):
-        return False, True
-    if isinstance(kind, FlagOr):
-        return False, True, kind.word
-    if isinstance(kind, OneOf):
-        return kind.words
-    if isinstance(kind, Whole) and kind.high - kind.low <= _FEW_VALUES:
-        return [*range(kind.low, kind.high + 1), *kind.words]
-    if isinstance(kind, Whole) and isinstance(key.standard, int):
-        return max(key.standard // 2, kind.low), min(key.standard * 2, kind.high)
-    return [*ranks, "none"] if isinstance(kind, Ranks | OneRank) else ()

@@ -15,8 +15,8 @@ from simulator.core.notation.errors import InputError, RunError, about, normal_n
 from simulator.core.notation.value_types import parse_games
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.core.rules.schema import RuleSet
+from simulator.learning.curriculum import Curriculum
 from simulator.learning.result import Learning, LearnSettings, Trial, stretch_line
-from simulator.learning.self_play import Curriculum
 from simulator.learning.training import Log, Schedule, Training, check_extra
 from simulator.network.player import MASTER, WEIGHTS, WEIGHTS_FILE, weights_of
 from simulator.network.weights import Tensors, Weights, pack, unpack
@@ -211,11 +211,15 @@ class LearnStudy:
                     raise InputError(f"it is gone; give --start {folder}, and another --out")
                 state, noted = unpack(self.game, (folder.path / CHECKPOINT).read_bytes())
             return state, Log(**noted["log"]), noted["history"]
+        from simulator.learning.model import random_weights, with_all_units
+
         if self.start and (file := weights_of(self.start)):
             weights = Weights.from_bytes(self.game, file.content)
-            return weights.floats(), Log(), list(weights.provenance)
-        from simulator.learning.model import random_weights
-
+            return (
+                with_all_units(self.game, weights.floats(), seed),
+                Log(),
+                list(weights.provenance),
+            )
         return random_weights(self.game, seed), Log(), []
 
     def _trials(self, runner: Runner, folder: Folder, log: Log) -> list[Trial]:

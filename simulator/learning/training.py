@@ -13,17 +13,19 @@ import numpy as np
 
 from simulator.core.jit import Rows, new_rows
 from simulator.core.notation.errors import InputError
+from simulator.learning.curriculum import Curriculum
 from simulator.learning.samples import Sample
-from simulator.learning.self_play import Curriculum, SelfPlay
+from simulator.learning.self_play import SelfPlay
 from simulator.network.weights import Tensors, Weights
 from simulator.runs.execution.runner import Runner
 from simulator.runs.execution.workers import in_background
 
 SCENARIOS_A_BATCH: Final = 4
+DECISIONS: Final = 4096
+"""A scenario ends with the game in which the learner has made so many."""
 MINIBATCH: Final = 1024
-DOUBLING_BATCH: Final = 200
-"""From this batch on, both are twice as large: small steps learn sooner, large ones cost less."""
-
+DOUBLING_BATCHES: Final = (200, 2000)
+"""At each, batches and minibatches double: small steps learn sooner, and large ones cost less."""
 CURVE_POINTS: Final = 10
 
 _WARM_UP_STEPS = 60
@@ -117,9 +119,9 @@ class Training:
         chance = random.Random(f"{runner.seed} {log.batches}")
         if log.batches % _BATCHES_A_PAST_SELF == 0 or not curriculum.past_selves:
             curriculum.remember(weights, chance)
-        first = log.batches * 2 * SCENARIOS_A_BATCH
+        first, decisions = log.batches * SCENARIOS_A_BATCH, _grown(DECISIONS, log.batches)
         scenarios = dict(enumerate((curriculum.scenario(chance, n) for n in self._quotas()), first))
-        task = SelfPlay(weights, curriculum.opponents[-1], scenarios)
+        task = SelfPlay(weights, curriculum.opponents[-1], scenarios, decisions)
         self._open_stretch()
         parts, point = [], log.curve[-1]
         results = runner.tabulate("scenarios", task, range(first, first + len(scenarios)))
@@ -138,8 +140,7 @@ class Training:
         """The most games for each scenario. A short run still gets a batch for each stretch."""
         games = self._schedule.games
         left = min(games - self.log.games, -(-games // CURVE_POINTS)) if games else 1 << 30
-        scenarios = _grown(SCENARIOS_A_BATCH, self.log.batches)
-        quotas = ((left + index) // scenarios for index in range(scenarios))
+        quotas = ((left + index) // SCENARIOS_A_BATCH for index in range(SCENARIOS_A_BATCH))
         return [each for each in quotas if each]
 
     def _open_stretch(self) -> None:
@@ -162,11 +163,11 @@ class Training:
         for chosen in np.resize(order, (max(round(len(order) / size), 1), size)):
             self.log.steps += 1
             rate = self._schedule.learning_rate * min(left, self.log.steps / _WARM_UP_STEPS)
-            self.trainer.step(samples, chosen, rate, exploration)
+            self.trainer.step(samples, np.sort(chosen), rate, exploration)
 
 
 def _grown(size: int, batch: int) -> int:
-    return size if batch < DOUBLING_BATCH else 2 * size
+    return size << sum(batch >= each for each in DOUBLING_BATCHES)
 
 
 def _standardised(samples: Rows) -> Rows:

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NoReturn
 
+from simulator.core.contract.dealing import CLUES
 from simulator.core.contract.game import Game, find_game, game_names
 from simulator.core.engine.policy_calls import Binding
 from simulator.core.notation.errors import about, quoted
 from simulator.policies.policy import (
+    LEVEL,
+    LEVELS,
     Choice,
     Identity,
     NamedFile,
@@ -28,6 +31,8 @@ def _bound_later(*_: object) -> NoReturn:
 
 
 class LearnedPolicy(Policy):
+    needs_evidence = CLUES
+
     def check(self, game: Game) -> None:
         """Its code is all the engine's, and its weights were checked as they were read."""
 
@@ -50,14 +55,17 @@ class LearnedPolicy(Policy):
     def bind(self, choice: Choice, setting: Setting) -> Binding:
         from simulator.network.scoring import bind_player, network_in
 
-        return bind_player(network_in(setting.game, choice.files[WEIGHTS]), setting)
+        network = network_in(setting.game, choice.files[WEIGHTS])
+        return bind_player(network, setting, int(choice.values[LEVEL]))
 
 
 def learned_policies(game: Game, name: str, weights: Path) -> Mapping[str, LearnedPolicy]:
     """One for each decision."""
     files = {WEIGHTS: str(weights)}
     return {
-        decision: LearnedPolicy(decision, name, _bound_later, {}, _DOC, file_params=files)
+        decision: LearnedPolicy(
+            decision, name, _bound_later, {LEVEL: LEVELS}, _DOC, file_params=files
+        )
         for decision in game.decisions
     }
 
@@ -66,3 +74,13 @@ def weights_of(strategy: Strategy) -> NamedFile | None:
     """Those of the first of its policies that has any."""
     files = (choice.files.get(WEIGHTS) for choice in strategy.choices.values())
     return next(filter(None, files), None)
+
+
+def level_of(strategy: Strategy) -> int | None:
+    """If all its policies are learned, and at one level."""
+    choices = strategy.choices.values()
+    levels = {
+        each.values[LEVEL] if isinstance(each.policy, LearnedPolicy) else None for each in choices
+    }
+    level = levels.pop()
+    return None if levels or level is None else int(level)

@@ -9,33 +9,25 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from simulator.core.contract.dealing import BaseDealing, draw_option, start_dealing, total_weight
+from simulator.core.contract.dealing import (
+    STRONG,
+    BaseDealing,
+    draw_option,
+    start_dealing,
+    total_weight,
+)
 from simulator.core.contract.game import Game
 from simulator.core.engine.policy_calls import Binding, ask
 from simulator.core.jit import Record, kernel
-from simulator.network.layers import SCORE_UNIT, Workspace
-from simulator.network.scoring import bind, network_of
+from simulator.network.layers import Workspace
+from simulator.network.scoring import bind, network_of, workspace_for
+from simulator.network.softmax import LIKELIEST, odds
 from simulator.network.weights import READER, STYLES, Weights
 from simulator.policies.catalog import catalog
 from simulator.policies.policy import Setting
 
-_LIKELIEST = 1 << 20
-_LEAST_LIKELY = _LIKELIEST >> 10
+_LEAST_LIKELY = LIKELIEST >> 10
 """A person may do anything, so no option is given up."""
-
-# A gap between scores, in parts of a halving; and 2 to the minus such a part, as a parabola.
-_PART_BITS = 8
-_PARTS = 1 << _PART_BITS
-_PARTS_A_UNIT = round(_PARTS / math.log(2))
-_SLOPE, _BEND = round(0.6716 * _PARTS), round(0.1716 * _PARTS)
-
-
-@kernel
-def _odds(gap: int) -> int:
-    """Of an option that scores so much less than the best: e to the minus that, of `_LIKELIEST`."""
-    halvings, part = divmod(gap * _PARTS_A_UNIT // SCORE_UNIT, _PARTS)
-    fraction = _PARTS * _PARTS - part * (_SLOPE - (part * _BEND >> _PART_BITS))
-    return max(_LIKELIEST * fraction >> 2 * _PART_BITS + min(halvings, 32), _LEAST_LIKELY)
 
 
 @cache
@@ -43,12 +35,15 @@ def option_describer(game: Game) -> Callable[[Any, Workspace], None]:
     kit = game.facets.reading
     see_holder, see_options = kit.see_holder, kit.see_options
     first_style = len(kit.holder_inputs.names)
+    first_level = first_style + 2 * len(STYLES)
 
     @kernel
     def describe(dealing: BaseDealing, work: Workspace) -> None:
-        style = int(dealing.styles[dealing.seat]) + len(STYLES) * int(dealing.is_stated)
-        work.position.items[work.rule_inputs] = first_style + style
-        work.position.count, work.choices = work.rule_inputs + 1, dealing.options
+        style, seen = int(dealing.styles[dealing.seat]), work.position
+        setting = len(STYLES) * int(dealing.is_stated)
+        seen.items[work.rule_inputs] = first_style + setting + min(style, STRONG)
+        seen.items[work.rule_inputs + 1] = first_level + style - STRONG - 1
+        seen.count, work.choices = work.rule_inputs + 1 + int(style > STRONG), dealing.options
         see_holder(dealing, work)
         for index in range(work.choices):
             work.described[index].count = 0
@@ -67,7 +62,7 @@ def _weigher(game: Game) -> Callable[[Any, Any], int]:
             describe(dealing, work)
             best = work.scores[ask(work.network, work)]
             for index in range(dealing.options):
-                dealing.weights[index] *= _odds(best - work.scores[index])
+                dealing.weights[index] *= max(odds(best - work.scores[index]), _LEAST_LIKELY)
         return 0
 
     return weigh_options
@@ -132,4 +127,5 @@ def shipped_reader(game: Game) -> Weights:
 def bind_reader(setting: Setting, weights: Weights | None = None) -> Binding:
     """For a dealing's `reader`."""
     game, network = setting.game, network_of(weights or shipped_reader(setting.game))
-    return bind(_weigher(game), game.rollouts.dealing.record, network, setting, READER)
+    work = workspace_for(setting, READER)
+    return bind(_weigher(game), game.rollouts.dealing.record, network, work, setting.jit)

@@ -18,7 +18,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from simulator.core.contract.game import Game
-from simulator.core.contract.network import Inputs
+from simulator.core.contract.network import TOP_LEVEL, Inputs
 from simulator.core.jit import aligned_zeros, dtype_of
 from simulator.core.notation.errors import InputError, quoted
 from simulator.core.notation.value_types import Flag, FlagOr, OneOf, Whole, as_text
@@ -36,17 +36,20 @@ from simulator.network.layers import (
 OPPONENT_KINDS: Final = 8
 """The critic is told whom the learner plays, by the last of its inputs."""
 
+ITSELF, PAST_SELF, FIRST_OPPONENT = range(3)
+"""The other fixed ones follow the first."""
 _FEW = 13
 PLAYER, READER = "player", "reader"
 """A network's *role*: to score the actions of a decision, or the options of a hidden card."""
 STYLES: Final = ("evenly", "sensible", "strong")
 
 FORMAT = "upcard weights"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 had fewer units, and of the values only the first, as `critic_value`."""
 
-_MATRICES = ("context", "gate", "critic")
+MATRICES = ("context", "gate", "critic")
 BITS = dict.fromkeys(("position", "action", "secret", "trunk_bias", "gate_bias"), SUM_BITS)
-BITS |= dict.fromkeys((*_MATRICES, "critic_value", "view_value"), FACTOR_BITS)
+BITS |= dict.fromkeys((*MATRICES, "values"), FACTOR_BITS)
 
 _LENGTH_BYTES = 8
 _NOT_A_PLAYERS = "these are not a player's weights; give the folder that `learn` made"
@@ -61,6 +64,7 @@ def layout(game: Game, role: str = PLAYER) -> dict[str, Inputs]:
         reading = game.facets.reading
         position, action, secret = deepcopy(reading.holder_inputs), reading.option_inputs, Inputs()
         position.kinds("style", STYLES, ("in play", "in a stated position"))
+        position.scale("level", range(TOP_LEVEL - 1, 0, -1))
     else:
         kit = game.facets.network
         position, action = deepcopy(kit.position_inputs), kit.action_inputs
@@ -72,6 +76,10 @@ def layout(game: Game, role: str = PLAYER) -> dict[str, Inputs]:
     for inputs in tables.values():
         assert len(set(inputs.names)) == len(inputs.names) <= MOST_INPUTS
     return tables
+
+
+def opponent_input(game: Game, kind: int) -> int:
+    return len(layout(game)["secret"].names) - OPPONENT_KINDS + min(kind, OPPONENT_KINDS - 1)
 
 
 def rule_inputs(game: Game, rules: RuleSet, role: str = PLAYER) -> list[int]:
@@ -115,10 +123,10 @@ def _comparison(value: object, standard: object) -> str:
 
 
 def shapes(game: Game, role: str = PLAYER) -> dict[str, tuple[int, ...]]:
-    found = {name: dtype_of(Network)[name].shape for name in BITS}
+    found = {name: dtype_of(Network)[name].shape for name in BITS if name not in MATRICES}
     tables = layout(game, role).items()
     found |= {name: (len(each.names), found[name][1]) for name, each in tables}
-    return found | dict.fromkeys(_MATRICES, (TRUNK, HEAD))
+    return found | dict.fromkeys(MATRICES, (TRUNK, HEAD))
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,9 +159,9 @@ class Weights:
 
     def network(self) -> Network:
         network: Any = aligned_zeros((1,), dtype_of(Network))[0]
-        for name, tensor in self.tensors.items():
-            laid_out = in_pairs(tensor) if name in _MATRICES else tensor
-            network[name][: len(laid_out)] = laid_out
+        for name in self.tensors.keys() - MATRICES:
+            network[name][: len(self.tensors[name])] = self.tensors[name]
+        lay_out_matrices(network, self.tensors)
         found: Network = network
         return found
 
@@ -168,6 +176,11 @@ class Weights:
         ):
             raise InputError(_NOT_A_PLAYERS)
         return cls(game, tensors, about.get("provenance", ()), role)
+
+
+def lay_out_matrices(network: Any, tensors: Tensors) -> None:
+    network["context_and_gate"] = in_pairs(np.hstack([tensors["context"], tensors["gate"]]))
+    network["critic"] = in_pairs(tensors["critic"])
 
 
 def pack(game: Game, tensors: Tensors, more: Mapping[str, Any], role: str = PLAYER) -> bytes:
@@ -193,6 +206,8 @@ def unpack(game: Game, content: bytes, role: str = PLAYER) -> tuple[Tensors, dic
             raise ValueError
         if about.get("role", PLAYER) != role:
             raise InputError(_NOT_A_PLAYERS)
+        if about["format_version"] == 1:
+            tensors = _with_values(tensors)
         return {name: _for_today(game, name, each, about) for name, each in tensors.items()}, about
     except InputError:
         raise
@@ -227,13 +242,18 @@ def _checksum(tensors: Tensors, about: Mapping[str, Any]) -> str:
     return digest.hexdigest()
 
 
+def _with_values(tensors: Tensors) -> Tensors:
+    kept = {name: each for name, each in tensors.items() if not name.endswith("_value")}
+    first = (name for name in tensors if name.endswith("critic_value"))
+    return kept | {name.replace("critic_value", "values"): tensors[name][None] for name in first}
+
+
 def _for_today(game: Game, name: str, tensor: NDArray[Any], about: Any) -> NDArray[Any]:
-    """An input that the file lacks gets zeros, and one that Upcard lacks is left out."""
+    """An input or a unit that the file lacks gets zeros. An input that Upcard lacks is left out."""
     kind, role = name.rpartition("/")[2], about.get("role", PLAYER)
     if kind in layout(game, role):
         stored = {each: row for row, each in enumerate(about["inputs"][kind])}
         rows = [stored.get(each, len(stored)) for each in layout(game, role)[kind].names]
         tensor = np.concatenate([tensor, np.zeros_like(tensor[:1])])[rows]
-    if tensor.shape != shapes(game, role)[kind]:
-        raise ValueError
-    return tensor
+    sizes = zip(tensor.shape, shapes(game, role)[kind], strict=True)
+    return np.pad(tensor, [(0, wanted - size) for size, wanted in sizes])

@@ -1,6 +1,6 @@
 """Palace, as the rest of the program sees it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences
 from simulator.core.contract.words import Text, TypedMoves
 from simulator.core.engine.base_table import Standing
+from simulator.core.rules.customs import Custom
 from simulator.core.rules.schema import RuleSet
 from simulator.palace.decisions import DECISIONS
 from simulator.palace.engine.hidden_cards import redeal
@@ -84,6 +85,12 @@ class Facets:
         from simulator.palace.network.kit import KIT
 
         return KIT
+
+    @cached_property
+    def customs(self) -> Sequence[Custom]:
+        from simulator.palace.model.customs import CUSTOMS
+
+        return CUSTOMS
 
     @cached_property
     def reading(self) -> ReadingKit:

@@ -17,7 +17,9 @@ import numpy as np
 from simulator.compiler.snapshot.copier import Copier, Snapshot
 from simulator.compiler.snapshot.origins import PACKAGE, home_of
 from simulator.compiler.snapshot.read_only import NO_ASSIGNING
+from simulator.core.contract.dealing import NO_EVIDENCE
 from simulator.core.contract.game import Game
+from simulator.core.contract.network import TOP_LEVEL
 from simulator.core.engine.policy_calls import Binding
 from simulator.core.jit import new
 from simulator.core.notation.errors import InputError, about, quoted
@@ -121,6 +123,11 @@ class Param:
         return all(isinstance(each, int) for each in (self.low, self.default, self.high))
 
 
+LEVEL = "level"
+LEVELS = Param(TOP_LEVEL, low=1, high=TOP_LEVEL, doc="from a beginner's play to its best")
+"""A learned policy's. A spec sets it for all of them at once, and with it the recall."""
+
+
 def parse_param(param: Param, name: str, value: object) -> float:
     try:
         number = whole_number(value) if param.whole else float(str(value))
@@ -147,13 +154,14 @@ class Setting(NamedTuple):
     """Where a table's Python policies keep their memories, by seat. Rollouts have no such place."""
     varies: bool = False
     """Whether a policy that can should vary its play where the cards no longer vary the game."""
+    recall: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Policy:
     is_python = False
-    needs_evidence = False
-    """Whether it reads what play has told of the hidden cards, which a table must then keep."""
+    needs_evidence = NO_EVIDENCE
+    """How much it reads of what play has told of the hidden cards. A table must keep that."""
     kind = POLICY
 
     decision: str

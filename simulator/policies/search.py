@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from simulator.compiler.native import bound_kernel
-from simulator.core.contract.dealing import dealer
+from simulator.core.contract.dealing import ALL_EVIDENCE, dealer
 from simulator.core.contract.game import Game
 from simulator.core.contract.rollouts import MOST_CANDIDATES, SEARCH_GOAL, BaseScratch, Race
 from simulator.core.engine.base_view import BaseView, own_stream
@@ -119,7 +119,7 @@ def _search_kernel(game: Game) -> Callable[[Any, Any], int]:
 
 
 class Searcher(Policy):
-    needs_evidence = True
+    needs_evidence = ALL_EVIDENCE
 
     def check(self, game: Game) -> None:
         """Its code is all the engine's. The policies that it plays on with have their own turn."""

@@ -63,9 +63,8 @@ class Seating:
                     view = new(setting.game.view)
                     binding = bound_kernel(_never_asked, view, view, setting.jit)
                 else:
-                    binding = choice.policy.bind(choice, setting)
-                if choice.policy.needs_evidence:
-                    setting.game.rollouts.dealing.keep_evidence(table)
+                    binding = choice.policy.bind(choice, setting._replace(recall=strategy.recall))
+                setting.game.rollouts.dealing.keep_evidence(table, choice.policy.needs_evidence)
                 self._bindings[entry, decision] = binding
                 binding.install(player.deciders[index])
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import cast
 
 from simulator.core.contract.game import Game
+from simulator.core.contract.network import TOP_LEVEL
 from simulator.core.notation.errors import InputError, match_name, normal_name, quoted, suggestion
 from simulator.core.notation.specs import split_spec
 from simulator.policies.catalog import catalog, plugin_with_function
-from simulator.policies.policy import Choice, Param, Policy, Strategy, parse_param
+from simulator.policies.policy import LEVEL, LEVELS, Choice, Param, Policy, Strategy, parse_param
 
 RECALL = Param(1.0, low=0.0, high=1.0)
 _DEEPEST_NESTING = 20
@@ -81,6 +82,8 @@ def change_strategy(
             recall = parse_param(RECALL, key, by_key[key])
             changes = {**strategy.changes, key: _number_text(recall)}
             strategy = replace(strategy, recall=recall, changes=changes)
+        elif key == LEVEL:
+            strategy = _with_level(strategy, by_key[key])
         elif any(key in choice.files for choice in strategy.choices.values()):
             strategy = _with_file(game, strategy, key, str(by_key[key]))
         elif "." in key:
@@ -95,6 +98,7 @@ def strategy_keys(strategy: Strategy) -> list[str]:
     keys = [*strategy.choices, "recall"]
     for decision, choice in strategy.choices.items():
         keys += [f"{decision}.{name}" for name in (*choice.values, *choice.strategies)]
+        keys += [LEVEL] * (choice.policy.params.get(LEVEL) is LEVELS)
         keys += [key for name in choice.files for key in (name, f"{decision}.{name}")]
     return list(dict.fromkeys(keys))
 
@@ -168,6 +172,26 @@ def _with_file(game: Game, strategy: Strategy, name: str, typed: str) -> Strateg
     changes = {key: text for key, text in strategy.changes.items() if not key.endswith(f".{name}")}
     choices = {**strategy.choices, **changed}
     return replace(strategy, choices=choices, changes={**changes, name: typed})
+
+
+def _with_level(strategy: Strategy, typed: object) -> Strategy:
+    """It forgets more, the lower it is, unless the spec gives a recall."""
+    choices = strategy.choices.items()
+    having = {key: each for key, each in choices if each.policy.params.get(LEVEL) is LEVELS}
+    if not having:
+        raise InputError(
+            f"{strategy.name} has no levels; write master:{LEVEL}=N, from 1 to {TOP_LEVEL}"
+        )
+    level = parse_param(LEVELS, LEVEL, typed)
+    changed = {
+        key: replace(each, values={**each.values, LEVEL: level}) for key, each in having.items()
+    }
+    changes = {key: text for key, text in strategy.changes.items() if not key.endswith(f".{LEVEL}")}
+    recall = strategy.recall if "recall" in changes else level / TOP_LEVEL
+    changes[LEVEL] = _number_text(level)
+    return replace(
+        strategy, choices={**strategy.choices, **changed}, changes=changes, recall=recall
+    )
 
 
 def _hint_at_owner(game: Game, policy: Policy, parameter: str) -> None:

@@ -1,6 +1,6 @@
 """500 Rummy, as the rest of the program sees it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,7 @@ from simulator.core.contract.positions import PositionKit
 from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences
 from simulator.core.contract.words import Text, TypedMoves
+from simulator.core.rules.customs import Custom
 from simulator.core.rules.schema import RuleSet
 from simulator.rummy.decisions import DECISIONS
 from simulator.rummy.engine.hidden_cards import redeal
@@ -96,6 +97,12 @@ class Facets:
         from simulator.rummy.network.kit import KIT
 
         return KIT
+
+    @cached_property
+    def customs(self) -> Sequence[Custom]:
+        from simulator.rummy.model.customs import CUSTOMS
+
+        return CUSTOMS
 
     @cached_property
     def reading(self) -> ReadingKit:

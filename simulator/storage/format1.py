@@ -10,6 +10,7 @@ from typing import Any
 
 from simulator.core.contract.game import Game, find_game
 from simulator.core.notation.errors import InputError
+from simulator.network.player import MASTER, WEIGHTS
 from simulator.policies.catalog import catalog, is_released
 from simulator.policies.policy import Strategy
 from simulator.policies.strategy_specs import change_strategy, parse_strategy
@@ -33,6 +34,8 @@ def brought_up_to_date(stored: StoredRun) -> StoredRun:
     codec = Codec(game, manifest)
     for entry in list(manifest["strategies"]):
         _fill_in(game, codec, manifest["policies"], entry)
+        if manifest["kind"] == "learn":
+            _renew_weights(game, codec, entry)
     return StoredRun(stored.folder, manifest)
 
 
@@ -81,6 +84,14 @@ def _fill_in(game: Game, codec: Codec, policies: Json, entry: Json) -> None:
                 today = codec.encode_choice(model.choices[decision])[kind]
                 choice[kind] = {name: choice[kind].get(name, each) for name, each in today.items()}
     entry["choices"] = {decision: choices[decision] for decision in game.decisions}
+
+
+def _renew_weights(game: Game, codec: Codec, entry: Json) -> None:
+    """Training goes on from its checkpoint, so today's `master` can take an earlier one's place."""
+    if entry["name"] == MASTER and not any(key.endswith(WEIGHTS) for key in entry["changes"]):
+        for decision, today in _namesake(game, entry).choices.items():
+            if "files" in entry["choices"][decision]:
+                entry["choices"][decision]["files"] = codec.encode_choice(today)["files"]
 
 
 def _namesake(game: Game, entry: Json) -> Strategy:

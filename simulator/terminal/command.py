@@ -12,7 +12,13 @@ from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.interactive.game import UNNAMED, GameInPlay, new_game
 from simulator.interactive.saved_games import load_game
 from simulator.policies.catalog import PathLike, load_plugins
-from simulator.policies.strategy_specs import parse_strategies, parse_strategy
+from simulator.policies.policy import LEVEL
+from simulator.policies.strategy_specs import (
+    change_strategy,
+    parse_strategies,
+    parse_strategy,
+    strategy_keys,
+)
 from simulator.runs.matches.match import table_size
 from simulator.terminal import autosave
 from simulator.terminal.dialogue import Dialogue
@@ -23,6 +29,7 @@ def play(
     game: str | PathLike,
     seats: str | Sequence[str] | None = None,
     *,
+    level: int | None = None,
     you: int | None = None,
     players: int | None = None,
     rules: RulesLike = None,
@@ -35,9 +42,9 @@ def play(
 ) -> GameInPlay:
     """Play a game at the keyboard, and return it as it was left.
 
-    `seats` are the opponents, in the order of their seats, and the last fills the table. `you` is
-    your own seat. The game is kept in the file `save` after each move. To take a saved game up
-    again, give its file in place of the game's name, or as `save` once more.
+    `seats` are the opponents, in the order of their seats, and the last fills the table. `level` is
+    `master`'s, from 1 to 10. `you` is your own seat. The game is kept in the file `save` after each
+    move. To take a saved game up again, give its file in place of the game's name, or as `save`.
     """
     load_plugins(plugins)
     jit, path = flag_option("jit", jit), None if save is None else autosave.path_of(save)
@@ -60,6 +67,8 @@ def play(
     usual = played.labels.index(UNNAMED) if UNNAMED in played.labels else 0
     seat = whole_option("you", you, Whole(0, played.players - 1), usual)
     opponents = _opponents(played, seat, seats, source)
+    if level is not None:
+        opponents = at_level(found, opponents, level)
     if coach is not None:
         parse_strategy(found, coach)
     coaching = {
@@ -135,3 +144,13 @@ def _opponents(
         with about(f"seat {seat} of {source} (--seat names another opponent)"):
             opponents[seat] = parse_strategy(found, label).label
     return opponents
+
+
+def at_level(game: Game, opponents: dict[int, str], level: object) -> dict[int, str]:
+    """It is for those that have levels. If none has, the first says why."""
+    strategies = {seat: parse_strategy(game, spec) for seat, spec in opponents.items()}
+    having = [seat for seat, each in strategies.items() if LEVEL in strategy_keys(each)]
+    return opponents | {
+        seat: change_strategy(game, strategies[seat], [(LEVEL, level)]).label
+        for seat in having or opponents
+    }

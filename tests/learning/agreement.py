@@ -1,4 +1,4 @@
-"""How often the network in whole numbers chooses as the one in floating point does."""
+"""The network in floating point, and how often the one in whole numbers chooses as it does."""
 
 import itertools
 
@@ -7,9 +7,7 @@ import numpy as np
 from simulator.compiler.native import native
 from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.jit import new, new_rows
-from simulator.learning.model import forward
-from simulator.learning.samples import Layers
-from simulator.network.layers import MOST_ACTIONS, Workspace
+from simulator.learning.backward import Outputs
 from simulator.network.player import weights_of
 from simulator.network.scoring import bind_player
 from simulator.network.weights import Weights
@@ -19,23 +17,31 @@ from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.cases import match_of
 
 
-def agreement(game, floats, decisions):
-    """The share, of so many real decisions in games of the rounded network against itself."""
-    sheets = _real_sheets(game, Weights.rounded(game, floats), decisions)
+def in_floats(floats, position, actions, secrets):
+    """Given lists of inputs: the actions' are by sample, and then by action."""
 
     def summed(table, seen):
-        return floats[table][seen.items[: seen.count]].sum(axis=0)
+        is_on = np.arange(seen["items"].shape[-1]) < seen["count"][..., None]
+        return (floats[table][seen["items"] * is_on] * is_on[..., None]).sum(axis=-2)
 
-    actions = np.zeros((MOST_ACTIONS, decisions, floats["action"].shape[1]), np.float32)
-    for number, work in enumerate(sheets):
-        described = work.described[: work.choices]
-        actions[: work.choices, number] = [summed("action", each) for each in described]
-    positions = np.array([summed("position", work.position) for work in sheets])
-    scores = np.asarray(forward(floats, Layers(positions, actions, actions[0])).scores).T
-    listed = [
-        (own[: s.choices], s.scores[: s.choices]) for own, s in zip(scores, sheets, strict=True)
-    ]
-    return np.mean([own[whole.argmax()] == own.max() for own, whole in listed])
+    def rectified(numbers):
+        return numbers * (numbers > 0)
+
+    trunk = rectified(summed("position", position) + floats["trunk_bias"])
+    traits = rectified(summed("action", actions) + (trunk @ floats["context"])[:, None])
+    gate = trunk @ floats["gate"] + floats["gate_bias"]
+    critic = rectified(summed("secret", secrets) + trunk @ floats["critic"]) @ floats["values"].T
+    return Outputs((traits * gate[:, None]).sum(axis=-1), critic)
+
+
+def agreement(game, floats, decisions):
+    """The share, of so many real decisions in games of the rounded network against itself."""
+    sheets, agreed = _real_sheets(game, Weights.rounded(game, floats), decisions), 0
+    for sheet in sheets[:, None]:
+        described = sheet["described"][:, : sheet[0].choices]
+        (scores,) = in_floats(floats, sheet["position"], described, sheet["secrets"]).scores
+        agreed += scores[sheet[0].scores[: len(scores)].argmax()] == scores.max()
+    return agreed / decisions
 
 
 def _real_sheets(game, weights, decisions):
@@ -43,7 +49,7 @@ def _real_sheets(game, weights, decisions):
     table = MatchPlayer(match_of(game, rules, ["random"], 2), seed=1, jit=False).table
     binding = bind_player(weights.network(), Setting(game, rules, 2, True))
     binding.install(decider)
-    sheets, kept, compiled_ask = new_rows(Workspace, decisions), 0, native(ask)
+    sheets, kept, compiled_ask = new_rows(game.facets.network.workspace, decisions), 0, native(ask)
     for number in itertools.count():
         steps.start(table, number)
         while steps.to_move(table) >= 0:

@@ -1,8 +1,10 @@
 """`learn`, as a user meets it."""
 
 import importlib.util
+import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,8 +15,9 @@ import simulator
 from simulator.core.contract.steps import action_chooser
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.learning import training
-from simulator.learning.self_play import varied_table
-from simulator.network.weights import Weights
+from simulator.learning.curriculum import varied_table
+from simulator.network.layers import TRUNK
+from simulator.network.weights import Weights, pack
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.cases import GAMES, each_game, match_of
 from tests.learning.agreement import master_weights
@@ -136,12 +139,15 @@ def earnings_after(game, rules, players):
     steps.start(table, 0)
     while not kit.is_settled(table):
         steps.apply(table, action_chooser(steps)(table))
-    return [kit.earnings(table, seat) for seat in range(players)]
+    return [kit.values(table, seat)[0] for seat in range(players)]
 
 
-def test_palace_pays_by_place_and_pays_nobody_for_stalling():
+def test_palace_pays_by_place_and_charges_all_for_stalling():
     assert sorted(earnings_after(PALACE, PALACE.schema.preset(), 3)) == [0, 0.5, 1]
     assert earnings_after(PALACE, resolve_rules(PALACE.schema, "standard:max_moves=9"), 2) == [0, 0]
+    endless = resolve_rules(PALACE.schema, "standard:no_finish_on=2-A,max_moves=300")
+    first, second = earnings_after(PALACE, endless, 2)
+    assert first == second < 0
 
 
 def test_rummy_pays_partners_alike_and_charges_all_for_stalling():
@@ -172,3 +178,31 @@ def test_learning_leaves_the_callers_environment_alone(tmp_path):
         if not key.startswith(("TF_", "TPU_", "JAX_", "PJRT_"))
     }
     subprocess.run([sys.executable, "-c", code, tmp_path], check=True, env=before_jax)
+
+
+@each_game
+def test_every_custom_can_be_played(game):
+    for custom in game.facets.customs:
+        assert sum(custom.values()) < 1
+        for alternative in custom:
+            assert game.table_sizes(resolve_rules(game.schema, f"standard:{alternative}"))
+
+
+def test_a_folder_of_the_second_release_opens_and_is_trained_further(upcard):
+    """Its checkpoint is made here, with as many units as that release's network had."""
+    shutil.copytree(Path(__file__).with_name("learned-0.2"), "old")
+    stored = Path(__file__).parents[1] / "network/version-1/palace.safetensors"
+    shutil.copy(stored, "old/weights.safetensors")
+    floats = Weights.from_bytes(PALACE, stored.read_bytes()).floats()
+    narrow = {name: each[:128] if len(each) == TRUNK else each for name, each in floats.items()}
+    narrow["position"] = floats["position"][:, :128].copy()
+    narrow |= {"critic_value": narrow.pop("values")[0], "view_value": narrow["trunk_bias"]}
+    narrow |= {
+        f"{m}/{name}": each * 0 + 1e-4 for m in ("mu", "nu") for name, each in narrow.items()
+    }
+    log = json.loads(Path("old/manifest.json").read_text())["kept"]["log"]
+    about = {"format_version": 1, "log": log, "history": []}
+    Path("old/checkpoint.safetensors").write_bytes(pack(PALACE, narrow, about))
+    assert upcard("report old --format json").json["games"] == 200
+    found = upcard("learn palace --games 400 --out old --format json").json
+    assert found["games"] == 400 and found["trials"][1]["win_rate_ci"][0] > 0.55

@@ -2,28 +2,31 @@
 
 import math
 
+import jax
 import numpy as np
 import pytest
 
 from simulator.core.contract.game import find_game
 from simulator.core.jit import new, new_rows
-from simulator.learning.model import Outputs, Trainer, loss
+from simulator.learning.backward import Outputs
+from simulator.learning.curriculum import Scenario
+from simulator.learning.model import Trainer, loss
 from simulator.learning.samples import ABSENT, Sample, Trajectory, explore, give_credit, note_turn
-from simulator.learning.self_play import Scenario, SelfPlay
+from simulator.learning.self_play import SelfPlay
 from simulator.network.layers import SCORE_UNIT, Workspace
 from simulator.network.weights import Weights
 from simulator.policies.strategy_specs import parse_strategy
 from tests.games.cases import each_game
-from tests.learning.agreement import agreement, master_weights
+from tests.learning.agreement import agreement, in_floats, master_weights
 
 PALACE = find_game("palace")
 
 
 def loss_of(chance_before, advantage, exploration=0.0, critic=0.0):
     """Of one sample, whose action now has a chance of 3 in 4."""
-    outputs = Outputs(np.log([[3.0], [1.0], [9.0], [9.0]]), np.array([critic]), np.zeros(1))
+    outputs = Outputs(np.log([[3.0, 1.0, 9.0, 9.0]]), np.array([[critic, 0, 0]]))
     targets = {"log_chance": math.log(chance_before), "advantage": advantage, "weight": 2.0}
-    targets |= {"boosts": [0, 0, ABSENT, ABSENT], "critic": 0.0, "view_value": 0.0}
+    targets |= {"boosts": [0, 0, ABSENT, ABSENT], "values": [0.0] * 3}
     return float(
         loss(outputs, {key: np.array([each]) for key, each in targets.items()}, exploration)
     )
@@ -37,7 +40,7 @@ def loss_of(chance_before, advantage, exploration=0.0, critic=0.0):
         ((0.375, -2.0), 2 * 2.0),  # A loss does not stop.
         ((1.0, -2.0), 0.75 * 2.0),
         ((0.75, 0.0, 0.1), 0.1 * (0.75 * math.log(0.75) + 0.25 * math.log(0.25))),
-        ((0.75, 0.0, 0.0, 0.5), 12 * 0.5**2 / 2),
+        ((0.75, 0.0, 0.0, 0.5), 8 * 0.5**2 / 2),
     ],
 )
 def test_the_loss_is_ppos(given, expected):
@@ -46,18 +49,15 @@ def test_the_loss_is_ppos(given, expected):
 
 def test_credit_passes_back_through_a_seats_own_decisions():
     trajectory, samples = new(Trajectory), new_rows(Sample, 3)
-    trajectory.length, trajectory.outlooks[0].earnings, trajectory.outlooks[1].earnings = (
-        3,
-        1.0,
-        0.0,
-    )
+    trajectory.length, trajectory.outlooks[0][0] = 3, 1.0
     for index, (seat, forecast, critic) in enumerate([(0, 0.1, 0.3), (1, 0, 0.5), (0, 0, 0.6)]):
         turn = trajectory.turns[index]
-        turn.seat, turn.sample, turn.forecast, turn.critic = seat, index, forecast, critic
+        turn.seat, turn.sample = seat, index
+        turn.forecasts[0], turn.expected[0] = forecast, forecast + critic
     give_credit(trajectory, samples)
     first = 0.6 + 0.8 * (1 - 0.6)
     assert samples["targets"]["advantage"] == pytest.approx([first - 0.4, -0.5, 0.4])
-    assert samples["targets"]["critic"] == pytest.approx([first - 0.1, 0.0, 1.0])
+    assert samples["targets"]["values"][:, 0] == pytest.approx([first - 0.1, 0.0, 1.0])
 
 
 def test_a_few_compared_actions_stand_for_all_and_weights_undo_the_thinning():
@@ -68,7 +68,7 @@ def test_a_few_compared_actions_stand_for_all_and_weights_undo_the_thinning():
         work.described[index].items[0] = index
     with np.errstate(over="ignore"):
         for _ in range(turns):
-            note_turn(trajectory, samples, work, explore(trajectory, work), 0, 0.0)
+            note_turn(trajectory, samples, work, explore(trajectory, work), 0, (0.0,) * 3)
     kept = samples[: trajectory.samples]
     actions, targets = kept["compared"]["items"][:, :, 0], kept["targets"]
     sums = (chances[actions] * np.exp(targets["boosts"])).sum(axis=1)
@@ -77,24 +77,18 @@ def test_a_few_compared_actions_stand_for_all_and_weights_undo_the_thinning():
     assert shares == pytest.approx(chances, abs=4 * math.sqrt(0.8 * 1.25 * 0.36 / turns))
 
 
-def test_the_gradient_of_each_table_is_the_slope_of_the_loss():
-    weights, expert = master_weights(PALACE), parse_strategy(PALACE, "expert")
-    scenario = Scenario(PALACE.schema.preset(), 2, 1, expert, 2, 100)
-    samples = (
-        SelfPlay(weights, expert, {0: scenario}).chunk_player(1, True).play(range(1))["samples"]
-    )
-    order, floats = np.arange(1024), weights.floats()
-    targets = {name: samples["targets"][name][order] for name in samples["targets"].dtype.names}
-    gradients = Trainer(PALACE, floats).gradients(samples, order, 0.01)
-    for name in ("position", "action", "secret", "gate"):
-        gradient = np.array(gradients[name])
-        length = np.linalg.norm(gradient)
-        less, more = (
-            loss(Trainer(PALACE, moved).outputs(samples, order), targets, 0.01)
-            for step in (-0.01, 0.01)
-            for moved in [floats | {name: floats[name] + step * gradient / length}]
-        )
-        assert float(more - less) / 0.02 == pytest.approx(length, rel=0.05), name
+@each_game
+def test_our_gradients_are_those_that_jax_finds(game):
+    weights, expert = master_weights(game), parse_strategy(game, "expert")
+    scenario = Scenario(game.schema.preset(), 2, 1, expert, 2, 100)
+    played = SelfPlay(weights, expert, {0: scenario}, 1000).chunk_player(1, True).play(range(1))
+    samples, floats = played["samples"][:128], weights.floats()
+    targets = {name: samples["targets"][name] for name in samples["targets"].dtype.names}
+    lists = [samples[name] for name in ("position", "compared", "secrets")]
+    expected = jax.grad(lambda params: loss(in_floats(params, *lists), targets, 0.01))(floats)
+    found = Trainer(game, floats).gradients(samples, np.arange(len(samples)), 0.01)
+    for name, gradient in expected.items():
+        assert np.linalg.norm(found[name] - gradient) < 0.1 * np.linalg.norm(gradient), name
 
 
 @each_game

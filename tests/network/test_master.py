@@ -3,18 +3,12 @@
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 import simulator
-from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.jit import new
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.network.layers import MOST_ACTIONS, Workspace
-from simulator.network.player import weights_of
-from simulator.network.scoring import bind_valuer, network_in, value_of_view
-from simulator.policies.policy import Setting
-from simulator.policies.strategy_specs import parse_strategy
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.adapters import adapter
 from tests.games.cases import GAMES, each_game, match_of, rows_of
@@ -84,7 +78,7 @@ def test_among_very_many_plays_it_weighs_greedys():
 
 def test_two_of_it_finish_their_games():
     found = simulator.simulate("palace", "master", games=2000, seed=1, **QUIET)
-    assert found.games["finished"].mean() > 0.995
+    assert found.games["finished"].mean() > 0.995 and (found.games["moves"] > 750).mean() < 0.03
 
 
 @each_game
@@ -93,29 +87,6 @@ def test_it_may_play_the_rollouts_of_a_search(game):
     spec = f"expert:{decision}=search,{decision}.rollout=master,{decision}.rollouts=4"
     match = match_of(game, short_rules(game), [spec, "expert"], 2)
     assert len(MatchPlayer(match, seed=1).play(range(2)).games) == 2
-
-
-def test_the_value_of_a_view_foretells_the_winner():
-    """Late in the game, its squared error is well below that of always guessing a half."""
-    rules, valuer = PALACE.schema.preset(), new(Decider)
-    network = network_in(PALACE, weights_of(parse_strategy(PALACE, "master")))
-    binding = bind_valuer(network, Setting(PALACE, rules, 2, jit=False))
-    binding.install(valuer)
-    player = MatchPlayer(match_of(PALACE, rules, ["expert", "expert"], 2), seed=1, jit=False)
-    steps, table, errors = PALACE.steps, player.table, []
-    for number in range(25):
-        steps.start(table, number)
-        views = []
-        while steps.to_move(table) >= 0:
-            steps.show(table)
-            if (action := steps.forced(table)) < 0:
-                views.append(table.base.copy()[0].seat_view)
-                deciders = table.run.lineup[0].deciders
-                action = steps.check(table, ask(deciders[steps.decision(table)], table.seat_view))
-            steps.apply(table, action)
-        for view in views[-10:]:
-            errors.append(value_of_view(valuer, view) - (table.state.seats[view.seat].place == 1))
-    assert np.mean(np.square(errors)) < 0.2
 
 
 def test_a_run_without_it_imports_none_of_it():

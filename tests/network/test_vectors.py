@@ -1,11 +1,25 @@
 """The vector primitives give known answers, compiled as in Python, even where sums wrap round."""
 
+import math
+
 import numpy as np
 import pytest
 
 from simulator.compiler.native import native
+from simulator.core.engine.random_streams import Stream
 from simulator.core.jit import new
-from simulator.network.layers import LANES, Workspace, dot, evaluate, in_pairs, sum_rows, weigh
+from simulator.network.layers import (
+    DEGREES,
+    LANES,
+    SCORE_UNIT,
+    Workspace,
+    dot,
+    evaluate,
+    in_pairs,
+    sum_rows,
+    weigh,
+)
+from simulator.network.softmax import LIKELIEST, draw_action, odds
 from simulator.network.weights import Weights, shapes
 from tests.games.cases import GAMES
 
@@ -44,7 +58,22 @@ def test_machine_code_scores_as_python_does(largest):
         for seen in (sheets[0].position, sheets[0].secrets, *sheets[0].described[:8]):
             seen.count = generator.integers(1, len(seen.items))
             seen.items[:] = generator.integers(0, 100, len(seen.items))
+        sheets[0].start[:] = network.trunk_bias
         sheets[1].base[:] = sheets[0].base
         assert evaluate(sheets[0], network) == native(evaluate)(sheets[1], network)
         assert sheets[0].tobytes() == sheets[1].tobytes()
         assert len(set(sheets[0].scores[: sheets[0].choices])) == sheets[0].choices
+
+
+def test_scores_become_chances_as_the_exponential_makes_them():
+    for gap in (0, 0.1, 0.7, 1, 2.5, 6):
+        assert odds(round(gap * SCORE_UNIT)) / LIKELIEST == pytest.approx(math.exp(-gap), rel=0.01)
+
+
+@pytest.mark.parametrize("temperature", [DEGREES // 2, 3 * DEGREES])
+def test_a_near_best_action_is_drawn_more_often_than_an_absurd_one(temperature):
+    scores, work, stream, draws = np.array([-1, 0, -4]), new(Workspace), new(Stream), 3000
+    work.choices, work.scores[:3], work.temperature = 3, scores * SCORE_UNIT, temperature
+    shares = np.bincount([native(draw_action)(work, 1, stream) for _ in range(draws)], minlength=3)
+    chances = np.exp(scores * DEGREES / temperature)
+    assert shares / draws == pytest.approx(chances / chances.sum(), abs=4 * 0.5 / draws**0.5)

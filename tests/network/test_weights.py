@@ -77,7 +77,7 @@ def flipped(content, place):
         (lambda content: flipped(content, content.index(b"pile size")), "damaged"),
         (lambda content: pickle.dumps([1]), "not Upcard's"),
         (
-            lambda content: content.replace(b'format_version\\": 1', b'format_version\\": 2'),
+            lambda content: content.replace(b'format_version\\": 2', b'format_version\\": 3'),
             "newer",
         ),
         (lambda content: shipped(find_game("rummy")), "for 'rummy', not palace"),

@@ -1,18 +1,21 @@
 """Whose play is read how: as that of the strong strategy, of the sensible one, or not at all."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from simulator.compiler.native import native
-from simulator.core.contract.dealing import EVENLY, SENSIBLE, STRONG
+from simulator.core.contract.dealing import EVENLY, SENSIBLE, STRONG, style_of_level
 from simulator.core.contract.game import Game
+from simulator.core.contract.network import TOP_LEVEL
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.jit import new
 from simulator.core.notation.errors import normal_name
 from simulator.interactive.game import UNNAMED
+from simulator.network.player import level_of
 from simulator.network.reader import Surprise, bind_reader, shipped_reader, surprise_meter
 from simulator.network.weights import STYLES, Weights
-from simulator.policies.policy import Setting, Strategy
+from simulator.policies.policy import LEVEL, Setting, Strategy
 from simulator.policies.strategy_specs import parse_strategy
 from simulator.runs.matches.match import Match
 from simulator.runs.tasks.sampling import Sampler, Sampling
@@ -20,6 +23,7 @@ from simulator.runs.tasks.sampling import Sampler, Sampling
 INFERRED, EVEN, REAL = HIDDEN = ("inferred", "even", "real")
 
 _LONGEST_LABEL = 40
+_LOWER_LEVEL = re.compile(rf"[:,]{LEVEL}=([1-9])(,|$)")
 _TRIAL_SEED = 0
 _TRIAL_SHARE = 0.2
 _TRIAL_CARDS = 1500
@@ -46,10 +50,10 @@ class Reading(NamedTuple):
         nearest = shipped_reader(coach.game).provenance[-1]["styles"]
         names = [normal_name(label.partition(":")[0]) for label in labels]
         styles = [
-            STYLES.index(nearest[name])
+            _style_named(STYLES.index(nearest[name]), label)
             if name in nearest
             else style_of(coach, coach.lineup[0], jit)
-            for name in names
+            for name, label in zip(names, labels, strict=True)
         ]
         return cls(INFERRED, tuple(zip(labels, styles, strict=True)))
 
@@ -64,19 +68,29 @@ class Reading(NamedTuple):
         if self.hidden != INFERRED:
             how = "are the real ones" if self.hidden == REAL else "are dealt in every way alike"
             return [f"The hidden cards {how}."]
-        models = {SENSIBLE: game.baselines.sensible, STRONG: game.baselines.strong}
         found = ["Hidden cards are dealt as the play so far suggests."]
         for entry, (label, style) in enumerate(self.read_as):
             shown = printable(label)
             if entry != own and style == EVENLY:
-                neither = " nor ".join(models.values())
+                neither = " nor ".join(_model(game, each) for each in (SENSIBLE, STRONG))
                 found.append(
                     f"Nothing is read into the play of {shown}: it is like neither {neither}."
                 )
-            elif entry != own and label != models[style]:
+            elif entry != own and label != (model := _model(game, style)):
                 shown = "a person" if label == UNNAMED else shown
-                found.append(f"The play of {shown} is read as that of {models[style]}.")
+                found.append(f"The play of {shown} is read as that of {model}.")
         return list(dict.fromkeys(found))
+
+
+def _model(game: Game, style: int) -> str:
+    """The spec of the player who plays in that style."""
+    level = f":{LEVEL}={TOP_LEVEL + STRONG - style}" if style > STRONG else ""
+    return game.baselines.sensible if style == SENSIBLE else game.baselines.strong + level
+
+
+def _style_named(style: int, label: str) -> int:
+    level = _LOWER_LEVEL.search(label)
+    return style_of_level(int(level[1])) if level and style == STRONG else style
 
 
 def printable(label: str) -> str:
@@ -88,7 +102,9 @@ def printable(label: str) -> str:
 def style_of(match: Match, strategy: Strategy, jit: bool) -> int:
     """The one by which its real hidden cards are least surprising, at such a table."""
     game, baselines = match.game, match.game.baselines
-    trained = {baselines.strong: STRONG, baselines.sensible: SENSIBLE, baselines.ordinary: SENSIBLE}
+    if level := level_of(strategy):
+        return style_of_level(level)
+    trained = {baselines.sensible: SENSIBLE, baselines.ordinary: SENSIBLE}
     for spec, style in trained.items():
         if strategy.plays_like(parse_strategy(game, spec)):
             return style

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Final
 
+from simulator.core.contract.network import TOP_LEVEL
 from simulator.core.engine.base_view import MAX_SEATS, BaseView
 from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.engine.random_streams import HIDDEN_CARDS, Stream, below, start_stream
@@ -18,10 +19,15 @@ MOST_OPTIONS: Final = 54
 """Of one card: a pack, and the joker."""
 
 # A seat's *style* says how its play is read. With the first, nothing is read into it.
+# Each lower level of the strong player is one more: see `style_of_level`.
 EVENLY, SENSIBLE, STRONG = range(3)
 
 _MOST_TRIES = 10**7
 _MOST_READ = 256  # If so many deals that seem likely prove impossible, the reader is left out.
+
+
+def style_of_level(level: int) -> int:
+    return STRONG + TOP_LEVEL - level
 
 
 class BaseDealing(Record):
@@ -41,12 +47,16 @@ class BaseDealing(Record):
     weights: list[int] = array(MOST_OPTIONS)  # as listed, how many there are of each
 
 
+NO_EVIDENCE, CLUES, ALL_EVIDENCE = range(3)
+"""How much a table keeps of what play tells. A player needs less than whatever deals cards."""
+
+
 @dataclass(frozen=True, eq=False)
 class DealingKit:
     """All but `keep_evidence` are kernels."""
 
     record: type[BaseDealing]
-    keep_evidence: Callable[[Any], None]
+    keep_evidence: Callable[[Any, int], None]
     """(table): have its views hold all that play tells of hidden cards, which takes some time."""
     begin: Callable[[Any], None]
     """(dealing): leave in each hand only the cards that are known."""

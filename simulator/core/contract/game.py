@@ -20,6 +20,7 @@ from simulator.core.engine.base_table import BaseGameRow, BaseTable, Standing
 from simulator.core.engine.base_view import MAX_SEATS, BaseView
 from simulator.core.jit import Rows
 from simulator.core.notation.errors import InputError, match_name
+from simulator.core.rules.customs import Custom
 from simulator.core.rules.schema import RuleSet, Schema
 
 
@@ -120,6 +121,8 @@ class Facets(Protocol):
 
     @property
     def network(self) -> NetworkKit: ...
+    @property
+    def customs(self) -> Sequence[Custom]: ...
     @property
     def reading(self) -> ReadingKit: ...
     @property

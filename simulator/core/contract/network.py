@@ -15,24 +15,36 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
+import numpy as np
+
 from simulator.core.jit import Int16, Record, array, highest_bit, kernel
 
 _SIZE_SHIFT = 16
 _FIRST = (1 << _SIZE_SHIFT) - 1
 _STEP_BITS = 2  # from 8 up, there are four steps to each doubling
 
-LONG_LIST: Final = 159
+_EXACT = 2 << _STEP_BITS
+_LARGEST = 255
+
+LONG_LIST: Final = 175
 SHORT_LIST: Final = 47
 
 
+TOP_LEVEL: Final = 10
+VALUES: Final = 3
+"""The critic's: what training makes as high as it can, and two that the coach values choices by."""
+
+
 class InputList(Record):
-    """The inputs that are on. Any that do not fit go unseen."""
+    """The inputs that are on. A short list must have room for all that may be on at once."""
 
     count: Int16
     items: list[Int16] = array(SHORT_LIST)
 
 
 class LongInputList(InputList):
+    """Any that do not fit go unseen."""
+
     items: list[Int16] = array(LONG_LIST)
 
 
@@ -86,6 +98,9 @@ def step(number: int) -> int:
     return (dropped << _STEP_BITS) + (number >> dropped)
 
 
+_STEPS = np.array([step(number) for number in range(_LARGEST + 1)], np.int8)
+
+
 @kernel
 def row(group: int, index: int) -> int:
     return group + index * (group >> _SIZE_SHIFT)
@@ -94,9 +109,14 @@ def row(group: int, index: int) -> int:
 @kernel
 def see_if(seen: InputList, group: int, index: int, condition: bool) -> None:
     """The first and the last of the group also stand for all that lies beyond them."""
+    _add_if(seen, (group & _FIRST) + max(min(index, (group >> _SIZE_SHIFT) - 1), 0), condition)
+
+
+@kernel
+def _add_if(seen: InputList, number: int, condition: bool) -> None:
     count = int(seen.count)
-    seen.items[count] = (group & _FIRST) + max(min(index, (group >> _SIZE_SHIFT) - 1), 0)
-    seen.count = min(count + int(condition), len(seen.items) - 1)
+    seen.items[count], count = number, count + int(condition)
+    seen.count = count if len(seen.items) == SHORT_LIST else min(count, LONG_LIST - 1)
 
 
 @kernel
@@ -112,24 +132,44 @@ def see_flag(seen: InputList, flag: int, condition: bool) -> None:
 @kernel
 def see_amount(seen: InputList, group: int, amount: int) -> None:
     """For 0 or less, no input is on."""
-    see_if(seen, group, step(max(amount, 0)) - 1, amount > 0)
+    size = group >> _SIZE_SHIFT
+    steps = amount if size <= _EXACT else int(_STEPS[max(min(amount, _LARGEST), 0)])
+    _add_if(seen, (group & _FIRST) + min(steps, size) - 1, amount > 0)
 
 
 @kernel
 def see_difference(seen: InputList, group: int, difference: int) -> None:
-    steps = step(abs(difference))
+    steps = int(_STEPS[min(abs(difference), _LARGEST)])
     see(seen, group, (group >> _SIZE_SHIFT) // 2 + (steps if difference > 0 else -steps))
+
+
+class LookAhead(NamedTuple):
+    """Finds a short forced win, which the network might miss."""
+
+    record: type[Record]
+    """It has a `table`, which is given the rules, and the `level` of play."""
+    is_worth_it: Callable[[Any], bool]
+    """The kernel (view): a quick test."""
+    find_win: Callable[[Any, Any], int]
+    """The kernel (view, record): an action, or NO_ACTION."""
 
 
 @dataclass(frozen=True, eq=False)
 class NetworkKit:
-    """All that is callable is a kernel. Playing takes only the first three, and so only a view."""
+    """The callables are kernels, but for `prepare`. Those that play are given only a view."""
+
+    workspace: type[Any]
+    prepare: Callable[[Any, Any], None]
+    """(a table with its rules, work): see what the rules do, and work out what they settle."""
+    look_ahead: LookAhead
+    temperatures: Sequence[int]
+    """By level, from 1."""
 
     list_actions: Callable[[Any, Any], None]
     """(view, work): `add_action` for each legal action or, of very many, for the likely ones."""
 
     see_position: Callable[[Any, Any], None]
-    """(view, work): fill `work.position`, and set `work.temperature`."""
+    """(view, work): fill `work.position`, and add to `work.temperature`."""
 
     see_actions: Callable[[Any, Any], None]
     """(view, work): fill `work.described` for each listed action."""
@@ -144,14 +184,15 @@ class NetworkKit:
     is_settled: Callable[[Any], bool]
     """(table): whether the last step ended a deal. Credit for an action goes no further."""
 
-    earnings: Callable[[Any, int], float]
-    """(table, seat): what training makes as high as it can, once a deal is settled.
+    values: Callable[[Any, int], tuple[float, float, float]]
+    """(table, seat): each of VALUES, once a deal is settled.
 
-    Before that, it is any rough forecast of it, and the critic learns only the rest.
+    Before that, they are any rough forecasts, and the critic learns only the rest.
     """
-
-    prospects: Callable[[Any, int], float]
-    """(table, seat): of a settled deal, the value that `SEARCH_GOAL` names. It is from 0 to 1."""
+    judged: Mapping[str, int]
+    """By metric, the index of the value from which `in_metric` can tell it."""
+    in_metric: Callable[[Any, float], float]
+    """(a table for rollouts, that value)"""
 
     opponents: Sequence[str]
     """The built-in strategies to train and to be tried against, the strongest first."""

@@ -10,6 +10,7 @@ from typing import Any, Final, NamedTuple
 from simulator.core.contract.dealing import DealingKit
 from simulator.core.engine.base_table import BaseTable, Run, Standing, mean_place, share
 from simulator.core.engine.base_view import BaseView, Notes, reset_private
+from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.jit import Record, array, copy_record, kernel
 from simulator.core.rules.schema import RuleSet
 
@@ -57,6 +58,13 @@ class BaseScratch(BaseTable):
     signature: int  # of the last `play_on`: it is the same if the same game was played again
     standing: Standing
     race: Race
+
+    # A rollout is cut short when the seat's turn has come round so many times, unless that is 0.
+    horizon: int
+    judge: Decider  # given this table, it writes the `verdict` on the seat that is asked
+    judged: int  # which of the critic's values that comes from
+    verdict: float
+    was_cut: bool
 
 
 class RolloutMetric(NamedTuple):
@@ -149,6 +157,14 @@ def standing_value(standing: Standing, metric: int) -> float:
     if metric == PLACE:
         return float(mean_place(int(standing.place), tied))
     return float(share(int(standing.lost if metric == LOSS else standing.won), tied))
+
+
+@kernel
+def cut_short(scratch: BaseScratch) -> float:
+    """The value of a rollout that has reached its horizon."""
+    ask(scratch.judge, scratch)
+    scratch.unfinished, scratch.was_cut = False, True
+    return scratch.verdict
 
 
 @kernel

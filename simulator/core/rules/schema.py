@@ -10,7 +10,7 @@ class Keys(Record):
 import difflib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from simulator.core.notation.errors import (
@@ -100,6 +100,7 @@ def key(standard: Any, kind: ValueType, meaning: str, **more: Any) -> Any:
     return Key(standard, kind, meaning, **more)
 
 
+@cache
 def keys_of(record: type) -> tuple[Key, ...]:
     """In the order of their declaration, which is that of the manual's table."""
     declared = (item for base in reversed(record.__mro__) for item in vars(base).items())

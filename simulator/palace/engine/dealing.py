@@ -49,8 +49,8 @@ class Dealing(BaseDealing):
     slots: list[Slot] = array(_MOST_SLOTS)  # those with the fewest cards to choose from first
 
 
-def keep_evidence(table: Table) -> None:
-    table.rules.keeps_evidence = True
+def keep_evidence(table: Table, least: int) -> None:
+    table.rules.keeps_evidence = max(table.rules.keeps_evidence, least)
 
 
 @kernel

@@ -5,8 +5,10 @@ played. The rules are not spelled out again here: the engine is asked whether th
 been legal with each rank in hand.
 """
 
+from simulator.core.contract.dealing import ALL_EVIDENCE, CLUES
 from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.engine.base_view import MAX_SEATS
+from simulator.core.engine.random_streams import scramble
 from simulator.core.jit import clear_record, each, kernel
 from simulator.core.notation.ranks import JOKER, Rank
 from simulator.palace.engine.deal import (
@@ -17,7 +19,13 @@ from simulator.palace.engine.deal import (
     resume_play,
 )
 from simulator.palace.engine.legal import accepted_action
-from simulator.palace.model.actions import PLAY_CARDS, action_count, action_kind, action_rank
+from simulator.palace.model.actions import (
+    PICK_UP,
+    PLAY_CARDS,
+    action_count,
+    action_kind,
+    action_rank,
+)
 from simulator.palace.model.cards import (
     ALL_RANKS,
     BACK_RANK,
@@ -39,15 +47,18 @@ from simulator.palace.model.rule_keys import ANY_MATCH, START_FIRST_SEAT, START_
 from simulator.palace.model.rule_schema import Rules
 from simulator.palace.model.slots import bar, barred, open_to, strike_off
 from simulator.palace.model.state import COMPLETE, GIFT, MATCH, PLAY, SWAP, SeatState, State
-from simulator.palace.view.table_queries import Opening, View
+from simulator.palace.view.table_queries import Evidence, Opening, View
 
+_HALF_WORD = 32
 _EVERY_ACCOUNT = (1 << JOKER + 1) - 1 & ~(1 << BACK_RANK)
 
 
 @kernel
 def note_deal(view: View, state: State, rules: Rules) -> None:
     clear_record(view._evidence)
-    clear_record(view._opening)
+    view._opening.accounts = 0
+    if rules.keeps_evidence == ALL_EVIDENCE:
+        clear_record(view._opening)
     for seat in range(rules.players):
         view._opening.dealt_face_up[seat] = state.seats[seat].face_up
     if state.phase != SWAP:
@@ -61,7 +72,7 @@ def note_start(view: View, state: State, rules: Rules) -> None:
         seat = state.seats[index]
         better = _better_than_any(rules, seat.face_up)
         view._evidence.seats[index].swapped = bar(0, better, seat.hand_size - size(seat.seen))
-    if rules.start in (START_FIRST_SEAT, START_TABLE):
+    if rules.keeps_evidence == CLUES or rules.start in (START_FIRST_SEAT, START_TABLE):
         return
     opening = view._opening
     opening.accounts, opening.leader = _EVERY_ACCOUNT, state.turn
@@ -110,6 +121,8 @@ def note_action(view: View, state: State, rules: Rules, action: int) -> None:
     if state.phase == MATCH:  # These are the newest cards, of which nothing was known.
         clues.kept += cards_of(rank, min(number, count(seat.seen, rank)))
         return
+    if state.phase == PLAY and action_kind(action) == PICK_UP:
+        _note_repeat(view._evidence, state)
     unknown = max(min(number, seat.hand_size) - count(seat.seen, rank), 0)
     shown, kept = seat.seen + clues.kept, min(unknown, count(clues.kept, rank))
     clues.kept -= cards_of(rank, kept)
@@ -122,6 +135,19 @@ def note_action(view: View, state: State, rules: Rules, action: int) -> None:
             _note_lacking(view, index, ruled_out_by(state, rules, action, shown, hidden), hidden)
     elif number and state.phase == COMPLETE and rules.out_of_turn == ANY_MATCH:
         _note_lacking(view, index, just(rank) if number != rules.most_cards else 0, hidden)
+
+
+@kernel
+def _note_repeat(evidence: Evidence, state: State) -> None:
+    """Every circle of play has a pick-up. The hash is of what all can see."""
+    seat, is_repeat = state.seats[state.asked], False
+    mixed = scramble(scramble(state.pile + state.asked) ^ seat.seen ^ seat.hand_size)
+    mixed = scramble(mixed ^ state.burnt ^ state.stock_size) >> _HALF_WORD
+    for earlier in evidence.recent:
+        is_repeat |= earlier == mixed
+    evidence.recent[evidence.pick_ups % len(evidence.recent)] = mixed
+    evidence.pick_ups += 1
+    evidence.repeats = evidence.repeats + 1 if is_repeat else max(evidence.repeats - 1, 0)
 
 
 @kernel

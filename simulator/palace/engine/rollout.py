@@ -12,6 +12,7 @@ from simulator.core.contract.rollouts import (
     Consequence,
     Consequences,
     RolloutKit,
+    cut_short,
     read_notes,
     restart_private,
     seat_from,
@@ -21,7 +22,7 @@ from simulator.core.contract.steps import action_chooser
 from simulator.core.engine.base_table import NO_ACTION, player_at
 from simulator.core.engine.base_view import Notes
 from simulator.core.engine.random_streams import DEAL, scramble, start_stream
-from simulator.core.jit import Record, copy_record, kernel
+from simulator.core.jit import Record, copy_record, kernel, rarely
 from simulator.palace.engine.deal import choose_swap
 from simulator.palace.engine.dealing import DEALING, Dealing, Hidden
 from simulator.palace.engine.hidden_cards import imagine_state
@@ -105,7 +106,15 @@ def play_on(scratch: Scratch, action: int) -> float:
     state, seat, players = scratch.state, scratch.start.asked, scratch.rules.players
     apply(scratch, action)
     finish_swaps(scratch)
+    turns, scratch.was_cut = 0, False
     while state.phase != OVER and state.seats[seat].place == 0:
+        # Face-up cards show their worth only once the stock is gone.
+        is_idle = scratch.start.phase == SWAP and state.stock_size > 0
+        if state.asked == seat and state.phase == PLAY and state.playable and not is_idle:
+            turns += 1
+            if rarely(turns == scratch.horizon):
+                scratch.signature = _signature(state) ^ state.seats[seat].hand
+                return cut_short(scratch)
         take_step(scratch)
     scratch.unfinished = state.seats[seat].place == 0 and state.players_left > 1
     scratch.signature = _signature(state) if state.decisions > 1 else scratch.run.key

@@ -154,7 +154,7 @@ class Rules(Keys):
     opens: RankSet  # these leave none
     asks: RankSet  # their player names a rank or an order
     limited: RankSet  # of these, a seat may not always play just as many as it has
-    keeps_evidence: bool  # see `engine/evidence.py`
+    keeps_evidence: int  # how much: see `engine/evidence.py`
     chance_or_pass: bool  # whether a turn ever offers either
     burning_streaks: Cards  # FOUR_OR_MORE, or nothing if fours do not burn
 

@@ -1,33 +1,34 @@
 """Palace for a network: the actions that it weighs, what its critic sees, and its reward."""
 
 from simulator.core.contract.network import InputList, Inputs, NetworkKit, row, see_amount
+from simulator.core.contract.rollouts import PLACE, WINNING
 from simulator.core.jit import kernel
 from simulator.network.layers import MOST_ACTIONS, Workspace, add_action
+from simulator.palace.endgame.look_ahead import LOOK_AHEAD
+from simulator.palace.engine.rollout import Scratch
 from simulator.palace.engine.steps import Table
-from simulator.palace.model.actions import play
 from simulator.palace.model.cards import (
     Cards,
-    count,
     highest_cards,
-    lowest,
     lowest_cards,
     only,
     rank_count,
     size,
     without,
 )
-from simulator.palace.model.state import OVER, PLAY, SWAP, face_down_cards
-from simulator.palace.network import actions, position
-from simulator.palace.network.position import bunch, seat_after, see_cards, strengths_of
+from simulator.palace.model.state import OVER, SWAP, face_down_cards
+from simulator.palace.network import actions, position, rule_effects
+from simulator.palace.network.rivals import seat_after
+from simulator.palace.network.strengths import bunch, see_cards, strengths_of
 from simulator.palace.view.legal_actions import legal_action, legal_count, next_swap
 from simulator.palace.view.table_queries import View
 
 _MOST_TO_SWAP = 8  # of more cards than these, only the best are weighed for the table
 _SPARE = 2
-_PATIENCE = 750  # moves
-_OWN_MOVE_EVERY = 7
 _BRISK_MOVES = 75  # these two are for each player
-_HALVING_MOVES = 300
+_DRAGGING_MOVES = 425
+_DRAGGING = 0.3
+"""What it costs everyone if a game goes on for so many moves more than a brisk one."""
 
 _SECRETS = Inputs()
 _NEXT_HAND = bunch(_SECRETS, "next's hidden cards", 3)
@@ -46,23 +47,11 @@ def list_actions(view: View, work: Workspace) -> None:
             add_action(work, swap)
             swap = next_swap(cards, swap)
         return
-    if _is_out_of_patience(view):
-        plain = without(view.playable, view.wilds)
-        rank = lowest(plain if plain else view.playable)
-        add_action(work, play(rank, max(count(plain, rank), 1)))
-        return
     legal = legal_count(view)
     listed = min(legal, MOST_ACTIONS)
     for index in range(listed):
         spread = index if listed == legal else index * (legal - 1) // (listed - 1)
         add_action(work, legal_action(view, spread))
-
-
-@kernel
-def _is_out_of_patience(view: View) -> bool:
-    """Two good players can block each other for ever. Two who play as `lowest` soon finish."""
-    can_play = view._phase == PLAY and view.playable != 0
-    return can_play and view.moves > _PATIENCE and view.moves % _OWN_MOVE_EVERY != 0
 
 
 @kernel
@@ -96,36 +85,48 @@ def is_settled(table: Table) -> bool:
 
 
 @kernel
-def prospects(table: Table, seat: int) -> float:
-    """The share of the others that a seat beat. To be still in is to lose: stalling never pays."""
+def values(table: Table, seat: int) -> tuple[float, float, float]:
+    """What it earns, the share of the others that it beats, and whether it wins.
+
+    A game that drags on costs everyone, so that whoever is behind gains little by blocking.
+    """
     place, players = table.state.seats[seat].place, table.run.players
-    return (players - place) / (players - 1) if place else 0.0
+    beaten = (players - place) / (players - 1) if place else 0.0
+    overtime = max(table.state.moves / players - _BRISK_MOVES, 0.0)
+    return beaten - _DRAGGING * overtime / _DRAGGING_MOVES, beaten, float(place == 1)
 
 
 @kernel
-def earnings(table: Table, seat: int) -> float:
-    """A place is worth less, the longer the game has dragged on."""
-    overtime = max(table.state.moves / table.run.players - _BRISK_MOVES, 0.0)
-    return prospects(table, seat) * _HALVING_MOVES / (_HALVING_MOVES + overtime)
+def in_metric(scratch: Scratch, value: float) -> float:
+    players, gone = scratch.rules.players, scratch.rules.players - scratch.state.players_left
+    if scratch.metric == PLACE:
+        return min(max(players - value * (players - 1), gone + 1.0), float(players))
+    return 0.0 if gone else min(max(value, 0.0), 1.0)
 
 
 KIT = NetworkKit(
+    workspace=rule_effects.Work,
+    prepare=rule_effects.prepare,
+    look_ahead=LOOK_AHEAD,
+    temperatures=(160, 128, 100, 80, 64, 48, 36, 24, 16, 0),
     list_actions=list_actions,
     see_position=position.see_position,
     see_actions=actions.see_actions,
     see_secrets=see_secrets,
-    position_inputs=position.INPUTS,
+    position_inputs=rule_effects.INPUTS,
     action_inputs=actions.INPUTS,
     secret_inputs=_SECRETS,
     is_settled=is_settled,
-    earnings=earnings,
-    prospects=prospects,
+    values=values,
+    judged={"mean_place": 1, WINNING: 2},
+    in_metric=in_metric,
     opponents=("expert", "lowest:swap=high"),
-    self_play=0.5,
+    self_play=0.75,
     variations={
         "max_moves": (),
-        "hand_size": (1, 2, 4, 5, 6, 7),
+        "hand_size": (1, 2, 4, 5, 6, 7, 8, 10),
         "table_size": (0, 1, 2, 4, 5),
         "stock": (0, 10, 20),
+        "only_on": ("2=3-K", "3=2-Q", "7=2-7", "8=8-A", "10=2-9", "10=3-K", "2+10=3-K", "A=10-A"),
     },
 )

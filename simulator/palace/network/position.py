@@ -1,44 +1,33 @@
-"""What the network sees of a position: ranks by their strength, the other seats, and the clock.
-
-The plain ranks count down from the highest. Above them come the wild ones, by what they do.
-"""
-
-from typing import Final, NamedTuple
+"""What the network sees of a position: the cards, the other seats, and the clock."""
 
 from simulator.core.contract.network import (
     InputList,
-    Inputs,
     row,
     see,
     see_amount,
     see_difference,
     see_flag,
-    see_if,
 )
 from simulator.core.engine.base_view import MAX_SEATS
-from simulator.core.jit import each, kernel
-from simulator.core.notation.ranks import JOKER, Rank
-from simulator.network.layers import Workspace
+from simulator.core.jit import kernel
+from simulator.network.layers import DEGREES
 from simulator.palace.model.actions import PICK_UP, action_kind, action_rank
 from simulator.palace.model.cards import (
-    FOUR,
-    LOWEST_RANK,
+    FOUR_OR_MORE,
     MAX_CARDS,
-    RANK_BITS,
     Cards,
-    RankSet,
     count,
-    has,
     highest,
     lowest,
-    one_of_each,
     only,
     rank_count,
     size,
     without,
 )
 from simulator.palace.model.rule_keys import MAX_TABLE_SIZE
-from simulator.palace.model.state import beside
+from simulator.palace.network.rivals import CHANCES, in_sixteenths, read_rival, seat_after
+from simulator.palace.network.rule_effects import INPUTS, Work, answered_by
+from simulator.palace.network.strengths import STRENGTHS, bunch, see_cards, see_rank
 from simulator.palace.view.table_queries import (
     View,
     cards_left,
@@ -51,102 +40,12 @@ from simulator.palace.view.table_queries import (
     unseen,
 )
 
-_PLAIN = [f"plain {-below}" for below in range(11, -1, -1)]
-STRENGTHS: Final = (*_PLAIN, "wild", "transparent", "reset", "burn")
-_HIGHEST_PLAIN, _WILD, _TRANSPARENT, _RESET, _BURN = range(11, 16)
-ODDS: Final = 16
-"""Chances are whole numbers from 0, for never, to this, for surely."""
-
-_MOST_HIDDEN = 6  # more cards hardly change the odds
-
-
-def bunch(inputs: Inputs, name: str, most: int = FOUR) -> int:
-    """Declare a group for `see_cards`, which tells apart up to so many cards of a rank."""
-    return inputs.scale(name, STRENGTHS, rows=range(1, most + 1))
-
-
-@kernel
-def strengths_of(view: View) -> int:
-    """Each rank's strength, packed as counts are, but from the lowest bits."""
-    packed, plain = 0, _HIGHEST_PLAIN
-    for rank in range(JOKER, LOWEST_RANK - 1, -1):
-        is_wild = has(view.wilds, rank)
-        packed = packed << RANK_BITS | (_wild_strength(view, rank) if is_wild else max(plain, 0))
-        plain -= int(has(view._deck, rank) and not is_wild)
-    return packed
-
-
-@kernel
-def _wild_strength(view: View, rank: Rank) -> int:
-    if has(view.burns, rank):
-        return _BURN
-    if has(view.resets, rank):
-        return _RESET
-    return _TRANSPARENT if has(view.transparents | view.mirrors, rank) else _WILD
-
-
-@kernel
-def strength(strengths: int, rank: Rank) -> int:
-    return count(strengths, max(rank - LOWEST_RANK, 0))
-
-
-@kernel
-def see_rank(seen: InputList, group: int, strengths: int, rank: Rank) -> None:
-    """For NO_RANK, no input is on."""
-    see_if(seen, group, strength(strengths, rank), rank != 0)
-
-
-@kernel
-def see_cards(seen: InputList, group: int, strengths: int, cards: Cards, most: int = FOUR) -> None:
-    for bit in each(one_of_each(cards)):
-        rank = bit // RANK_BITS
-        see(seen, row(group, min(count(cards, rank), most) - 1), strength(strengths, rank))
-
-
-class Rival(NamedTuple):
-    seat: int
-    known: Cards  # among the cards that they will play from
-    hidden: int  # how many others they have to try
-    unseen: Cards  # the cards that those could be
-
-
-@kernel
-def seat_after(view: View, seat: int, direction: int) -> int:
-    """The nearest that is still in."""
-    seat = beside(seat, direction, view.players)
-    while cards_left(view, seat) == 0:
-        seat = beside(seat, direction, view.players)
-    return seat
-
-
-@kernel
-def read_rival(view: View, seat: int, unseen: Cards) -> Rival:
-    held = hand_size(view, seat)
-    shown = known(view, seat) if held else face_up(view, seat)
-    hidden = held - size(shown) if held else int(shown == 0)
-    return Rival(seat, shown, hidden, unseen if hidden else 0)
-
-
-@kernel
-def chance_of_none(rival: Rival, ranks: RankSet) -> int:
-    """That they have no card of these ranks to play. Only what is sure gives 0 or ODDS."""
-    if only(rival.known, ranks):
-        return 0
-    misses, cards = size(without(rival.unseen, ranks)), size(rival.unseen)
-    ways, out_of = 1, 1
-    for drawn in range(min(rival.hidden, _MOST_HIDDEN)):
-        ways *= max(misses - drawn, 0)
-        out_of *= max(cards - drawn, 1)
-    return 1 + ways * (ODDS - 1) // out_of if ways else 0
-
-
 _SEATS = ("own", "next", "previous")
 _OWN, _NEXT, _PREVIOUS = range(3)
 _FEW_UNSEEN = 24  # with more, it tells little which they are
-_CALM_MOVES = 50  # for each player. After these, chance has ever more of a say
-_MOVES_A_STEP = 100
+_VARYING = DEGREES // 4  # a temperature
+_A_REPEAT = DEGREES // 2
 
-INPUTS: Final = Inputs()
 _PHASE = INPUTS.kinds("phase", range(10))
 _PLAYERS = INPUTS.amount("players", MAX_SEATS)
 _PLAYERS_LEFT = INPUTS.amount("players left", MAX_SEATS)
@@ -185,14 +84,24 @@ _LOWEST = INPUTS.scale("lowest to play from", STRENGTHS, _SEATS)
 _HIGHEST = INPUTS.scale("highest to play from", STRENGTHS, _SEATS)
 _FAILED = INPUTS.scale("has just failed to follow", STRENGTHS, _SEATS)
 _PLAYED = INPUTS.scale("has just played", STRENGTHS, _SEATS)
+_FOURS = INPUTS.amount("fours to play from", 4, _SEATS)
+_BURNS_LEFT = INPUTS.scale("cards that burn still in the game", range(9))
+_IN_PLAY = INPUTS.amount("cards in play after the stock", 64)
+_BLIND_FITS = INPUTS.scale("a blind card would fit", CHANCES)
+_CLUES = ("surely", "by their play")
+_OLD = INPUTS.amount("next's hidden cards that have been read", 4, _CLUES)
+_OLD_WILDS = INPUTS.scale("share of wilds among those", CHANCES, _CLUES)
+_LACKS_FROM = INPUTS.scale("those lack from", STRENGTHS, _CLUES)
+_LACKS_UP_TO = INPUTS.scale("those lack up to", STRENGTHS, _CLUES)
+_UNANSWERED = INPUTS.amount("ranks that cannot be answered", 6, ("by itself", "by the next"))
 
 
 @kernel
-def see_position(view: View, work: Workspace) -> None:
-    seen, strengths = work.position, strengths_of(view)
+def see_position(view: View, work: Work) -> None:
+    seen, strengths = work.position, work.strengths
     after = seat_after(view, view.seat, view.direction)
-    work.temperature = (view.moves - _CALM_MOVES * view.players) // _MOVES_A_STEP
-    work.temperature = max(work.temperature, 0 if view.stock_size else work.least_temperature)
+    work.temperature += _A_REPEAT * view._evidence.repeats
+    work.temperature += _VARYING * int(work.varies and view.stock_size == 0)
     _see_middle(seen, view, strengths)
     _see_race(seen, view, after)
     _see_seat(seen, view, strengths, _OWN, view.seat)
@@ -204,10 +113,30 @@ def see_position(view: View, work: Workspace) -> None:
     see_cards(seen, _NEXT_HAND, strengths, known(view, after))
     see_cards(seen, _NEXT_FACE_UP, strengths, face_up(view, after), 3)
     see_cards(seen, _PILE, strengths, view.pile)
-    hidden = unseen(view)
+    _see_unseen(seen, view, work, after)
+    if work.is_irregular:
+        theirs = known(view, after) if hand_size(view, after) else face_up(view, after)
+        for index, (cards, others) in enumerate(((view.hand, theirs), (theirs, view.hand))):
+            unanswered = without(only(others, work.tops), answered_by(work, cards))
+            see_amount(seen, row(_UNANSWERED, index), rank_count(unanswered))
+
+
+@kernel
+def _see_unseen(seen: InputList, view: View, work: Work, after: int) -> None:
+    hidden, clues = unseen(view), view._evidence.seats[after]
     see_amount(seen, _UNSEEN_WILDS, size(only(hidden, view.wilds)))
     if size(hidden) <= _FEW_UNSEEN:
-        see_cards(seen, _UNSEEN, strengths, hidden)
+        see_cards(seen, _UNSEEN, work.strengths, hidden)
+    if view.can_take_chance or view.hand == 0:
+        see(seen, _BLIND_FITS, in_sixteenths(hidden, view.allowed))
+    for index, slots in enumerate((clues.certain, clues.passed_over)):
+        rival = read_rival(view, after, hidden, slots * int(work.reads_evidence))
+        if rival.old:
+            lacking = without(hidden - rival.old_unseen, view.wilds)
+            see_amount(seen, row(_OLD, index), rival.old)
+            see(seen, row(_OLD_WILDS, index), in_sixteenths(rival.old_unseen, view.wilds))
+            see_rank(seen, row(_LACKS_FROM, index), work.strengths, lowest(lacking))
+            see_rank(seen, row(_LACKS_UP_TO, index), work.strengths, highest(lacking))
 
 
 @kernel
@@ -224,6 +153,9 @@ def _see_middle(seen: InputList, view: View, strengths: int) -> None:
     see_flag(seen, _GOES_LOWER, view.to_follow != 0 and goes_lower(view))
     see_amount(seen, _STREAK, count(view.streaks, view.top))
     see_flag(seen, _AGAIN, view._plays_again)
+    if view.stock_size == 0:
+        see(seen, _BURNS_LEFT, size(only(view._deck - view.burnt, view.burns)))
+        see_amount(seen, _IN_PLAY, size(view._deck - view.burnt))
 
 
 @kernel
@@ -258,6 +190,7 @@ def _see_seat(seen: InputList, view: View, strengths: int, who: int, seat: int) 
 def _see_open_cards(seen: InputList, view: View, strengths: int, who: int, cards: Cards) -> None:
     plain = without(cards, view.wilds)
     see_amount(seen, row(_RANKS, who), rank_count(plain))
+    see_amount(seen, row(_FOURS, who), rank_count(cards & FOUR_OR_MORE))
     see_amount(seen, row(_WILDS, who), size(cards - plain))
     see_amount(seen, row(_LOWERS, who), size(only(cards, view.lowers)))
     see_amount(seen, row(_TURNERS, who), size(only(cards, view.skips | view.reverses)))

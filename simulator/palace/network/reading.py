@@ -35,7 +35,7 @@ from simulator.palace.model.cards import (
 )
 from simulator.palace.model.rule_keys import MAX_HAND_SIZE
 from simulator.palace.model.slots import barred, open_to, strike_off
-from simulator.palace.network.position import (
+from simulator.palace.network.strengths import (
     STRENGTHS,
     bunch,
     see_cards,

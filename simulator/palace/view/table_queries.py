@@ -1,7 +1,7 @@
 """What one seat knows, and the helpers with which a policy reads the table."""
 
 from simulator.core.engine.base_view import MAX_SEATS, BaseView, checked_seat
-from simulator.core.jit import Int8, Record, Shown, array, kernel
+from simulator.core.jit import Int8, Int32, Record, Shown, array, kernel
 from simulator.core.notation.ranks import JOKER, Rank
 from simulator.palace.model.actions import LOWER
 from simulator.palace.model.cards import FOUR, NO_RANK, Cards, RankSet, count, has, size
@@ -42,6 +42,9 @@ class Opening(Record):
 
 class Evidence(Record):
     seats: list[Clues] = array(MAX_SEATS)
+    pick_ups: int
+    recent: list[Int32] = array(32)  # a hash of the position at each of the latest pick-ups
+    repeats: int  # it grows while those keep coming back
 
 
 class View(BaseView):

@@ -9,8 +9,10 @@ from simulator.compiler.native import native
 from simulator.core.contract.proofs import LOST, WON, Proof
 from simulator.core.jit import each, kernel, new
 from simulator.rummy.endgame.way_out import (
+    MOST_POSITIONS,
     NO_WAY,
     WayOut,
+    begin_search,
     final_place,
     lay_out,
     steps_to_win,
@@ -41,13 +43,14 @@ def _draws(view: View, action: int) -> Cards:
 
 
 @kernel
-def _try(way: WayOut, table: Table, view: View, actions: Any, steps: Any) -> None:
+def _try(way: WayOut, view: View, actions: Any, steps: Any) -> None:
     """By action: the steps to a win, less than 0 for those to a loss, or 0 for no proof."""
-    way.seat = view.seat
+    table = way.table
+    begin_search(way, view, MOST_POSITIONS)
     for index, action in enumerate(actions):
         for card in each(_draws(view, action)):
             taken = _start(table, view, action, plain(card), False)
-            more = steps_to_win(way, table)
+            more = steps_to_win(way)
             steps[index] = 0 if more == NO_WAY else max(steps[index], taken + more)
             if more == NO_WAY:
                 break
@@ -61,7 +64,9 @@ def prove(
 ) -> list[Proof | None]:
     view, steps = position.seat_view, np.zeros(len(actions), np.int64)
     if view._board.phase != CALL or view.players == 2:  # Otherwise another may call too.
-        native(_try, jit=jit)(new(WayOut), table, view, np.array(actions, np.int64), steps)
+        way: Any = new(WayOut)
+        way["table"] = table
+        native(_try, jit=jit)(way, view, np.array(actions, np.int64), steps)
     return [
         Proof(WON, each, 1.0) if each > 0 else Proof(LOST, -each, 2.0) if each else None
         for each in steps.tolist()

@@ -5,6 +5,7 @@ The table must hold the hidden cards that are worst for the seat. Only its own m
 
 from typing import Final
 
+from simulator.core.contract.network import LookAhead
 from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.engine.random_streams import scramble
 from simulator.core.jit import Record, array, copy_record, each, kernel, lowest_bit, unsigned_shift
@@ -13,14 +14,33 @@ from simulator.rummy.engine.moves import apply_action
 from simulator.rummy.engine.records import Table
 from simulator.rummy.engine.scoring import is_finished, score_hand, standing
 from simulator.rummy.engine.steps import check, show
-from simulator.rummy.model.cards import Bunch, add, count, fill, just, remove
+from simulator.rummy.melds.playable_cards import playable
+from simulator.rummy.model.actions import argument_of
+from simulator.rummy.model.cards import Bunch, add, count, fill, joined, just, remove, size
 from simulator.rummy.model.rule_keys import NO_CALL
-from simulator.rummy.model.state import DISCARD, HAND_OVER, MELD, SWAP, WENT_OUT, Board
+from simulator.rummy.model.state import CALL, DISCARD, DRAW, HAND_OVER, MELD, SWAP, WENT_OUT, Board
 from simulator.rummy.view.legal_actions import legal_action, legal_count
-from simulator.rummy.view.table_queries import View, hand_size, is_opponent, value, write_unseen
+from simulator.rummy.view.move_queries import take_cards
+from simulator.rummy.view.table_queries import (
+    View,
+    hand_size,
+    is_opponent,
+    known,
+    pile_cards,
+    played,
+    points,
+    total,
+    value,
+    write_unseen,
+)
 
 NO_WAY: Final = -1
 MOST_POSITIONS: Final = 1 << 14
+_FEW_POSITIONS = 200  # for a player, at each decision
+_DEAD_ENDS = 1 << 14
+_FAR = 1 << 30
+_LEAST_CAUGHT = 15  # what a card in hand may cost, as far as is sure
+_GENEROUS = 4  # times the points played, where the rules add to them
 _MOST_STEPS = 40  # in one turn
 
 
@@ -31,9 +51,13 @@ class Frame(Record):
 
 
 class WayOut(Record):
+    table: Table
+    level: int
     seat: int
-    positions: int  # that were tried, in all searches so far
-    dead_ends: list[int] = array(4 * MOST_POSITIONS)  # a hash table of their hashes
+    positions: int  # that may yet be tried
+    search: int  # its number, which is added to each hash, so that the table needs no clearing
+    first: int  # the first action of the way that was found
+    dead_ends: list[int] = array(_DEAD_ENDS)  # a hash table of their hashes
     frames: list[Frame] = array(_MOST_STEPS)
 
 
@@ -78,14 +102,15 @@ def _dead_end_place(way: WayOut, mixed: int) -> int:
 
 
 @kernel
-def steps_to_win(way: WayOut, table: Table) -> int:
+def steps_to_win(way: WayOut) -> int:
     """From where the table stands, or NO_WAY if none is found. It leaves the table changed."""
-    board, hand, seat, depth = table.seat_view._board, table.state.hands[way.seat], way.seat, -1
-    while way.positions < MOST_POSITIONS:
+    table, seat, depth = way.table, way.seat, -1
+    board, hand = table.seat_view._board, table.state.hands[seat]
+    while way.positions > 0:
         if final_place(table, seat) == 1:
             return depth + 1
         mixed = _hash(table, seat)
-        is_new = way.dead_ends[_dead_end_place(way, mixed)] != mixed
+        is_new = way.dead_ends[_dead_end_place(way, mixed)] != mixed ^ way.search
         if _is_still_its_turn(board, seat) and is_new and depth + 1 < _MOST_STEPS:
             depth += 1
             copy_record(way.frames[depth].board, board)
@@ -97,7 +122,7 @@ def steps_to_win(way: WayOut, table: Table) -> int:
             depth -= int(action == NO_ACTION)
         if action == NO_ACTION:
             break
-        way.positions += 1
+        way.positions, way.first = way.positions - 1, way.first if depth else action
         take_with_forced(table, seat, action)
     return NO_WAY
 
@@ -113,7 +138,7 @@ def _next_action(way: WayOut, table: Table, frame: Frame) -> int:
     left = legal_count(view) - frame.tried if could_end else 0
     if left == 0:
         mixed = _hash(table, way.seat)
-        way.dead_ends[_dead_end_place(way, mixed)] = mixed
+        way.dead_ends[_dead_end_place(way, mixed)] = mixed ^ way.search
         return NO_ACTION
     frame.tried += 1
     return legal_action(view, left - 1)
@@ -141,3 +166,60 @@ def lay_out(table: Table, view: View, is_lucky: bool) -> None:
                 best = card if sign * (value(view, card) - value(view, best)) > 0 else best
             remove(pool, just(best))
             add(hand, just(best))
+
+
+@kernel
+def begin_search(way: WayOut, view: View, positions: int) -> None:
+    way.seat, way.positions, way.search = view.seat, positions, way.search + 1
+
+
+@kernel
+def is_worth_it(view: View) -> bool:
+    """Whether the seat might go out, and end the game ahead, by a generous count."""
+    board, pile = view._board, pile_cards(view) if view._board.phase in (DRAW, CALL) else 0
+    cards, doubles = joined(view.hand, view.doubles, pile)
+    playable_cards = playable(board.tableau, cards, doubles, True)
+    if size(view.hand & ~playable_cards & ~view.swappable) > 1 + int(view.swappable != 0):
+        return False
+    own, others = (
+        board.rules.out_bonus + points(view, playable_cards) + points(view, doubles),
+        -_FAR,
+    )
+    for seat in range(view.players):
+        own += 0 if is_opponent(view, seat) else played(view, seat)
+        if is_opponent(view, seat):
+            caught = points(view, known(view, seat)) + _LEAST_CAUGHT * hand_size(view, seat)
+            others = max(others, total(view, seat) + played(view, seat) - caught)
+    is_dear = view.rummy_doubles or view.leftovers_to_winner or board.rules.four_doubles
+    own = total(view, view.seat) + own * (_GENEROUS if is_dear else 1)
+    if view.hands:
+        return view.hand_number + 1 == view.hands and own > others
+    return own >= view.target and (own > others or view.out_wins)
+
+
+@kernel
+def find_win(view: View, way: WayOut) -> int:
+    """With no luck from the stock, and no call that another might make first."""
+    board = view._board
+    begin_search(way, view, _FEW_POSITIONS)
+    if board.phase not in (DRAW, CALL):
+        lay_out(way.table, view, False)
+        return way.first if steps_to_win(way) != NO_WAY else NO_ACTION
+    for index in range(1, legal_count(view) if board.phase == DRAW or view.players == 2 else 0):
+        action = legal_action(view, index)
+        if _leaves_little(view, argument_of(action)):
+            lay_out(way.table, view, False)
+            take_with_forced(way.table, view.seat, action)
+            if steps_to_win(way) != NO_WAY:
+                return action
+    return NO_ACTION
+
+
+@kernel
+def _leaves_little(view: View, depth: int) -> bool:
+    cards, doubles = joined(view.hand, view.doubles, take_cards(view, depth))
+    loose = cards & ~playable(view._board.tableau, cards, doubles, True)
+    return size(loose) <= 1 + 2 * int(view.swaps)
+
+
+LOOK_AHEAD = LookAhead(WayOut, is_worth_it, find_win)

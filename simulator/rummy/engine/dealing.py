@@ -4,7 +4,13 @@ Once the pile has been made into a new stock, the unseen cards are of two kinds.
 in hands at the time, and must still be. The others are in the stock, or were drawn from it since.
 """
 
-from simulator.core.contract.dealing import BaseDealing, DealingKit, add_option, draw_option
+from simulator.core.contract.dealing import (
+    NO_EVIDENCE,
+    BaseDealing,
+    DealingKit,
+    add_option,
+    draw_option,
+)
 from simulator.core.jit import Record, array, copy_record, each, kernel
 from simulator.rummy.engine.records import Table
 from simulator.rummy.model.cards import (
@@ -39,8 +45,8 @@ class Dealing(BaseDealing):
     old_wanted: list[int] = array(MAX_PLAYERS)
 
 
-def keep_evidence(table: Table) -> None:
-    table.seat_view._board.rules.keeps_evidence = True
+def keep_evidence(table: Table, least: int) -> None:
+    table.seat_view._board.rules.keeps_evidence |= least != NO_EVIDENCE
 
 
 @kernel

@@ -8,6 +8,7 @@ from simulator.rummy.model.rule_keys import NO_UPCARD
 from simulator.rummy.model.state import Board, SeatState, State
 
 DISCARD_BITS: Final = 8
+_NEWEST_DISCARD = (1 << DISCARD_BITS) - 1
 _LAST_DISCARDS = (1 << 4 * DISCARD_BITS) - 1
 
 
@@ -49,3 +50,8 @@ def assume_discards_in_turn(board: Board, last: int) -> None:
             seat.discarded, seat.declined = seat.discarded | just(card), beneath
             note_discard(seat, card)
         beneath |= just(card)
+
+
+@kernel
+def recent_discard(seat: SeatState, age: int) -> Card:
+    return seat.last_discards >> age * DISCARD_BITS & _NEWEST_DISCARD

@@ -17,6 +17,7 @@ from simulator.core.contract.rollouts import (
     Consequences,
     RolloutKit,
     RolloutMetric,
+    cut_short,
     read_notes,
     restart_private,
     seat_from,
@@ -39,7 +40,7 @@ from simulator.rummy.engine.scoring import (
     sides,
 )
 from simulator.rummy.engine.seen_cards import forget_all, set_recall
-from simulator.rummy.engine.steps import STEPS, apply, check, play_out, write_standing
+from simulator.rummy.engine.steps import STEPS, apply, check, play_hand, play_out, write_standing
 from simulator.rummy.engine.turns import open_calls
 from simulator.rummy.model.cards import JOKERS, PACK, Bunch
 from simulator.rummy.model.meld_records import bunch_worth
@@ -47,7 +48,7 @@ from simulator.rummy.model.presets import natural_values
 from simulator.rummy.model.state import CALL, DRAW, HAND_OVER, Board, State, side_of
 from simulator.rummy.view.table_queries import View
 
-_LEAD: Final = OWN_METRICS
+LEAD: Final = OWN_METRICS
 _SCORE: Final = OWN_METRICS + 1
 _OUTLOOK: Final = OWN_METRICS + 2
 
@@ -108,11 +109,16 @@ def play_on(scratch: Scratch, action: int) -> float:
     state, board, seat = scratch.state, scratch.seat_view._board, scratch.start_board.asked
     metric = scratch.metric
     apply(scratch, check(scratch, action))
+    if scratch.horizon:
+        play_hand(scratch, seat, scratch.start_board.turns + scratch.horizon * board.rules.players)
+        if board.phase == DRAW:
+            scratch.signature = _signature(scratch)
+            return cut_short(scratch)
     play_out(scratch, metric in (WIN, LOSS, PLACE))
-    scratch.unfinished, scratch.signature = False, _signature(scratch)
+    scratch.unfinished, scratch.was_cut, scratch.signature = False, False, _signature(scratch)
     if metric == SEARCH_GOAL:
         return prospects_of(board, seat)[0]
-    if metric in (_SCORE, _LEAD):
+    if metric in (_SCORE, LEAD):
         return state.scores[seat] if metric == _SCORE else _lead(state, board, seat)
     if metric == _OUTLOOK and has_another_hand(board):
         return prospects_of(board, seat)[1]
@@ -200,7 +206,7 @@ ROLLOUTS = RolloutKit(
     play_on=play_on,
     spread=0.1,
     metrics={
-        "mean_lead": RolloutMetric(_LEAD, "Points over the others in this hand"),
+        "mean_lead": RolloutMetric(LEAD, "Points over the others in this hand"),
         "mean_score": RolloutMetric(_SCORE, "Points in this hand"),
         **STANDING_METRICS,
         "outlook": RolloutMetric(

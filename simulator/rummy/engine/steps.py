@@ -220,7 +220,7 @@ def play_batch(table: Table, games: list[GameRow], seats: list[list[SeatRow]]) -
 def play_out(table: Table, whole_game: bool) -> None:
     """Play from wherever the table stands until the hand is scored, or the game is over."""
     while table.seat_view._board.phase != GAME_OVER:
-        _play_hand(table)
+        play_hand(table, NOBODY, 0)
         score_if_over(table)
         if not whole_game:
             return
@@ -228,10 +228,13 @@ def play_out(table: Table, whole_game: bool) -> None:
 
 
 @kernel
-def _play_hand(table: Table) -> None:
+def play_hand(table: Table, seat: int, turns: int) -> None:
+    """Until it is over, or until a seat is about to draw with so many turns played."""
     state, board = table.state, table.seat_view._board
     while board.phase < HAND_OVER:
         if board.phase == DRAW:
+            if rarely(board.asked == seat and board.turns >= turns):
+                return
             apply_draw(state, board, _draw(table))
             count_take(table)
         while board.phase == MELD:

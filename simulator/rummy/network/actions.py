@@ -8,7 +8,7 @@ from simulator.core.contract.network import (
     see_difference,
     see_flag,
 )
-from simulator.core.jit import kernel
+from simulator.core.jit import kernel, rarely
 from simulator.network.layers import Workspace
 from simulator.rummy.model.actions import (
     CALL_FOR,
@@ -17,8 +17,11 @@ from simulator.rummy.model.actions import (
     RUN,
     TAKE,
     argument_of,
+    cards_in,
+    head_of,
     is_play,
     jokers_of,
+    key_of,
     kind_of,
     meld_of,
     play_size,
@@ -49,7 +52,14 @@ from simulator.rummy.view.move_queries import (
     try_swap,
     try_take,
 )
-from simulator.rummy.view.table_queries import View, meld_cards, pile_card, pile_cards, points
+from simulator.rummy.view.table_queries import (
+    View,
+    meld_cards,
+    pile_card,
+    pile_cards,
+    points,
+    stock_card,
+)
 
 _KIND = INPUTS.kinds("kind", range(16), ("with nothing", "with cards"))
 _LEFT = holding(INPUTS, "leaves")
@@ -76,6 +86,12 @@ _OPENS_DEPTH = INPUTS.amount("opens a lay-off at depth", 24)
 _KEEPS_TAKE = INPUTS.amount("keeps a take at depth", 24)
 _TOP_CARD = INPUTS.amount("dearest card played", 16)
 
+_NAMED = INPUTS.amount(
+    "its wilds name cards", 3, ("unseen", "the rival's", "in the pile", "its own")
+)
+_NEXT_CARD = INPUTS.amount(
+    "the known next card of the stock melds", MOST_UNITS, ("own", "the rival's")
+)
 _SWAP_WORTH = INPUTS.difference("gains by the swap itself", 64)
 
 
@@ -123,6 +139,11 @@ def _see_take(seen: InputList, view: View, table: Reading, melded: Cards, depth:
     _see_left(seen, view, table, hand, doubles, view.hand_size + size(taken))
     _see_pile_left(seen, view, table, hand, pile_cards(view) & ~taken)
     if depth == 0:
+        for place, cards in enumerate((view.hand, table.their_cards)):
+            if rarely(view._board.stock_is_known and view.stock_size):
+                drawn = just(stock_card(view, 1))
+                melds = meldable(view, cards | drawn, 0) & ~meldable(view, cards, 0)
+                see_amount(seen, row(_NEXT_CARD, place), in_units(table.unit, points(view, melds)))
         return
     gain = points(view, meldable(view, hand, doubles) & ~melded)
     see_amount(seen, _TAKEN, size(taken))
@@ -180,6 +201,11 @@ def _see_play(seen: InputList, view: View, table: Reading, melded: Cards, play: 
     opened = ends & ~whole & ~table.lay_offs
     for place, held in enumerate((table.unseen, table.their_cards, pile_cards(view), kept)):
         see_amount(seen, row(_OPENS, place), size(opened & held))
+    if rarely(jokers_of(play) | wilds_of(play)):
+        head = head_of(kind_of(play), key_of(play), meld_of(play))
+        named = cards_in(head, jokers_of(play) | wilds_of(play)) if is_run else opened
+        for place, held in enumerate((table.unseen, table.their_cards, pile_cards(view), kept)):
+            see_amount(seen, row(_NAMED, place), size(named & held))
     see_amount(seen, _OPENS_DEPTH, deepest(view, opened))
     broken = melded & ~cards & ~ends & ~meldable(view, kept, doubles)
     see_amount(seen, _BREAKS, in_units(table.unit, points(view, broken)))

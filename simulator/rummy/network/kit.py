@@ -5,8 +5,9 @@ import math
 from simulator.core.contract.network import InputList, Inputs, NetworkKit, row, see_amount
 from simulator.core.jit import each, kernel
 from simulator.network.layers import Workspace, add_action
+from simulator.rummy.endgame.way_out import LOOK_AHEAD
 from simulator.rummy.engine.records import Table
-from simulator.rummy.engine.rollout import lead_in_game, luck_left, prospects_of, usual_hand_score
+from simulator.rummy.engine.rollout import LEAD, Scratch, lead_in_game, luck_left, usual_hand_score
 from simulator.rummy.engine.scoring import sides
 from simulator.rummy.model.actions import STOP
 from simulator.rummy.model.cards import size
@@ -32,6 +33,7 @@ _MOST_PLAYS = 32
 _POINTS_SHARE = 0.3
 """What it earns to score a usual hand's points more than the others. A win earns 1."""
 
+_LEAD_SCALE = 0.5  # so that it varies about as much as the other values
 _STALLING = 0.5
 """What everyone loses by a hand that reaches the limit of turns."""
 
@@ -88,19 +90,34 @@ def is_settled(table: Table) -> bool:
 
 
 @kernel
-def earnings(table: Table, seat: int) -> float:
-    """The prospects of winning, and a little for points, so that a lopsided game teaches too."""
+def values(table: Table, seat: int) -> tuple[float, float, float]:
+    """What it earns, its outlook, and its lead in this hand, in usual hands' points.
+
+    It earns its prospects of winning, and a little for points, so that a lopsided game teaches too.
+    """
     board, settled = table.seat_view._board, is_settled(table)
-    a_hand, own = usual_hand_score(board), _hand_score(table, seat)
+    a_hand, own, others = usual_hand_score(board), _hand_score(table, seat), sides(board) - 1
     luck = luck_left(board) + (0.0 if settled else a_hand * a_hand)
-    earned = 0.0
+    edge = gains = odds_against = 0.0
     for side in range(sides(board)):
         if side != side_of(board.rules, seat):
             gain = own - _hand_score(table, side)
             lead = board.seats[seat].total - board.seats[side].total + gain
             lead = lead_in_game(board, seat, side) if settled else lead
-            earned += lead / math.sqrt(lead * lead + luck + 1) / 2 + _POINTS_SHARE * gain / a_hand
-    return earned / (sides(board) - 1) - _STALLING * (settled and board.ending == CAPPED)
+            reach = math.sqrt(lead * lead + luck + 1)
+            edge, gains = edge + lead / reach / 2, gains + gain / a_hand
+            odds_against += (reach - lead) / (reach + lead)
+    earned = (edge + _POINTS_SHARE * gains) / others - _STALLING * (
+        settled and board.ending == CAPPED
+    )
+    return earned, 1 / (1 + odds_against), _LEAD_SCALE * gains / others
+
+
+@kernel
+def in_metric(scratch: Scratch, value: float) -> float:
+    if scratch.metric == LEAD:
+        return value / _LEAD_SCALE * usual_hand_score(scratch.seat_view._board)
+    return min(max(value, 0.0), 1.0)
 
 
 @kernel
@@ -117,12 +134,11 @@ def _hand_score(table: Table, seat: int) -> int:
     return score
 
 
-@kernel
-def prospects(table: Table, seat: int) -> float:
-    return prospects_of(table.seat_view._board, seat)[0]
-
-
 KIT = NetworkKit(
+    workspace=Workspace,
+    prepare=position.prepare,
+    look_ahead=LOOK_AHEAD,
+    temperatures=(160, 128, 100, 80, 64, 48, 36, 24, 16, 0),
     list_actions=list_actions,
     see_position=position.see_position,
     see_actions=actions.see_actions,
@@ -131,10 +147,11 @@ KIT = NetworkKit(
     action_inputs=single_cards.INPUTS,
     secret_inputs=_SECRETS,
     is_settled=is_settled,
-    earnings=earnings,
-    prospects=prospects,
+    values=values,
+    judged={"outlook": 1, "mean_lead": 2},
+    in_metric=in_metric,
     opponents=("expert", "greedy"),
-    self_play=0.75,
+    self_play=0.85,
     variations={
         "max_turns": (),
         "max_hands": (),
@@ -149,5 +166,7 @@ KIT = NetworkKit(
         "call_depth": (1, 3),
         "low_ace_value": (5, 15),
         "ace_value": (1, 10, 25, 100),
+        "pile_penalty": (0, 25, 50),
+        "values": ("QS=40", "2=20", "10=5", "J+Q+K=15"),
     },
 )

@@ -14,11 +14,25 @@ from simulator.core.contract.network import (
 )
 from simulator.core.jit import kernel
 from simulator.network.layers import Workspace
+from simulator.rummy.engine.evidence import recent_discard
+from simulator.rummy.engine.records import Table
 from simulator.rummy.melds.playable_cards import playable
-from simulator.rummy.model.cards import MAX_CARDS, Cards, has, size
+from simulator.rummy.model.cards import (
+    JOKERS,
+    MAX_CARDS,
+    NO_CARD,
+    SUITS,
+    Cards,
+    has,
+    neighbours,
+    of_paired_ranks,
+    paired,
+    size,
+)
 from simulator.rummy.model.meld_records import bunch_worth
 from simulator.rummy.model.pile import card_at
-from simulator.rummy.model.state import MAX_PLAYERS, left_of, side_of
+from simulator.rummy.model.rule_keys import NO_RANK
+from simulator.rummy.model.state import MAX_PLAYERS, MAX_WILDS, left_of, side_of
 from simulator.rummy.view.move_queries import completing, lay_offs
 from simulator.rummy.view.table_queries import (
     View,
@@ -33,6 +47,7 @@ from simulator.rummy.view.table_queries import (
     points,
     total,
     unseen,
+    value,
 )
 
 _PARTS_OF_A_CARD = 4
@@ -122,7 +137,7 @@ def see_holding(
 _SEATS = ("own", "rival", "shortest", "partner")
 _OWN, _RIVAL, _SHORTEST, _PARTNER = range(4)
 _CALM_TURNS = 120  # in a hand. After these, chance has ever more of a say
-_TURNS_A_STEP = 20
+_TURNS_A_DEGREE = 4
 COARSE = 3  # totals are counted in two cards' worth
 _LAST_CARDS = 8
 _FAR = 1 << 30
@@ -163,12 +178,51 @@ _LEAD_IF_OUT = INPUTS.difference("lead on going out", 64)
 _TO_GO = INPUTS.difference("short of the target", 80, ("own", "best other"))
 _HANDS_LEFT = INPUTS.amount("hands left", 4)
 _ENDING = INPUTS.kinds("going out would", ("go on", "win", "lose"))
+_WILDS_IN = INPUTS.amount("wilds", MAX_WILDS, ("unseen", "in the pile", "melded"))
+_SWAPS = INPUTS.amount("naturals for melded wilds", 6, ("own", "the rival's", "unseen"))
+_OWES_MELD = INPUTS.flag("owes a meld")
+_PILE_PAIRS = INPUTS.amount("unseen pairs that would open the pile", 64)
+_HAND_KINDS = INPUTS.amount(
+    "cards in hand", 12, ("that go with none", "that lay off", "held twice")
+)
+_MELD_OUTS = INPUTS.amount("unseen cards that would add to melds in hand", 12)
+_SHED_WORTH = INPUTS.amount("worth of the rival's discard", 16, ("last", "second last"))
+_DECLINED = INPUTS.amount("worth of a known take that the rival declined", MOST_UNITS)
+
+_RULE_WORTH = INPUTS.amount(
+    "rule values",
+    2 * MOST_UNITS,
+    ("an ace", "a wild", "going out", "the pile penalty", "a first meld"),
+)
+_RULE_COUNT = INPUTS.amount(
+    "rule counts", MAX_CARDS, ("wilds", "cards in hand", "cards left after the deal")
+)
+_RULE_LENGTH = INPUTS.amount("rule takes quarters of the pack's worth to win", 64)
+
+
+def prepare(table: Table, work: Workspace) -> None:
+    """What the rules come to, in the network's own units."""
+    view, seen, rules = table.seat_view, work.position, table.seat_view._board.rules
+    unit, has_rank = unit_of(view), rules.wild_rank != NO_RANK
+    jokers = rules.jokers if view._board.tableau.rules.wilds & JOKERS else 0
+    wild = rules.wild_value if has_rank else rules.joker_value * bool(jokers)
+    values = rules.ace_value, wild, rules.out_bonus, rules.pile_penalty, rules.first_meld
+    for index, amount in enumerate(values):
+        see_amount(seen, row(_RULE_WORTH, index), in_units(unit, amount))
+    left = rules.deck_size - rules.players * rules.hand_size
+    for index, number in enumerate(
+        (jokers + SUITS * rules.packs * has_rank, rules.hand_size, left)
+    ):
+        see_amount(seen, row(_RULE_COUNT, index), number)
+    see_amount(
+        seen, _RULE_LENGTH, 0 if rules.hands else in_units(unit, rules.target) // rules.deck_size
+    )
 
 
 @kernel
 def see_position(view: View, work: Workspace) -> None:
     seen, table, pile = work.position, read_table(view), pile_cards(view)
-    work.temperature = (view.turns - _CALM_TURNS) // _TURNS_A_STEP
+    work.temperature += max(view.turns - _CALM_TURNS, 0) // _TURNS_A_DEGREE
     _see_middle(seen, view, table)
     see_holding(seen, _HAND, view, table, view.hand, view.doubles)
     see_holding(seen, _THEIR_HAND, view, table, table.their_cards, 0)
@@ -180,6 +234,44 @@ def see_position(view: View, work: Workspace) -> None:
     if view.partners:
         _see_seat(seen, view, table, _PARTNER, left_of(view._board.rules, table.rival))
     _see_scores(seen, view, table)
+    _see_own_hand(seen, view, table)
+    if view.wilds & view._board.rules.pack.once:
+        _see_wilds(seen, view, table)
+    if work.reads_evidence:
+        _see_clues(seen, view, table)
+
+
+@kernel
+def _see_own_hand(seen: InputList, view: View, table: Reading) -> None:
+    hand, melded = view.hand, meldable(view, view.hand, view.doubles)
+    beside = neighbours(hand, view.low_aces)
+    alone = hand & ~melded & ~paired(hand) & ~beside
+    for index, cards in enumerate((alone, hand & table.lay_offs, view.doubles)):
+        see_amount(seen, row(_HAND_KINDS, index), size(cards))
+    see_amount(seen, _MELD_OUTS, size(completing(view, melded) & table.unseen))
+    see_flag(seen, _OWES_MELD, view.owes_meld)
+
+
+@kernel
+def _see_wilds(seen: InputList, view: View, table: Reading) -> None:
+    board, naturals = view._board, 0
+    for index, cards in enumerate((table.unseen, pile_cards(view), board.tableau.melded.once)):
+        see_amount(seen, row(_WILDS_IN, index), size(cards & view.wilds))
+    for index in range(board.wild_count):
+        naturals |= board.melded_wilds[index].naturals
+    for index, cards in enumerate((view.hand, table.their_cards, table.unseen)):
+        see_amount(seen, row(_SWAPS, index), size(cards & naturals))
+
+
+@kernel
+def _see_clues(seen: InputList, view: View, table: Reading) -> None:
+    rival = view._board.seats[table.rival]
+    for age in range(2):
+        card = recent_discard(rival, age)
+        if card != NO_CARD:
+            see_amount(seen, row(_SHED_WORTH, age), in_units(table.unit, value(view, card)))
+    declined = takeable(view, table.their_cards, rival.declined & pile_cards(view))
+    see_amount(seen, _DECLINED, in_units(table.unit, points(view, declined)))
 
 
 @kernel
@@ -198,6 +290,10 @@ def _see_middle(seen: InputList, view: View, table: Reading) -> None:
     see_amount(seen, _PILE_WORTH, in_units(table.unit, points(view, pile)))
     see_amount(seen, _PILE_MELDS, deepest(view, meldable(view, pile, 0)))
     see_amount(seen, _PILE_OUTS, size(completing(view, pile) & table.unseen))
+    above, below = table.unseen << 1, table.unseen >> 1
+    pairs = size(pile & of_paired_ranks(table.unseen)) + size(pile & above & below)
+    pairs += size(pile & above & above << 1) + size(pile & below & below >> 1)
+    see_amount(seen, _PILE_PAIRS, pairs)
 
 
 @kernel

@@ -24,7 +24,7 @@ from simulator.core.notation.cards import with_symbols
 from simulator.core.notation.ranks import RANKS, rank_name
 from simulator.network.layers import Workspace
 from simulator.rummy.engine.dealing import Dealing
-from simulator.rummy.engine.evidence import DISCARD_BITS, assume_discards_in_turn
+from simulator.rummy.engine.evidence import assume_discards_in_turn, recent_discard
 from simulator.rummy.melds.playable_cards import playable
 from simulator.rummy.model.cards import (
     JOKER_CARD,
@@ -48,7 +48,7 @@ from simulator.rummy.model.cards import (
     same_ranks,
     size,
 )
-from simulator.rummy.model.state import CALL, MAX_PLAYERS, SeatState
+from simulator.rummy.model.state import CALL, MAX_PLAYERS
 from simulator.rummy.network.position import (
     COARSE,
     MOST_UNITS,
@@ -73,7 +73,6 @@ from simulator.rummy.view.table_queries import (
     value,
 )
 
-_NEWEST_DISCARD = (1 << DISCARD_BITS) - 1
 _RECENT = ("last", "second last", "third last")
 
 HOLDER: Final = Inputs()
@@ -142,11 +141,6 @@ def _hand(dealing: Dealing) -> _Hand:
 
 
 @kernel
-def _recent_discard(seat: SeatState, age: int) -> Card:
-    return seat.last_discards >> age * DISCARD_BITS & _NEWEST_DISCARD
-
-
-@kernel
 def _near(view: View, cards: Cards) -> Cards:
     return same_ranks(cards & PACK) | neighbours(cards, view.low_aces)
 
@@ -174,7 +168,7 @@ def see_holder(dealing: Dealing, work: Workspace) -> None:
         see_amount(seen, row(_TAKE_GAIN, place), in_units(table.unit, points(view, takes)))
     see_amount(seen, _SHED_MELDS, size(hand.regrets))
     for age in range(len(_RECENT)):
-        card = _recent_discard(view._board.seats[dealing.seat], age)
+        card = recent_discard(view._board.seats[dealing.seat], age)
         if card != NO_CARD:
             see_amount(seen, row(_SHED_WORTH, age), in_units(table.unit, value(view, card)))
             see_amount(seen, row(_SHED_TIES, age), size(_near(view, just(card)) & hand.cards))
@@ -241,7 +235,7 @@ def see_options(dealing: Dealing, work: Workspace) -> None:
             see_if(seen, row(_TIES, place), ties, ties > 0)
         regrets = _see_gains(seen, view, unit, hand, card)
         for age in range(len(_RECENT)):
-            shed = _recent_discard(seat, age)
+            shed = recent_discard(seat, age)
             if shed != NO_CARD:
                 for kind, cards in enumerate((same, beside, beyond, regrets)):
                     see_if(seen, row(_GOES_WITH, age), kind, has(cards, shed))

@@ -5,6 +5,7 @@ from typing import Final
 from simulator.core.contract.network import InputList, Inputs, row, see, see_amount, see_flag
 from simulator.core.jit import kernel
 from simulator.core.notation.ranks import RANKS, rank_name
+from simulator.rummy.engine.evidence import recent_discard
 from simulator.rummy.model.cards import (
     PACK,
     Card,
@@ -51,6 +52,7 @@ _BEYOND = INPUTS.amount("next but one in suit", 2, _PLACES)
 _SHUNNED = INPUTS.amount("rival has shed", 2, ("the rank", "near in suit"))
 _PASSED = INPUTS.flag("rival has passed over the like")
 
+_JUST_SHED = INPUTS.flag("rival has just shed", ("the rank", "near in suit"))
 _TAKE_BACK = INPUTS.flag("could be taken back")
 _OWN_DEPTH = INPUTS.amount("leaves itself a take at depth", 24)
 _OWN_WAYS = INPUTS.amount("unseen cards that would let it take the card back", 8)
@@ -84,6 +86,9 @@ def see_card(seen: InputList, view: View, table: Reading, card: Card) -> None:
         see_amount(seen, row(_BEYOND, place), size(cards & beyond))
     see_amount(seen, row(_SHUNNED, 0), size(shed & same))
     see_amount(seen, row(_SHUNNED, 1), size(shed & (beside | beyond)))
+    last = just(recent_discard(view._board.seats[table.rival], 0))
+    see_flag(seen, row(_JUST_SHED, 0), last & same != 0)
+    see_flag(seen, row(_JUST_SHED, 1), last & (beside | beyond) != 0)
     see_flag(seen, _PASSED, passed_over(view, table.rival) & (same | beside) != 0)
 
 

@@ -9,6 +9,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.core.contract.dealing import ALL_EVIDENCE
 from simulator.core.contract.decision import Columns
 from simulator.core.contract.game import Game
 from simulator.core.engine.base_table import MAX_DECISIONS
@@ -139,7 +140,7 @@ class _KeepingPlayer(CountingPlayer):
         task, hooked = self._task, super()._install_hooks()
         sampled = [at for at, name in enumerate(task.game.decisions) if name in task.decisions]
         self.watch.share = task.share
-        task.game.rollouts.dealing.keep_evidence(self.table)
+        task.game.rollouts.dealing.keep_evidence(self.table, ALL_EVIDENCE)
         for decision in sampled:
             self._intercept(decision, _keeper(task.game), self.watch.sampled_policies[decision])
         return {**hooked, **dict.fromkeys(sampled)}
