@@ -35,5 +35,11 @@ def test_a_referee_imports_only_the_standard_library(game):
     }
 
 
+def test_the_plain_solver_imports_only_the_standard_library():
+    assert outside_imports("tests.referee.palace.endgames") <= sys.stdlib_module_names - {
+        "importlib"
+    }
+
+
 def test_an_import_of_the_product_would_be_seen():
     assert "simulator" in outside_imports("tests.referee.trials")
