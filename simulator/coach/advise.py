@@ -32,9 +32,11 @@ _WHY_SHARE = 1 / 2
 _FEWEST_TO_SHARE = 200
 
 
-_HARDLY_EVER = 0.01
+_HARDLY_EVER = 0.02
 
-_LAST_HOPE = "With {} playing on, no choice wins, so they are ranked against weaker players."
+_LAST_HOPE = (
+    "With {} playing on, every choice all but loses, so they are ranked against weaker players."
+)
 _SHORTLISTED = "Of {:,} legal choices, those that did best in a short trial are ranked."
 _SETTLED = "No choice seems to change who wins the game, so they are ranked by points."
 
@@ -189,7 +191,7 @@ def _is_settled(ranking: Ranking) -> bool:
     if ranking.weighing.objective.match.game.rollouts.chance == WINNING:
         return False
     is_won = figures["value_low"].min() > 1 - _HARDLY_EVER
-    return bool(figures["tied"].all() and (is_won or _is_lost(ranking)))
+    return bool(figures["tied"].all() and is_won) or _is_lost(ranking)
 
 
 def _is_lost(ranking: Ranking) -> bool:

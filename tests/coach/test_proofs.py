@@ -62,9 +62,9 @@ def test_a_win_that_the_limit_on_moves_would_cut_short_is_not_proved():
         assert proved("palace", stated)[1]["play J"] == outcome
 
 
-@pytest.mark.parametrize(("hand", "outcome"), [("10", "win"), ("K", None)])
+@pytest.mark.parametrize(("hand", "outcome"), [("10", "win"), ("3", None)])
 def test_a_last_face_down_card_is_sure_only_after_a_burn(hand, outcome):
-    stated = endgame(hand, "3 4 A", face_down=1)
+    stated = endgame(hand, "4 4 A A", face_down=1)
     assert proved("palace", stated)[1] == {f"play {hand}": outcome}
 
 
@@ -164,7 +164,7 @@ class TestRummy:
 
 @pytest.mark.parametrize(
     ("name", "stated"),
-    [("palace", endgame("5 J A", "7 ?", "6")), ("rummy", LAST_HAND | {"total": 480})],
+    [("palace", endgame("5 10", "7 ?", "4")), ("rummy", LAST_HAND | {"total": 480})],
 )
 def test_a_prover_finds_the_same_without_compilation(name, stated):
     stated = dict(stated)

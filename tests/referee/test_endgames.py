@@ -112,14 +112,12 @@ def check_one(changes, start, **keys):
     assert [proved(endgame)] == solve(game, [start])
 
 
-@pytest.mark.xfail(strict=True, reason="a skip from beneath the top card is lost")
 def test_a_skip_waits_while_its_player_plays_again():
     """Whoever played the 4 had to play the 2 as well. So the 5 and the 6 follow unanswered."""
     start = state("5 6", "K")._replace(pile=("4", "2"), skip=True, again=True)
     check_one({"skip": [4], "again": [4]}, start)
 
 
-@pytest.mark.xfail(strict=True, reason="`order` and `named` are refused at an offer")
 @pytest.mark.parametrize(
     ("effect", "keys"), [("choose_order", {"order": "lower"}), ("any_rank", {"named": "A"})]
 )

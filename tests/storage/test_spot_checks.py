@@ -50,8 +50,8 @@ def test_a_released_evaluation_loads_whole_and_says_why_it_cannot_resume(release
     folder = released(name)
     is_refused(
         folder,
-        lambda **more: RUNS["evaluate"](games=100, seed=1, **QUIET, **more),
-        r"Upcard 0\.\S+ dealt its hidden cards in a way that could contradict the play. It still loads",
+        lambda **more: RUNS[name](games=100, seed=1, **QUIET, **more),
+        r"Upcard 0\.\S+ dealt its hidden cards in a way that could contradict the play. It still",
     )
     assert printed(simulator.load(folder)) == printed(simulator.load(RELEASED / name))
 
@@ -94,14 +94,15 @@ def test_an_evaluation_keeps_its_own_columns(tmp_path, small_chunks, monkeypatch
     assert len({tuple(pq.read_schema(path).names) for path in tmp_path.glob("tables/0003*")}) == 1
 
 
-def test_an_evaluation_of_other_positions_is_refused(released, tmp_path):
+def test_an_evaluation_of_other_positions_is_refused(tmp_path):
     def evaluate(seed=3, **more):
         takes = simulator.sample_positions("rummy", "draw", 3, seats="greedy", seed=seed, **QUIET)
         return takes.evaluate("greedy", games=100, baseline=["stock", "pass"], **QUIET, **more)
 
-    is_refused(released("evaluate"), evaluate, "it is of other positions")
     evaluate(2, out=tmp_path / "new")
     is_refused(tmp_path / "new", evaluate, "it has positions")
+    rewrite(tmp_path / "new", position_layout="another")
+    is_refused(tmp_path / "new", evaluate, "it is of other positions")
 
 
 def test_a_released_run_with_a_plug_in_replays_but_does_not_resume(released, plugin, monkeypatch):
@@ -206,7 +207,10 @@ def test_a_users_policy_and_a_built_in_of_its_name_are_told_apart(tmp_path, plug
     is_refused(tmp_path / "built-in", simulate, "it needs the built-in play policy stingy")
 
 
-def test_a_users_policies_keep_the_hashes_that_the_second_release_gave_them(released):
+def test_a_users_policies_keep_the_hashes_that_the_second_release_gave_them(
+    released, monkeypatch, tmp_path
+):
+    monkeypatch.chdir(tmp_path)  # The run writes its plug-in there.
     folder = released("simulate-helped")
     if manifest_of(folder)["python_version"] != python_version():
         pytest.skip("a policy's hash is of bytecode")

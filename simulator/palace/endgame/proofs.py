@@ -42,7 +42,7 @@ from simulator.palace.model.cards import (
     size,
 )
 from simulator.palace.model.slots import open_to
-from simulator.palace.model.state import SWAP, State, is_out
+from simulator.palace.model.state import COMPLETE, MATCH, SWAP, State, is_out
 from simulator.palace.positions.stated_position import Position
 from simulator.palace.view.table_queries import (
     View,
@@ -275,7 +275,9 @@ def prove(
         ]
         if wins:
             ((name, moves),) = wins
-            found.append(Proof(name, moves, float(places[name])) if moves <= moves_left else None)
+            waits = view._phase in (MATCH, COMPLETE) and not actions[index]  # That is no move.
+            proof = Proof(name, moves + int(waits), float(places[name]))
+            found.append(proof if moves <= moves_left else None)
         else:
             found.append(Proof(DRAWN, 0, first + 0.5) if is_closed else None)
     for side in sides.values():

@@ -186,7 +186,6 @@ def _check_decision(statement: Statement, table: Table, decision: str) -> None:
         if not has(getattr(rules, key), state.top):
             raise InputError(f"decision={decision} needs your card of {key} on top of the pile")
         state.plays_again = has(rules.plays_again, state.top)
-        state.skips = int(has(rules.skip, state.top))
     elif decision == "offer":
         make_offer(statement, table)
     elif decision in ("victim", "gift") and not (rules.give_pile and state.pile_size):
@@ -201,7 +200,11 @@ def _check_decision(statement: Statement, table: Table, decision: str) -> None:
         if "again" in statement and Flag().parse(statement.text("again")):
             if decision != "play" or not has(rules.plays_again, state.counts_as):
                 raise InputError("this is for a play on your own card, of a rank that plays again")
-            state.plays_again, state.skips = True, int(has(rules.skip, state.counts_as))
+            state.plays_again = True
+    if decision not in ("name", "order", "offer") and not state.plays_again:
+        state.skips = 0
+    if state.skips:
+        statement.assume(f"When this turn ends, {counted(state.skips, 'turn')} will be missed.")
 
 
 def _rows(statement: Statement) -> tuple[int, int]:

@@ -31,7 +31,7 @@ from simulator.palace.model.cards import (
     without,
 )
 from simulator.palace.model.rule_keys import ANY_MATCH, NO_COMPLETION
-from simulator.palace.model.state import PLAY, SWAP
+from simulator.palace.model.state import COMPLETE, PLAY, SWAP
 from simulator.palace.view.table_queries import View, goes_lower, unseen
 
 UNKNOWN = WrittenCard(UNKNOWN_RANK, None)
@@ -127,7 +127,7 @@ def describe(position: Position) -> list[str]:
 
 def _said(view: View) -> str:
     """What the player of the card to follow said, if the cards alone do not tell."""
-    if view._phase != PLAY or not view.to_follow:
+    if view._phase not in (PLAY, COMPLETE) or not view.to_follow:
         return ""
     if count(view.choose_orders, view.to_follow) and goes_lower(view):
         return f", and play goes lower from the {rank_name(view.to_follow)}"
@@ -159,7 +159,11 @@ def stated_pile(statement: Statement) -> list[WrittenCard]:
 def lay_pile(
     statement: Statement, table: Table, pile: Sequence[WrittenCard], decision: str
 ) -> None:
-    """Put the cards down one by one, as the engine would."""
+    """Put the cards down one by one, as the engine would.
+
+    It leaves the skips that wait if the top card's turn is not over: its own, and those of the cards
+    beneath after which their player had to play again.
+    """
     state, rules = table.state, table.rules
     to_follow: int | None = NO_RANK  # the last card that is not see-through, unless it is unknown
     for rank, _ in pile:
@@ -170,14 +174,19 @@ def lay_pile(
             state.allowed, to_follow = ALL_RANKS, None
             continue
         is_start_card = rules.start_card and not state.pile_size
+        waiting = state.skips if has(rules.plays_again, state.counts_as) else 0
         _lay_card(table, rank, is_start_card)
+        skips = int(has(rules.skip, state.counts_as) and not is_start_card)
+        state.skips = waiting + skips if rules.skip_stacks else max(waiting, skips)
         if not has(rules.see_through, rank):
             is_said = not is_start_card or "named" in statement or "order" in statement
             to_follow = rank if is_said else NO_RANK
     if to_follow is None and decision not in ("victim", "gift"):
         raise InputError("pile: name the card that has to be followed, and those above it")
     state.allowed = rules.legal_on[state.to_follow]
-    followed = to_follow if to_follow and decision == "play" else NO_RANK
+    is_drawn = statement.number("whose_turn", statement.players - 1) == 0
+    is_out_of_turn = decision == "offer" and rules.out_of_turn != NO_COMPLETION and not is_drawn
+    followed = to_follow if to_follow and (decision == "play" or is_out_of_turn) else NO_RANK
     _read_named(statement, table, has(rules.any_rank, followed))
     _read_order(statement, table, has(rules.choose_order, followed))
 
@@ -255,7 +264,6 @@ def _offer(table: Table, turn: int) -> int:
     state, rules, own = table.state, table.rules, table.state.seats[0]
     state.turn, state.offer_rank = turn, 0
     state.plays_again = has(rules.plays_again, state.counts_as)
-    state.skips = int(has(rules.skip, state.counts_as))
     if state.pile_size == 0:
         return NOBODY
     if turn != 0:

@@ -188,8 +188,8 @@ def drawn_matches(game, state):
 
 def can_be_told(game, state):
     """No key says that a skip is waiting, so it must be one that the top card shows. Nor does any
-    say that an offer was declined or, at an offer, what was named."""
-    if state.decision in ("match", "complete") and what_was_named(game, state):
+    say that an offer was declined. At a drawn match, nothing has been named yet."""
+    if state.decision == "match" and what_was_named(game, state):
         return False
     game.lay_out(state)
     mid_turn = state.again or state.decision in ("match", "complete", "name", "order")
