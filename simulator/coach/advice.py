@@ -44,6 +44,11 @@ class Ranking:
         leaders = [names[row] for row in self.order if self._tied[row] and has_best]
         self.best, *self.ties = leaders or [""]
 
+    @property
+    def effort(self) -> str:
+        is_uneven = self.weighing.figures["games"].min() < self.games
+        return "up to " * bool(is_uneven) + counted(self.games, "game")
+
     def label(self, row: int) -> str:
         return self.question.label(self.actions[row])
 
@@ -63,7 +68,7 @@ class Ranking:
                 **fields(self.estimates(row)),
                 "tied": self._tied[row],
                 "proved": self.question.outcome(self.actions[row]),
-                "unfinished": int(self.weighing.figures["unfinished"][row]),
+                **{name: int(self.weighing.figures[name][row]) for name in ("unfinished", "games")},
             }
             for row in self.order
         ]
@@ -162,6 +167,7 @@ class Advice(Result):
 
         self.assumptions: list[str] = [*assumptions, self._who_plays_on()]
         self.assumptions += [*question.reading.remarks(self._match.game, 0), *findings.remarks]
+        self.assumptions += self._weighing.objective.on_cutting()
         self.inferences: list[str] = findings.inferences
         """What the play so far suggests of the hidden cards."""
 
@@ -203,7 +209,7 @@ class Advice(Result):
         ranking = self._ranking
         rows = [(ranking.label(row), ranking.estimates(row)["difference"]) for row in ranking.shown]
         scale = Scale(f"{self._metric.label}: gap to best", self._metric.is_rate, change=True)
-        note = f"{counted(ranking.games, 'game')} each, 95% intervals"
+        note = f"{ranking.effort} each, 95% intervals"
         if unfinished := self._weighing.unfinished:
             note += f"; {unfinished:,} unfinished in all"
         return charts.intervals(ax, "What each choice gives up", note, rows, scale, 0)
@@ -256,7 +262,7 @@ class Advice(Result):
         if hidden := len(ranking.order) - len(ranking.shown):
             remarks.append(f"--format csv has the other {counted(hidden, 'choice')}.")
         return [
-            self._heading(self._match, f"{counted(ranking.games, 'game')} for each choice"),
+            self._heading(self._match, f"{ranking.effort} for each choice"),
             "\n".join([*self._position, self._question.prompt]),
             Verdict(self._sentence()),
             ranking.table("Choices"),
@@ -276,7 +282,7 @@ class Advice(Result):
         unfinished = other.weighing.on_unfinished()
         if not self._differs():
             return [" ".join([self._on_ordinary(), *unfinished])]
-        title = f"Against an ordinary opponent, {counted(other.games, 'game')} for each choice"
+        title = f"Against an ordinary opponent, {other.effort} for each choice"
         return [other.table(title), *unfinished]
 
     def _source(self) -> Source:

@@ -10,7 +10,7 @@ from simulator.analysis.shared.result import Source, as_options
 from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.coach.advice import Advice, Findings, Ranking
 from simulator.coach.choices.evaluator import Evaluator, Question
-from simulator.coach.choices.objective import FEWEST_GAMES, Objective, metric_name
+from simulator.coach.choices.objective import CUT_SHORT, FEWEST_GAMES, Objective, metric_name
 from simulator.coach.choices.styles import Reading
 from simulator.coach.inferences import infer
 from simulator.coach.sources import TABLE_KEYS, PositionReader, read_position, stated_size
@@ -27,7 +27,7 @@ from simulator.runs.matches.match import Match, line_up
 from simulator.runs.tasks.sampling import PackedRows
 
 _MOST_EXPLAINED = 3
-_WHY_SHARE = 1 / 2
+_WHY_SHARE = 1 / 4
 
 _FEWEST_TO_SHARE = 200
 
@@ -120,11 +120,12 @@ class AdviceStudy:
         if len(actions) < (legal := len(self.question.seen.legal_actions)):
             remarks.append(_SHORTLISTED.format(legal))
         objective, games = found.weighing.objective, found.weighing.task.samples
-        why = self._explain(Evaluator(runner, objective), found, _part(games, _WHY_SHARE))
+        whole = 1 / CUT_SHORT if objective.can_cut else 1  # Those below are played to the end.
+        why = self._explain(Evaluator(runner, objective), found, _part(games, _WHY_SHARE * whole))
         ordinary = None
         if self.picks_opponents:
             objective = _against(objective, game.baselines.strong, game.baselines.ordinary)
-            ordinary = rank(objective, _part(games, game.ordinary_share))
+            ordinary = rank(objective, _part(games, game.ordinary_share * whole))
         inferences = infer(question, self.objective.match, runner.seed)
         return Findings(found, remarks, why, inferences, ordinary, runner.seed, runner.interrupted)
 
@@ -146,9 +147,8 @@ class AdviceStudy:
             reading = Reading.of_lineup(objective.match, self.jit)
             question = question._replace(reading=reading)
         choice_set = evaluator.choices([question], [actions], has_baselines=False)
-        return Ranking(
-            question, evaluator.weigh(choice_set, games or self._games(objective, actions))
-        )
+        games = games or self._games(objective, actions)
+        return Ranking(question, evaluator.weigh(choice_set, games, races=True))
 
     def _break_tie(
         self, rank: Callable[[Objective], Ranking], settled: Ranking

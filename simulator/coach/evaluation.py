@@ -52,6 +52,7 @@ class EvaluationSettings:
     """Whether an unfinished game counted as the worst result, as it does since release 0.2."""
     reading: Reading | None = None
     """A run of release 0.1 or 0.2 has none."""
+    horizon: int = 0
 
 
 class Evaluated(Protocol):
@@ -281,6 +282,17 @@ def parse_drop(drop: object) -> float:
     return parse_param(_DROP, "drop", drop)
 
 
+def parse_horizon(typed: object, objective: Objective) -> int:
+    horizon = whole_option("horizon", typed, Whole(0, 10_000), 0)
+    if horizon and not objective.can_cut:
+        game = objective.match.game
+        raise InputError(
+            f"a horizon needs {game.baselines.strong} in every seat, no lower limit on the game's "
+            f"length, and the metric {' or '.join(game.facets.network.cutting.judged)}"
+        )
+    return horizon
+
+
 @dataclass(frozen=True)
 class EvaluateStudy(EvaluationSettings):
     kind: ClassVar[str] = "evaluate"
@@ -293,7 +305,7 @@ class EvaluateStudy(EvaluationSettings):
         names = TABLES if runner.stores else ()
         tables = {name: runner.given(name, partial(self._table, name)) for name in names}
         entries = self.entries or Entries.from_tables(self.match.game, tables)
-        evaluator = Evaluator(runner, Objective(self.match, self.metric))
+        evaluator = Evaluator(runner, Objective(self.match, self.metric), self.horizon)
         effort = self.games, self.stage, self.drop
         choice_set = entries.choice_set._replace(reading=self.reading or Reading())
         weighing = evaluator.weigh(choice_set, *effort, entries.roster["picked"])

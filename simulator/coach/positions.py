@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from simulator.analysis.study import RunOptions, begin, execute, not_given, refuse_storing
 from simulator.coach.choices.kernels import choice_lister
-from simulator.coach.choices.objective import metric_name
+from simulator.coach.choices.objective import Objective, metric_name
 from simulator.coach.choices.rollouts import ChoiceSet
 from simulator.coach.choices.styles import HIDDEN, INFERRED, REAL, Reading
 from simulator.coach.evaluation import (
@@ -22,6 +22,7 @@ from simulator.coach.evaluation import (
     Evaluation,
     EvaluationSettings,
     parse_drop,
+    parse_horizon,
     seeing_through,
 )
 from simulator.compiler.native import native
@@ -137,6 +138,7 @@ class Positions:
         baseline: Any = None,
         drop: bool | float = False,
         hidden: str | None = None,
+        horizon: int | None = None,
         **options: Unpack[RunOptions],
     ) -> Evaluation:
         """Play each choice on to the end `games` times, all of a position's on the same samples.
@@ -149,7 +151,8 @@ class Positions:
 
         `hidden` says how the cards that the seat cannot see are dealt: `"inferred"` from the play
         so far, which is the default; `"even"`, in every possible way alike; or, for sampled
-        positions, `"real"`.
+        positions, `"real"`. With a `horizon`, a game among `master` is cut short after so many of
+        the seat's turns, and judged by its network, as the coach's games are.
         """
         begin(options, self.evaluate)
         name = metric_name(self._setup.game, metric)
@@ -165,6 +168,7 @@ class Positions:
         if reading.hidden == REAL and (effort[-1] or not (baseline is not None or is_one_each)):
             raise seeing_through("each position's best", "give a baseline, and leave out drop")
         plan = EvaluationSettings(match, self._setup.decision, name, *effort, reading=reading)
+        plan = replace(plan, horizon=parse_horizon(horizon, Objective(match, name)))
         unset = not_given(seats=seats, metric=metric, hidden=hidden)
         return self._evaluate(plan, entries, options, unset)
 

@@ -59,7 +59,7 @@ def _chooser(game: Game) -> Callable[[Any, Any], int]:
 def _judge(game: Game) -> Callable[[Any, Any], int]:
     kit, show = game.facets.network, game.steps.show
     see_position, see_secrets, values = kit.see_position, kit.see_secrets, kit.values
-    in_metric, itself = kit.in_metric, opponent_input(game, ITSELF)
+    in_metric, itself = kit.cutting.in_metric, opponent_input(game, ITSELF)
 
     @kernel
     def judge(scratch: Any, work: Workspace) -> int:

@@ -6,18 +6,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from simulator.coach.choices.blocks import by_samples, unfinished_in
 from simulator.coach.choices.kernels import SKETCH_WORDS
 from simulator.coach.choices.objective import Objective
 from simulator.coach.choices.reasons import NO_REASON, find_reasons
-from simulator.coach.choices.rollouts import (
-    SEEN,
-    ChoiceSet,
-    Rollouts,
-    UsualActions,
-    against_baseline,
-)
+from simulator.coach.choices.rollouts import ChoiceSet, Rollouts, UsualActions, against_baseline
 from simulator.coach.choices.styles import Reading
 from simulator.coach.choices.weighing import Weighing
 from simulator.core.contract.decision import Columns
@@ -108,8 +102,9 @@ def choices_of(
 
 
 class Evaluator:
-    def __init__(self, runner: Runner, objective: Objective) -> None:
-        self.runner, self.objective = runner, objective
+    def __init__(self, runner: Runner, objective: Objective, horizon: int | None = None) -> None:
+        """By default, rollouts are cut short wherever they can be."""
+        self.runner, self.objective, self._horizon = runner, objective, horizon
         self._unfinished: list[int] = []
         self._is_planned = False
 
@@ -175,18 +170,24 @@ class Evaluator:
         stage: int = 0,
         drop: float = 0.0,
         earlier: Floats | None = None,
+        *,
+        races: bool = False,
     ) -> Weighing:
-        """Stages share no samples. After Ctrl-C it gives what was played."""
+        """Stages share no samples. After Ctrl-C it gives what was played.
+
+        If it `races`, the choices of one position get no more games once they are far behind.
+        """
         is_few = (
             0 < len(choice_set.numbers) <= _FEW_POSITIONS
             and choice_set.sizes @ choice_set.sizes <= _FEW_PAIRS
         )
         block = min(-(-games // _BLOCKS), _LARGEST_BLOCK) if is_few and not drop else 0
-        effort = games, stage, drop, block
+        horizon = self.objective.horizon(games) if self._horizon is None else self._horizon
+        effort = games, stage, drop, block, horizon
         task = Rollouts(self.objective.match, choice_set, self.objective, *effort)
         if not self._is_planned:
             self.runner.expect(self.runner.progress.games + len(task.items) * task.games_an_item)
-        sums = _by_samples(self.runner, task) if block else self._by_positions(task)
+        sums = by_samples(self.runner, task, races) if block else self._by_positions(task)
         weighing = Weighing(task, sums, earlier)
         self._unfinished.append(weighing.unfinished or 0)
         return weighing
@@ -199,7 +200,7 @@ class Evaluator:
         for columns in self.runner.tabulate("choices", task, task.items):
             # A run of release 0.2 or before did not count its different games.
             assumed = {"different": columns["games"], "paired_different": columns["paired_games"]}
-            parts.append({**assumed, **columns, "unfinished": _unfinished(columns)})
+            parts.append({**assumed, **columns, "unfinished": unfinished_in(columns)})
             done += len(columns["games"])
             if not self._is_planned:
                 self.runner.expect(
@@ -289,27 +290,3 @@ def usual_actions(runner: Runner, match: Match, choice_set: ChoiceSet) -> Counts
     if runner.interrupted:  # Some of them are of no use.
         raise KeyboardInterrupt
     return np.concatenate([np.arange(0), *parts])
-
-
-def _by_samples(runner: Runner, task: Rollouts) -> Columns:
-    """Blocks are added one by one, so that even the rounding is the same on any threads."""
-    choice_set, blocks = task.choice_set, 0
-    size = int(choice_set.sizes @ choice_set.sizes)
-    pairs = {"total": np.zeros(size), "squares": np.zeros(size)}
-    unfinished = np.zeros(len(choice_set.entrants), np.int64)
-    seen = np.zeros((len(unfinished), SKETCH_WORDS), np.int64)
-    for columns in runner.tabulate("pairs", task, task.items):
-        for word, name in enumerate(SEEN if SEEN[0] in columns else ()):
-            seen[:, word] |= np.bitwise_or.reduce(columns[name].reshape(-1, size))[: len(seen)]
-        blocks += len(columns["total"]) // size
-        unfinished = unfinished + _unfinished(columns).reshape(-1, size).sum(0)[: len(unfinished)]
-        for name, sums in pairs.items():
-            for block in columns[name].reshape(-1, size):
-                sums += block
-    games = np.full(len(choice_set.entrants), min(blocks * task.block, task.samples))
-    return against_baseline(task, choice_set, games, unfinished, seen, pairs)
-
-
-def _unfinished(columns: Columns) -> NDArray[Any]:
-    """NaN where a stored run did not record them."""
-    return columns.get("unfinished", np.full(len(columns["total"]), np.nan))

@@ -28,6 +28,9 @@ class RolloutSettings(Record):
     drop: float  # how many standard errors behind the leader a choice is dropped; 0 for never
     better: int  # 1 if more is better, and -1 if less is
     worst: float  # what an unfinished game is worth
+    # What a game that is cut short adds to the squares, so that intervals allow for the critic.
+    doubt_of_value: float
+    doubt_of_difference: float
 
     styles: list[Int8] = array(MAX_SEATS)  # by entry of those who played up to a position
     keeps_real_cards: bool
@@ -42,11 +45,13 @@ class Entrant(Record):
     action: int
     is_baseline: bool  # and so is never dropped
     is_proved: bool  # and so is not played on: `latest` is its value
+    is_dropped: bool  # in an earlier round
     merit: int  # of its proof
     hope: float  # how it does against those who play on, if it is proved not to win
     games: int
     unfinished: int
     latest: float
+    was_cut: bool  # the latest game
     seen: list[int] = array(SKETCH_WORDS)  # see `_note_game`
 
 
@@ -155,6 +160,7 @@ def weigher(game: Game) -> Callable[..., None]:
     @kernel
     def play_entrant(scratch: BaseScratch, settings: RolloutSettings, entrant: Entrant) -> None:
         entrant.latest = play_on(scratch, entrant.action)
+        entrant.was_cut = scratch.was_cut
         _note_game(entrant, scratch.signature)
         if scratch.unfinished:
             entrant.unfinished, entrant.latest = entrant.unfinished + 1, settings.worst
@@ -174,9 +180,7 @@ def weigher(game: Game) -> Callable[..., None]:
         for position in positions:
             entrants, pairs = all_entrants[first : first + position.choices], all_pairs[corner:]
             first, corner = first + len(entrants), corner + len(entrants) * len(entrants)
-            running, look = room[: len(entrants)], FIRST_LOOK
-            for index in range(len(running)):
-                running[index] = index
+            running, look = room[: _list_running(entrants, room)], FIRST_LOOK
             for sample in range(settings.samples):
                 if scratch.run.stopping or len(running) == 0:
                     break
@@ -184,7 +188,7 @@ def weigher(game: Game) -> Callable[..., None]:
                 for index in running:
                     if not entrants[index].is_proved:
                         play_entrant(scratch, settings, entrants[index])
-                _add_sample(entrants, pairs, running)
+                _add_sample(entrants, pairs, running, settings)
                 if settings.drop > 0 and sample + 1 == look:
                     running = running[: _drop_laggards(entrants, pairs, running, settings)]
                     look += look // 4
@@ -205,7 +209,18 @@ def _note_game(entrant: Entrant, signature: int) -> None:
 
 
 @kernel
-def _add_sample(entrants: list[Entrant], pairs: list[Pair], running: list[int]) -> None:
+def _list_running(entrants: list[Entrant], running: list[int]) -> int:
+    listed = 0
+    for index in range(len(entrants)):
+        if not entrants[index].is_dropped:
+            running[listed], listed = index, listed + 1
+    return listed
+
+
+@kernel
+def _add_sample(
+    entrants: list[Entrant], pairs: list[Pair], running: list[int], settings: RolloutSettings
+) -> None:
     for one in running:
         entrants[one].games += 1
         value = entrants[one].latest
@@ -214,6 +229,10 @@ def _add_sample(entrants: list[Entrant], pairs: list[Pair], running: list[int]) 
             apart = value if one == other else value - entrants[other].latest
             pair.total += value
             pair.squares += apart * apart
+            if entrants[one].was_cut or entrants[other].was_cut:
+                pair.squares += (
+                    settings.doubt_of_value if one == other else settings.doubt_of_difference
+                )
 
 
 @kernel

@@ -1,7 +1,9 @@
 """What choices are valued by: the metric, how sure its figures are, and the games to spend."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,13 +11,17 @@ import numpy as np
 from simulator.analysis.display.figures import RATE_UNIT
 from simulator.analysis.statistics.intervals import ALPHA, Z, critical_value
 from simulator.core.contract.game import Game
+from simulator.core.contract.network import TOP_LEVEL
 from simulator.core.contract.rollouts import WINNING, RolloutMetric
 from simulator.core.notation.errors import match_name
+from simulator.network.player import level_of
+from simulator.policies.strategy_specs import parse_strategy
 from simulator.runs.matches.match import Match
 from simulator.runs.matches.totals import Floats
 
 FEWEST_GAMES = 20
 OF_A_NETWORK = 3  # Any more, and intervals would be over twice as wide.
+CUT_SHORT = 4  # times fewer rollouts give intervals as narrow, where they are cut short
 _OF_SEARCH = 1000
 _BLUNDER, _BLUNDER_IN_SWINGS = 0.1, 0.25
 
@@ -72,7 +78,7 @@ class Objective:
     def budget(self) -> float:
         """How many rollouts `advise` plays. It is a count, so that a seed repeats."""
         at_two = self.match.game.rollouts.advice_games(self.name)
-        return at_two * 2 / self.match.players / self.slowness
+        return at_two * 2 / self.match.players / self.slowness / (CUT_SHORT if self.can_cut else 1)
 
     @property
     def slowness(self) -> int:
@@ -81,6 +87,37 @@ class Objective:
         if any(policy.strategy_params for policy in policies):
             return _OF_SEARCH
         return OF_A_NETWORK if any(policy.file_params for policy in policies) else 1
+
+    @cached_property
+    def can_cut(self) -> bool:
+        """Whether the critic knows what it is worth: among players like those that it watched."""
+        game, rules, lineup = self.match.game, self.match.rules, self.match.lineup
+        if not all(level_of(each) == TOP_LEVEL for each in lineup):
+            return False
+        strong = parse_strategy(game, game.baselines.strong)
+        has_room = all(
+            rules[key] >= game.schema.preset()[key]
+            for key in game.schema.preset()
+            if key.startswith("max_")
+        )
+        is_judged = self.name in game.facets.network.cutting.judged
+        return is_judged and has_room and all(map(strong.plays_like, lineup))
+
+    def horizon(self, games: int) -> int:
+        """For the coach, when it plays so many games of each choice. 0 is none."""
+        if not self.can_cut:
+            return 0
+        cutting = self.match.game.facets.network.cutting
+        return math.ceil(cutting.horizon * math.sqrt(max(games / cutting.games, 1)))
+
+    def doubts(self, horizon: int) -> tuple[float, ...]:
+        """The critic's error in a value and in a difference, at that horizon."""
+        cutting = self.match.game.facets.network.cutting
+        return tuple(each * self.swing * cutting.horizon / horizon for each in cutting.doubts)
+
+    def on_cutting(self) -> list[str]:
+        cut = "Long games are cut short, and judged by the network. Intervals allow for its error."
+        return [cut] if self.can_cut else []
 
     @property
     def blunder(self) -> float:

@@ -19,7 +19,7 @@ from simulator.runs.tasks.jobs import MatchTask
 
 NO_REASON = "No single reason stands out."
 
-_MOST_GAMES = 4000
+_MOST_GAMES = 1000
 _STAGE = 1 << 20  # It shares no samples with the stages that pick and measure.
 _MOST_TOLD = 2
 _LEAST_TOLD = 0.2  # of what is notable

@@ -24,7 +24,9 @@ from simulator.compiler.native import native
 from simulator.core.contract.decision import Columns
 from simulator.core.jit import Rows, new, new_rows
 from simulator.core.notation.errors import USERS_FAILURES, RunError
+from simulator.network.player import weights_of
 from simulator.network.reader import bind_reader
+from simulator.network.scoring import bind_judge, network_in
 from simulator.policies.policy import Setting
 from simulator.policies.seating import Seating
 from simulator.runs.matches.match import Counts, Match
@@ -97,6 +99,8 @@ class Rollouts(MatchTask):
     stage: int
     drop: float
     block: int = 0
+    horizon: int = 0
+    """So many of the seat's turns are played, and then the critic judges. 0 is all."""
 
     @property
     def items(self) -> range:
@@ -148,7 +152,7 @@ class RolloutTable:
         self._kernel = native(function, jit=jit)
         game.set_rules(self.scratch, match.rules, match.players)
         setting = Setting(game, match.rules, match.players, jit, varies=varies and not is_real)
-        self._seating = Seating(self.scratch, match.lineup, setting)
+        self._seating, self._setting = Seating(self.scratch, match.lineup, setting), setting
         if any(reading.styles):
             self._reader = bind_reader(setting)
             self._reader.install(scratch.dealing.reader)
@@ -191,7 +195,19 @@ class ChoiceWeigher(RolloutTable):
         self.scratch.metric = task.objective.metric.code
         self.settings.worst, self.settings.better = task.objective.worst, task.objective.better
         self.settings.stage, self.settings.drop = task.stage, task.drop
+        if task.horizon:
+            self._cut_short(task)
         self._weigh(task.choice_set.part(range(0)), range(0))
+
+    def _cut_short(self, task: Rollouts) -> None:
+        game, scratch, weights = task.game, self.scratch, weights_of(task.match.lineup[0])
+        assert weights
+        self._judge = bind_judge(network_in(game, weights), self._setting)
+        self._judge.install(scratch.judge)
+        scratch.horizon = task.horizon
+        scratch.judged = game.facets.network.cutting.judged[task.objective.name]
+        doubts = (each**2 * task.samples for each in task.objective.doubts(task.horizon))
+        self.settings.doubt_of_value, self.settings.doubt_of_difference = doubts
 
     def play(self, items: range) -> Columns:
         task = self._task

@@ -143,6 +143,21 @@ def see_difference(seen: InputList, group: int, difference: int) -> None:
     see(seen, group, (group >> _SIZE_SHIFT) // 2 + (steps if difference > 0 else -steps))
 
 
+class Cutting(NamedTuple):
+    """How the coach cuts its rollouts short with the critic's values, and what that costs."""
+
+    judged: Mapping[str, int]
+    """By metric, the index of the value from which `in_metric` can tell it."""
+    in_metric: Callable[[Any, float], float]
+    """The kernel (a table for rollouts, that value)."""
+    horizon: int
+    """The fewest of the seat's turns that are played."""
+    games: int
+    """For more rollouts than these the horizon grows, to keep the critic's error below luck's."""
+    doubts: tuple[float, float]
+    """At the least horizon, that error in a value and in a difference, as shares of the swing."""
+
+
 class LookAhead(NamedTuple):
     """Finds a short forced win, which the network might miss."""
 
@@ -189,10 +204,7 @@ class NetworkKit:
 
     Before that, they are any rough forecasts, and the critic learns only the rest.
     """
-    judged: Mapping[str, int]
-    """By metric, the index of the value from which `in_metric` can tell it."""
-    in_metric: Callable[[Any, float], float]
-    """(a table for rollouts, that value)"""
+    cutting: Cutting
 
     opponents: Sequence[str]
     """The built-in strategies to train and to be tried against, the strongest first."""

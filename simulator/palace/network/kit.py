@@ -1,6 +1,6 @@
 """Palace for a network: the actions that it weighs, what its critic sees, and its reward."""
 
-from simulator.core.contract.network import InputList, Inputs, NetworkKit, row, see_amount
+from simulator.core.contract.network import Cutting, InputList, Inputs, NetworkKit, row, see_amount
 from simulator.core.contract.rollouts import PLACE, WINNING
 from simulator.core.jit import kernel
 from simulator.network.layers import MOST_ACTIONS, Workspace, add_action
@@ -93,7 +93,7 @@ def values(table: Table, seat: int) -> tuple[float, float, float]:
     place, players = table.state.seats[seat].place, table.run.players
     beaten = (players - place) / (players - 1) if place else 0.0
     overtime = max(table.state.moves / players - _BRISK_MOVES, 0.0)
-    return beaten - _DRAGGING * overtime / _DRAGGING_MOVES, beaten, float(place == 1)
+    return beaten - _DRAGGING * overtime / _DRAGGING_MOVES, beaten, 1.0 if place == 1 else 0.0
 
 
 @kernel
@@ -118,8 +118,7 @@ KIT = NetworkKit(
     secret_inputs=_SECRETS,
     is_settled=is_settled,
     values=values,
-    judged={"mean_place": 1, WINNING: 2},
-    in_metric=in_metric,
+    cutting=Cutting({"mean_place": 1, WINNING: 2}, in_metric, 10, 1000, (0.01, 0.004)),
     opponents=("expert", "lowest:swap=high"),
     self_play=0.75,
     variations={

@@ -161,8 +161,8 @@ def lay_pile(
 ) -> None:
     """Put the cards down one by one, as the engine would.
 
-    It leaves the skips that wait if the top card's turn is not over: its own, and those of the cards
-    beneath after which their player had to play again.
+    It leaves the skips that wait if the top card's turn is not over: its own, and those of the
+    cards beneath after which their player had to play again.
     """
     state, rules = table.state, table.rules
     to_follow: int | None = NO_RANK  # the last card that is not see-through, unless it is unknown

@@ -2,7 +2,7 @@
 
 import math
 
-from simulator.core.contract.network import InputList, Inputs, NetworkKit, row, see_amount
+from simulator.core.contract.network import Cutting, InputList, Inputs, NetworkKit, row, see_amount
 from simulator.core.jit import each, kernel
 from simulator.network.layers import Workspace, add_action
 from simulator.rummy.endgame.way_out import LOOK_AHEAD
@@ -148,8 +148,7 @@ KIT = NetworkKit(
     secret_inputs=_SECRETS,
     is_settled=is_settled,
     values=values,
-    judged={"outlook": 1, "mean_lead": 2},
-    in_metric=in_metric,
+    cutting=Cutting({"outlook": 1, "mean_lead": 2}, in_metric, 4, 1000, (0.01, 0.003)),
     opponents=("expert", "greedy"),
     self_play=0.85,
     variations={
