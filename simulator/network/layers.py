@@ -131,13 +131,18 @@ class Workspace(Record):
 
 @kernel
 def add_action(work: Workspace, action: int) -> None:
-    """List an action, unless it is there already or there is no room."""
-    for index in range(work.choices):
-        if work.actions[index] == action:
-            return
+    """List an action, unless there is no room."""
     if work.choices < MOST_ACTIONS:
         work.actions[work.choices] = action
         work.choices += 1
+
+
+@kernel
+def add_new_action(work: Workspace, action: int) -> None:
+    for index in range(work.choices):
+        if work.actions[index] == action:
+            return
+    add_action(work, action)
 
 
 @kernel

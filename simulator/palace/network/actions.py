@@ -12,7 +12,7 @@ from simulator.core.contract.network import (
     see_if,
 )
 from simulator.core.engine.base_view import MAX_SEATS
-from simulator.core.jit import kernel, rarely
+from simulator.core.jit import kernel, rarely, usually
 from simulator.core.notation.ranks import Rank
 from simulator.palace.model.actions import (
     HIGHER,
@@ -53,7 +53,7 @@ from simulator.palace.network.rivals import (
     seat_after,
 )
 from simulator.palace.network.rule_effects import Work, answered_by
-from simulator.palace.network.strengths import STRENGTHS, bunch, see_cards, see_rank
+from simulator.palace.network.strengths import STRENGTHS, bunch, see_cards, see_rank, strength
 from simulator.palace.view.table_queries import (
     View,
     cards_left,
@@ -134,13 +134,13 @@ class _Sight(NamedTuple):
     theirs: Cards  # all that the next may come to play
 
 
-@kernel
+@kernel(inline=True)
 def _rival(view: View, work: Work, seat: int, hidden: Cards) -> Rival:
     slots = view._evidence.seats[seat].certain * int(work.reads_evidence)
     return read_rival(view, seat, hidden, slots)
 
 
-@kernel
+@kernel(inline=True)
 def _sight_of(view: View, work: Work, seat: int) -> _Sight:
     hidden, slots = unseen(view), view._evidence.seats[seat].passed_over * int(work.reads_evidence)
     rival, likely = _rival(view, work, seat, hidden), read_rival(view, seat, hidden, slots)
@@ -152,34 +152,46 @@ def see_actions(view: View, work: Work) -> None:
     sight = _sight_of(view, work, seat_after(view, view.seat, view.direction))
     for index in range(work.choices):
         seen, action = work.described[index], work.actions[index]
-        if view._phase == SWAP:
-            see_cards(seen, _TO_TABLE, work.strengths, action, 3)
-            see_cards(seen, _TO_HAND, work.strengths, view.hand + view.face_up - action, 3)
-        elif view._phase == PLAY:
-            _see_move(seen, view, work, sight, action)
-        elif view._phase in (NAME, ORDER):
-            _see_demand(seen, view, work, sight, action)
-        elif view._phase == VICTIM:
-            _see_victim(seen, view, _rival(view, work, action, sight.hidden))
-        elif view._phase == GIFT:
-            see_flag(seen, _ANSWERS, action != NO_RANK)
-            see_flag(seen, _GOES_OUT, action != NO_RANK and cards_left(view, view.seat) == 1)
-            kept = view.hand - cards_of(action, 1) if action else view.hand + view.pile
-            _see_kept(seen, view, work, kept)
-        elif view.offer_count and action:
-            _see_play(seen, view, work, sight, view.offer_rank, view.offer_count)
-        elif view.offer_count:
-            see_rank(seen, _DECLINES, work.strengths, view.offer_rank)
-            _see_kept(seen, view, work, view.hand)
+        rank, number = _cards_played(view, action)
+        see_if(seen, _KIND, action_kind(action) // PLAY_CARDS, view._phase == PLAY)
+        if usually(number):
+            _see_play(seen, view, work, sight, rank, number)
+        else:
+            _see_other(seen, view, work, sight, action)
+
+
+@kernel
+def _cards_played(view: View, action: int) -> tuple[Rank, int]:
+    if view._phase == PLAY and action_kind(action) == PLAY_CARDS:
+        return action_rank(action), action_count(action)
+    return view.offer_rank, view.offer_count if action else 0
+
+
+@kernel
+def _see_other(seen: InputList, view: View, work: Work, sight: _Sight, action: int) -> None:
+    if view._phase == SWAP:
+        see_cards(seen, _TO_TABLE, work.strengths, action, 3)
+        see_cards(seen, _TO_HAND, work.strengths, view.hand + view.face_up - action, 3)
+    elif view._phase == PLAY:
+        _see_move(seen, view, work, sight, action)
+    elif view._phase in (NAME, ORDER):
+        _see_demand(seen, view, work, sight, action)
+    elif view._phase == VICTIM:
+        _see_victim(seen, view, _rival(view, work, action, sight.hidden))
+    elif view._phase == GIFT:
+        see_flag(seen, _ANSWERS, action != NO_RANK)
+        see_flag(seen, _GOES_OUT, action != NO_RANK and cards_left(view, view.seat) == 1)
+        kept = view.hand - cards_of(action, 1) if action else view.hand + view.pile
+        _see_kept(seen, view, work, kept)
+    else:
+        see_rank(seen, _DECLINES, work.strengths, view.offer_rank)
+        _see_kept(seen, view, work, view.hand)
 
 
 @kernel
 def _see_move(seen: InputList, view: View, work: Work, sight: _Sight, action: int) -> None:
     kind, rank = action_kind(action), action_rank(action)
-    see(seen, _KIND, kind // PLAY_CARDS)
-    if kind == PLAY_CARDS:
-        _see_play(seen, view, work, sight, rank, action_count(action))
-    elif kind == PICK_UP:
+    if kind == PICK_UP:
         see_rank(seen, _GIVES_UP, work.strengths, rank)
         held = cards_of(rank, max(action_count(action), 1)) if rank else known(view, view.seat)
         _see_kept(seen, view, work, held + view.pile)
@@ -209,7 +221,7 @@ def _see_victim(seen: InputList, view: View, victim: Rival) -> None:
     see_amount(seen, _NEW_TO_THEM, rank_count(without(plain, ranks_of(victim.known))))
 
 
-@kernel
+@kernel(inline=True)
 def _see_play(
     seen: InputList, view: View, work: Work, sight: _Sight, rank: Rank, number: int
 ) -> None:
@@ -218,7 +230,7 @@ def _see_play(
     skips_round = has(view.skips, rank) and view.players_left == 2
     again = view.burner_leads if burns else skips_round or has(view.plays_again, rank)
     follow = ALL_RANKS if burns else may_follow(view, rank)
-    _see_played(seen, view, work.strengths, rank, number, rest)
+    _see_played(seen, view, work, rank, number, rest)
     see_flag(seen, row(_EFFECT, _BURNS), burns)
     see_flag(seen, row(_EFFECT, _AGAIN), again)
     see_amount(seen, _STREAK, (count(view.streaks, rank) + number) * int(not burns))
@@ -247,29 +259,33 @@ def _to_play_next(view: View, rest: Cards) -> Cards:
 
 @kernel
 def _see_played(
-    seen: InputList, view: View, strengths: int, rank: Rank, number: int, rest: Cards
+    seen: InputList, view: View, work: Work, rank: Rank, number: int, rest: Cards
 ) -> None:
     same = count(rest, rank)
-    see_cards(seen, _PLAYS, strengths, cards_of(rank, number))
-    if same:
-        see_rank(seen, row(_KEEPS_SAME, min(same, FOUR - 1) - 1), strengths, rank)
+    own = strength(work.strengths, rank)
+    see(seen, row(_PLAYS, min(number, FOUR) - 1), own)
+    see_if(seen, row(_KEEPS_SAME, min(same, FOUR - 1) - 1), own, same > 0)
     see_amount(seen, _FACE_UP_SAME, count(view.face_up, rank))
     plain = without(view.playable, view.wilds)
     cheaper = plain if has(view.wilds, rank) else without(plain, from_rank(rank))
     see_amount(seen, _PASSES_OVER, rank_count(cheaper))
-    see_flag(seen, row(_EFFECT, _LOWER), has(view.lowers, rank))
-    see_flag(seen, row(_EFFECT, _SKIP), has(view.skips, rank))
-    see_flag(seen, row(_EFFECT, _REVERSE), has(view.reverses, rank))
-    for power, ranks in enumerate((view.mirrors, view.any_ranks, view.choose_orders, view.gifts)):
-        see_flag(seen, row(_POWER, power), has(ranks, rank))
+    powers = view.mirrors, view.any_ranks, view.choose_orders, view.gifts
+    if rarely(has(work.powers, rank)):
+        see_flag(seen, row(_EFFECT, _LOWER), has(view.lowers, rank))
+        see_flag(seen, row(_EFFECT, _SKIP), has(view.skips, rank))
+        see_flag(seen, row(_EFFECT, _REVERSE), has(view.reverses, rank))
+        for power, ranks in enumerate(powers):
+            see_flag(seen, row(_POWER, power), has(ranks, rank))
     draws = max(min(view.draws_up_to - size(rest), view.stock_size), 0)
-    see_amount(seen, _DRAWS, draws)
-    see_if(seen, _ENDS_STOCK, view.stock_size - draws, 0 < view.stock_size < draws + FOUR)
-    see_flag(seen, _EMPTIES, rest == 0 and draws == 0)
-    see_flag(seen, _GOES_OUT, number == cards_left(view, view.seat) and draws == 0)
+    if view.stock_size:
+        see_amount(seen, _DRAWS, draws)
+        see_if(seen, _ENDS_STOCK, view.stock_size - draws, view.stock_size < draws + FOUR)
+    elif rest == 0:
+        see_flag(seen, _EMPTIES, True)
+        see_flag(seen, _GOES_OUT, number == cards_left(view, view.seat))
 
 
-@kernel
+@kernel(inline=True)
 def _see_kept(seen: InputList, view: View, work: Work, kept: Cards) -> None:
     plain, strengths = without(kept, view.wilds), work.strengths
     see_amount(seen, _KEPT_SIZE, size(kept))
@@ -309,7 +325,7 @@ def _see_pressure(
         see(seen, _NO_FOUR, chance_of_none(unknown, just(rank)) if missing == 1 else 0)
 
 
-@kernel
+@kernel(inline=True)
 def _see_reply(
     seen: InputList, view: View, work: Work, sight: _Sight, follow: RankSet, kept: Cards
 ) -> None:

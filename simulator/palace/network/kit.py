@@ -2,21 +2,25 @@
 
 from simulator.core.contract.network import Cutting, InputList, Inputs, NetworkKit, row, see_amount
 from simulator.core.contract.rollouts import PLACE, WINNING
-from simulator.core.jit import kernel
+from simulator.core.jit import each, kernel, rarely
 from simulator.network.layers import MOST_ACTIONS, Workspace, add_action
 from simulator.palace.endgame.look_ahead import LOOK_AHEAD
 from simulator.palace.engine.rollout import Scratch
 from simulator.palace.engine.steps import Table
+from simulator.palace.model.actions import PLAY_CARDS, make_action
 from simulator.palace.model.cards import (
+    RANK_BITS,
     Cards,
+    count,
     highest_cards,
     lowest_cards,
+    one_of_each,
     only,
     rank_count,
     size,
     without,
 )
-from simulator.palace.model.state import OVER, SWAP, face_down_cards
+from simulator.palace.model.state import OVER, PLAY, SWAP, face_down_cards
 from simulator.palace.network import actions, position, rule_effects
 from simulator.palace.network.rivals import seat_after
 from simulator.palace.network.strengths import bunch, see_cards, strengths_of
@@ -48,10 +52,15 @@ def list_actions(view: View, work: Workspace) -> None:
             swap = next_swap(cards, swap)
         return
     legal = legal_count(view)
-    listed = min(legal, MOST_ACTIONS)
-    for index in range(listed):
-        spread = index if listed == legal else index * (legal - 1) // (listed - 1)
-        add_action(work, legal_action(view, spread))
+    if rarely(legal > MOST_ACTIONS):
+        for index in range(MOST_ACTIONS):
+            add_action(work, legal_action(view, index * (legal - 1) // (MOST_ACTIONS - 1)))
+        return
+    for bit in each(one_of_each(view.playable) if view._phase == PLAY else 0):
+        for number in range(1, count(view.playable, bit // RANK_BITS) + 1):
+            add_action(work, make_action(PLAY_CARDS, bit // RANK_BITS, number))
+    for index in range(work.choices, legal):
+        add_action(work, legal_action(view, index))
 
 
 @kernel

@@ -52,15 +52,17 @@ def in_sixteenths(cards: Cards, ranks: RankSet) -> int:
     return 1 + some * (ODDS - 1) // size(cards) if some else 0
 
 
-@kernel
+@kernel(inline=True)
 def chance_of_none(rival: Rival, ranks: RankSet) -> int:
     """That they have no card of these ranks to play. Only what is sure gives 0 or ODDS."""
     if only(rival.known, ranks):
         return 0
+    if rival.hidden == 0:
+        return ODDS
     ways, out_of = 1, 1
-    misses, cards = size(without(rival.old_unseen, ranks)), size(rival.old_unseen)
     for drawn in range(rival.old):
-        ways, out_of = ways * max(misses - drawn, 0), out_of * (cards - drawn)
+        ways *= max(size(without(rival.old_unseen, ranks)) - drawn, 0)
+        out_of *= size(rival.old_unseen) - drawn
     misses, cards = size(without(rival.unseen, ranks)), size(rival.unseen)
     for drawn in range(rival.old, min(rival.hidden, _MOST_HIDDEN)):
         ways, out_of = ways * max(misses - drawn, 0), out_of * max(cards - drawn, 1)

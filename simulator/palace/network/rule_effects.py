@@ -41,6 +41,7 @@ _STOCK_EACH = INPUTS.amount("rule leaves in the stock for each", MAX_CARDS)
 class Work(Workspace):
     strengths: int  # see `strengths_of`
     tops: RankSet  # those that, once played, are the rank to follow
+    powers: RankSet  # those that do more than go on the pile, burn it or reset it
     is_irregular: bool  # whether some rank does not simply go on all lower ones and itself
     goes_on: list[RankSet] = array(JOKER + 1)  # by rank
 
@@ -49,6 +50,9 @@ def prepare(table: Table, work: Work) -> None:
     rules, view, seen = table.rules, table.seat_view, work.position
     work.strengths = strengths_of(view)
     work.tops = without(ranks_of(view._deck), rules.burn | rules.opens | rules.see_through)
+    work.powers = (
+        rules.lower | rules.skip | rules.reverse | rules.mirror | rules.asks | rules.give_pile
+    )
     on_less = on_more = 0
     legal_on, tops, wilds = list(map(int, rules.legal_on)), int(work.tops), int(rules.wild)
     for rank in RANKS:

@@ -11,7 +11,7 @@ from simulator.core.engine.random_streams import (
 from simulator.core.jit import clear_record, kernel, lowest_bit, rarely
 from simulator.core.notation.ranks import ACE, JOKER
 from simulator.rummy.engine.seen_cards import forget_all, see_enter
-from simulator.rummy.melds.playable_cards import legal_cards
+from simulator.rummy.melds.play_counting import legal_cards
 from simulator.rummy.melds.run_arithmetic import open_only
 from simulator.rummy.melds.takes import calls_lay_offs, find_calls, find_takes
 from simulator.rummy.melds.wild_swaps import swappable

@@ -5,8 +5,9 @@ in thousands of ways, which `wild_assignments` counts, or ranks, without going t
 """
 
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit import bit_count, each, kernel
+from simulator.core.jit import bit_count, each, kernel, rarely
 from simulator.core.notation.ranks import JOKER
+from simulator.rummy.melds.playable_cards import in_runs, in_sets, on_runs, playable
 from simulator.rummy.melds.run_arithmetic import (
     ACE_TO_KING,
     BOTH_ACES,
@@ -36,13 +37,21 @@ from simulator.rummy.model.cards import (
     JOKERS,
     LONGEST_RUN,
     NO_CARD,
+    PACK,
     SUITS,
     Card,
     Cards,
     count,
+    fill,
+    highest,
     in_any_suit,
+    of_rank,
+    of_suit,
     rank_of,
+    size,
+    suit_of,
     suits_among,
+    with_low_aces,
 )
 from simulator.rummy.model.meld_records import (
     COLLECTING,
@@ -50,26 +59,40 @@ from simulator.rummy.model.meld_records import (
     FIRST_SLOT,
     RANKING,
     SHORTEST_SET,
+    MeldRules,
     Tableau,
     usable_naturals,
     usable_wilds,
     wild_rank_cards,
+    worth,
 )
-
-_PAST_THE_END = 1 << 62
 
 
 @kernel
 def play_count(tableau: Tableau) -> int:
-    play_at(tableau, _PAST_THE_END)
-    return _PAST_THE_END - tableau.walk.left
+    return list_plays(tableau, 0, 0)
 
 
 @kernel
 def play_at(tableau: Tableau, index: int) -> int:
     """The legal play with this index, or NO_ACTION."""
-    tableau.walk.purpose, tableau.walk.left = COUNTING, index
-    return _walk(tableau, tableau.chosen if tableau.must_play else NO_CARD)
+    return take_listed(tableau, 0) if list_plays(tableau, index, 1) > index else NO_ACTION
+
+
+@kernel
+def list_plays(tableau: Tableau, first: int, wanted: int) -> int:
+    """Note up to PLAYS_A_WALK from an index on, and return how many there are in all."""
+    walk = tableau.walk
+    walk.purpose, walk.left, walk.wanted, walk.listed = COUNTING, first, wanted, 0
+    _walk(tableau, tableau.chosen if tableau.must_play else NO_CARD)
+    return first - walk.left
+
+
+@kernel
+def take_listed(tableau: Tableau, index: int) -> int:
+    """It is struck off, as the board must keep nothing of one seat's hand for the next to see."""
+    play, tableau.walk.plays[index] = tableau.walk.plays[index], 0
+    return play
 
 
 @kernel
@@ -93,23 +116,29 @@ def _walk(tableau: Tableau, needed: Card) -> int:
     walk.needed, walk.found = needed, NO_ACTION
     walk.jokers = count(tableau.usable, rules.wilds & JOKERS)
     walk.wilds = count(tableau.usable, wild_rank_cards(rules))
+    naturals, wilds = usable_naturals(tableau), walk.jokers + walk.wilds
+    suits = in_runs(rules, naturals, wilds)
     for suit in range(SUITS):
-        _new_runs(tableau, suit)
-    for place in each(in_any_suit(tableau.usable.once)):
+        if suits & of_suit(suit):
+            _new_runs(tableau, suit)
+    ranks = in_sets(rules, naturals & PACK, tableau.usable.twice & naturals, SHORTEST_SET - wilds)
+    for place in each(in_any_suit(ranks | tableau.usable.once & ~(naturals & PACK))):
         rank = rank_of(place)
         _sets(tableau, head_of(set_kind(rules, rank), rank, 0))
     if tableau.may_lay_off:
-        _lay_offs(tableau)
+        anything = PACK | JOKERS if wilds else 0
+        _lay_offs(tableau, on_runs(tableau, naturals) | anything, naturals | anything)
     return walk.found
 
 
 @kernel
-def _lay_offs(tableau: Tableau) -> None:
+def _lay_offs(tableau: Tableau, for_runs: Cards, for_sets: Cards) -> None:
+    """A meld that has none of these cards' suits, or ranks, is passed over."""
     for number in each(tableau.open_melds):
         meld = tableau.melds[number]
-        if meld.kind == RUN:
+        if meld.kind == RUN and for_runs & of_suit(meld.key):
             _run_lay_offs(tableau, head_of(RUN, meld.key, number))
-        else:
+        elif meld.kind != RUN and for_sets & of_rank(meld.key):
             _sets(tableau, head_of(meld.kind, meld.key, number))
 
 
@@ -120,7 +149,7 @@ def _new_runs(tableau: Tableau, suit: int) -> None:
     if held == 0 or bit_count(held) + wilds < rules.min_run:
         return
     line = line_of(rules, held)
-    for start in each(rules.line & arc(FIRST_SLOT, LONGEST_RUN)):
+    for start in each((rules.line if wilds else line) & arc(FIRST_SLOT, LONGEST_RUN)):
         longest = min(steps_up(line, start, wilds), steps_up(rules.line, start, 0), LONGEST_RUN - 1)
         for length in range(rules.min_run, longest + 1):
             visit_shape(tableau, head, slots_of(arc(start, length)))
@@ -149,6 +178,11 @@ def _run_lay_offs(tableau: Tableau, head: int) -> None:
 def _whole_suits(tableau: Tableau, head: int) -> None:
     """A run of 13 has no ends, and differs from another only in what it calls its ace."""
     run = tableau.melds[meld_of(head)]
+    if (
+        run.length + count(tableau.usable, of_suit(key_of(head)) | tableau.rules.wilds)
+        < LONGEST_RUN
+    ):
+        return
     if run.slots & BOTH_ACES:
         visit_shape(tableau, head, beyond(run, TWO_TO_ACE))
         return
@@ -197,3 +231,38 @@ def _add_wilds(tableau: Tableau, head: int, naturals: int, least: int) -> None:
                 play = with_cards(head, naturals, arc(0, jokers), arc(0, wilds))
                 if least <= play_size(play) <= rules.set_limit - meld.length:
                     visit_play(tableau, play)
+
+
+@kernel(inline=True)
+def legal_cards(tableau: Tableau) -> Cards:
+    """The usable cards that are part of some legal play."""
+    found = playable(tableau, tableau.usable.once, tableau.usable.twice, tableau.may_lay_off)
+    return _within_limits(tableau, found) if rarely(tableau.rules.limits_plays and found) else found
+
+
+@kernel
+def _within_limits(tableau: Tableau, found: Cards) -> Cards:
+    """The plays are walked over only where a quick look cannot settle it."""
+    rules, once, twice = tableau.rules, tableau.usable.once, tableau.usable.twice
+    if tableau.least_points:
+        if worth(rules, with_low_aces(found)) + worth(rules, twice & found) < tableau.least_points:
+            return 0
+    elif (
+        found != once
+        or size(once) + size(twice) != tableau.whole_hand
+        or not _are_alike(rules, once)
+    ):
+        return found
+    if tableau.whole_hand == 1:
+        return 0
+    fill(tableau.usable, found, twice & found)
+    found = cards_in_plays(tableau)
+    fill(tableau.usable, once, twice)
+    return found
+
+
+@kernel
+def _are_alike(rules: MeldRules, cards: Cards) -> bool:
+    """Whether the naturals are all of one rank, or all of one suit, as those of one play are."""
+    naturals = cards & ~rules.wilds
+    return size(in_any_suit(naturals)) <= 1 or naturals & ~of_suit(suit_of(highest(naturals))) == 0

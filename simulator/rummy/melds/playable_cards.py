@@ -1,7 +1,6 @@
 """Which of some cards are part of a legal play, worked out for all of them at once."""
 
 from simulator.core.jit import each, kernel, rarely
-from simulator.rummy.melds.play_counting import cards_in_plays
 from simulator.rummy.melds.run_arithmetic import (
     arc,
     line_of,
@@ -23,14 +22,9 @@ from simulator.rummy.model.cards import (
     SUITS,
     Cards,
     as_held,
-    fill,
-    highest,
-    in_any_suit,
-    of_suit,
     paired,
     same_ranks,
     size,
-    suit_of,
     with_low_aces,
 )
 from simulator.rummy.model.meld_records import (
@@ -39,7 +33,6 @@ from simulator.rummy.model.meld_records import (
     MeldRules,
     Tableau,
     wild_rank_cards,
-    worth,
 )
 
 _TWOS = LOW_ACES << 1
@@ -169,38 +162,3 @@ def _reach(run: Meld, line: int, wilds: int, longest: int) -> int:
     up = min(steps_up(line, start + run.length, wilds), room)
     down = min(steps_down(line, start, wilds), room)
     return slots_of(line & (arc(start + run.length, up) | arc(start - down, down)))
-
-
-@kernel(inline=True)
-def legal_cards(tableau: Tableau) -> Cards:
-    """The usable cards that are part of some legal play."""
-    found = playable(tableau, tableau.usable.once, tableau.usable.twice, tableau.may_lay_off)
-    return _within_limits(tableau, found) if rarely(tableau.rules.limits_plays and found) else found
-
-
-@kernel
-def _within_limits(tableau: Tableau, found: Cards) -> Cards:
-    """The plays are walked over only where a quick look cannot settle it."""
-    rules, once, twice = tableau.rules, tableau.usable.once, tableau.usable.twice
-    if tableau.least_points:
-        if worth(rules, with_low_aces(found)) + worth(rules, twice & found) < tableau.least_points:
-            return 0
-    elif (
-        found != once
-        or size(once) + size(twice) != tableau.whole_hand
-        or not _are_alike(rules, once)
-    ):
-        return found
-    if tableau.whole_hand == 1:
-        return 0
-    fill(tableau.usable, found, twice & found)
-    found = cards_in_plays(tableau)
-    fill(tableau.usable, once, twice)
-    return found
-
-
-@kernel
-def _are_alike(rules: MeldRules, cards: Cards) -> bool:
-    """Whether the naturals are all of one rank, or all of one suit, as those of one play are."""
-    naturals = cards & ~rules.wilds
-    return size(in_any_suit(naturals)) <= 1 or naturals & ~of_suit(suit_of(highest(naturals))) == 0

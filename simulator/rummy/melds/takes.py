@@ -5,7 +5,8 @@ Both read the seat's hand from the tableau's usable cards.
 """
 
 from simulator.core.jit import kernel, rarely, usually
-from simulator.rummy.melds.playable_cards import legal_cards, playable
+from simulator.rummy.melds.play_counting import legal_cards
+from simulator.rummy.melds.playable_cards import playable
 from simulator.rummy.model.actions import PASS, STOCK
 from simulator.rummy.model.cards import (
     Bunch,

@@ -44,13 +44,20 @@ def visit_play(tableau: Tableau, play: int) -> None:
     if not _is_wanted(tableau, play):
         return
     if walk.purpose == COUNTING:
-        walk.found = play if walk.left == 0 else walk.found
+        if walk.left <= 0 and walk.listed < walk.wanted:
+            _note(walk, play)
         walk.left -= 1
     elif walk.purpose == COLLECTING:
         walk.cards |= natural_cards(play)[0] | (JOKERS if jokers_of(play) else 0)
         walk.cards |= wild_rank_cards(tableau.rules) if wilds_of(play) else 0
     elif _merit(play) > walk.merit:
         walk.found, walk.merit = play, _merit(play)
+
+
+@kernel
+def _note(walk: Walk, play: int) -> None:
+    walk.plays[walk.listed] = play
+    walk.listed += 1
 
 
 @kernel
@@ -106,6 +113,9 @@ def visit_shape(tableau: Tableau, head: int, slots: int) -> None:
         _sift(tableau, head, gaps, slots & held, extras)
     elif walk.purpose == RANKING:
         _rank_best(tableau, head, slots, gaps, extras)
+    elif walk.jokers | walk.wilds | extras == 0:
+        if slots:
+            visit_play(tableau, head | slots)
     else:
         _count(tableau, head | needed, gaps, slots & held & ~needed, extras & ~needed)
 
@@ -175,13 +185,14 @@ def _count_group(
     jokerings = _choose(bit_count(gaps) + replaced, jokers)
     empty = int(naturals_of(base) | gaps | held == 0)  # One filling has no card, and is no play.
     ways = (replacings * jokerings << bit_count(extras)) - empty
-    if 0 <= walk.left < ways:
-        index, replacing = divmod(walk.left + empty, replacings)
+    first = max(walk.left, 0)
+    for number in range(first, min(ways, first + walk.wanted - walk.listed)):
+        index, replacing = divmod(number + empty, replacings)
         extra_digits, jokering = divmod(index, jokerings)
         stand_ins = gaps | _subset(held, replaced, replacing)
         joker_slots = _subset(stand_ins, jokers, jokering)
         naturals = held & ~stand_ins | _picked(extras, extra_digits)
-        walk.found = with_cards(base, naturals, joker_slots, stand_ins & ~joker_slots)
+        _note(walk, with_cards(base, naturals, joker_slots, stand_ins & ~joker_slots))
     walk.left -= ways
 
 

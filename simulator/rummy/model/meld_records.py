@@ -22,6 +22,7 @@ from simulator.rummy.model.cards import (
 from simulator.rummy.model.rule_keys import KEEP_ONE, NO_RANK, Keys
 
 SHORTEST_SET: Final = 3
+PLAYS_A_WALK: Final = 32
 MAX_MELDS: Final = MAX_CARDS // SHORTEST_SET
 
 FIRST_SLOT: Final = LONGEST_RUN
@@ -29,7 +30,7 @@ FIRST_SLOT: Final = LONGEST_RUN
 
 WHOLE_LINE: Final = (1 << 3 * LONGEST_RUN) - 1
 
-# What a walk is for: the play at an index, the best play, or all the cards that are in some play.
+# What a walk is for: the plays from an index, the best play, or all the cards in some play.
 COUNTING, RANKING, COLLECTING = range(3)
 
 
@@ -69,7 +70,10 @@ class Walk(Record):
     jokers: int  # how many wild ones there are to use
     wilds: int
     purpose: int
+    wanted: int  # plays to list
     left: int  # plays to pass over
+    listed: int  # so many of those after them are in `plays`
+    plays: list[int] = array(PLAYS_A_WALK)
     merit: int
     found: int  # a play
     cards: Cards

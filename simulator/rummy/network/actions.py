@@ -10,6 +10,7 @@ from simulator.core.contract.network import (
 )
 from simulator.core.jit import kernel, rarely
 from simulator.network.layers import Workspace
+from simulator.rummy.melds.single_play import gather, points_for
 from simulator.rummy.model.actions import (
     CALL_FOR,
     DISCARD_CARD,
@@ -27,7 +28,7 @@ from simulator.rummy.model.actions import (
     play_size,
     wilds_of,
 )
-from simulator.rummy.model.cards import Cards, highest, just, neighbours, same_ranks, size
+from simulator.rummy.model.cards import Cards, has, highest, just, neighbours, same_ranks, size
 from simulator.rummy.network.position import (
     MOST_UNITS,
     Reading,
@@ -39,13 +40,17 @@ from simulator.rummy.network.position import (
     see_holding,
     takeable,
 )
-from simulator.rummy.network.single_cards import INPUTS, see_card, see_thrown
+from simulator.rummy.network.single_cards import (
+    INPUTS,
+    PileReading,
+    read_pile,
+    see_card,
+    see_thrown,
+)
 from simulator.rummy.view.move_queries import (
     Outcome,
     completing,
     greedy_play,
-    play_cards,
-    play_points,
     plays_at_once,
     swap_points,
     take_cards,
@@ -98,7 +103,8 @@ _SWAP_WORTH = INPUTS.difference("gains by the swap itself", 64)
 @kernel
 def see_actions(view: View, work: Workspace) -> None:
     table, melded = read_table(view), meldable(view, view.hand, view.doubles)
-    greedy = greedy_play(view)
+    greedy, outs = greedy_play(view), completing(view, view.hand)
+    pile = read_pile(view, table)
     for index in range(work.choices):
         seen, action = work.described[index], work.actions[index]
         kind, argument = kind_of(action), argument_of(action)
@@ -106,7 +112,7 @@ def see_actions(view: View, work: Workspace) -> None:
         if kind in (TAKE, CALL_FOR):
             _see_take(seen, view, table, melded, argument)
         elif kind == DISCARD_CARD and argument:
-            _see_discard(seen, view, table, melded, argument)
+            _see_discard(seen, view, table, pile, melded, outs, argument)
         elif kind == kind_of(NO_SWAP):
             see_difference(seen, _SWAP_WORTH, in_units(table.unit, swap_points(view, action)))
             _see_outcome(seen, table, try_swap(view, action))
@@ -173,19 +179,29 @@ def _see_pile_left(seen: InputList, view: View, table: Reading, hand: Cards, pil
 
 
 @kernel
-def _see_discard(seen: InputList, view: View, table: Reading, melded: Cards, card: int) -> None:
+def _see_discard(
+    seen: InputList,
+    view: View,
+    table: Reading,
+    pile: PileReading,
+    melded: Cards,
+    outs: Cards,
+    card: int,
+) -> None:
     kept, doubles = view.hand & ~just(card) | view.doubles, view.doubles & ~just(card)
-    broken = melded & ~meldable(view, kept, doubles)
-    outs_lost = completing(view, view.hand) & ~completing(view, kept)
-    see_amount(seen, _BREAKS, in_units(table.unit, points(view, broken)))
-    see_amount(seen, _OUTS_LOST, size(outs_lost & table.unseen))
-    see_thrown(seen, view, table, card, kept)
+    if has(melded | view.wilds, card):
+        broken = melded & ~meldable(view, kept, doubles)
+        see_amount(seen, _BREAKS, in_units(table.unit, points(view, broken)))
+    see_amount(seen, _OUTS_LOST, size(outs & ~completing(view, kept) & table.unseen))
+    see_thrown(seen, view, table, pile, card, kept)
     see_card(seen, view, table, card)
 
 
 @kernel
 def _see_play(seen: InputList, view: View, table: Reading, melded: Cards, play: int) -> None:
-    cards, scored = play_cards(view, play), play_points(view, play)
+    tableau = view._board.tableau
+    gather(tableau, play)
+    cards, scored = tableau.spent.once, points_for(tableau, play)
     kept, doubles = view.hand & ~cards | view.doubles, view.doubles & ~cards
     is_run, is_lay_off = kind_of(play) == RUN, meld_of(play) != 0
     see_amount(seen, row(_PLAYED, 2 * int(is_lay_off) + int(not is_run)), play_size(play))

@@ -4,14 +4,17 @@ import math
 
 from simulator.core.contract.network import Cutting, InputList, Inputs, NetworkKit, row, see_amount
 from simulator.core.jit import each, kernel
-from simulator.network.layers import Workspace, add_action
+from simulator.network.layers import Workspace, add_action, add_new_action
 from simulator.rummy.endgame.way_out import LOOK_AHEAD
 from simulator.rummy.engine.records import Table
 from simulator.rummy.engine.rollout import LEAD, Scratch, lead_in_game, luck_left, usual_hand_score
 from simulator.rummy.engine.scoring import sides
-from simulator.rummy.model.actions import STOP
+from simulator.rummy.melds.play_counting import list_plays, take_listed
+from simulator.rummy.melds.takes import may_take
+from simulator.rummy.model.actions import KEEP, STOP, call, discard, take
 from simulator.rummy.model.cards import size
-from simulator.rummy.model.state import CAPPED, MELD, SCORED, side_of
+from simulator.rummy.model.meld_records import PLAYS_A_WALK
+from simulator.rummy.model.state import CAPPED, DISCARD, DRAW, MELD, SCORED, SWAP, side_of
 from simulator.rummy.network import actions, position, single_cards
 from simulator.rummy.network.position import (
     MOST_UNITS,
@@ -26,9 +29,6 @@ from simulator.rummy.network.position import (
 from simulator.rummy.view.legal_actions import legal_action, legal_count
 from simulator.rummy.view.move_queries import completing, greedy_play, play_with
 from simulator.rummy.view.table_queries import View, is_opponent, pile_cards, points
-
-_MOST_PLAYS = 32
-"""Of more plays than these, only a shortlist is weighed."""
 
 _POINTS_SHARE = 0.3
 """What it earns to score a usual hand's points more than the others. A win earns 1."""
@@ -47,18 +47,42 @@ _LIVE_OUTS = _SECRETS.amount("outs in the stock", 24, ("own", "the rival's"))
 
 @kernel
 def list_actions(view: View, work: Workspace) -> None:
-    legal = legal_count(view)
-    if view._board.phase != MELD or legal <= _MOST_PLAYS:
-        for index in range(legal):
+    board = view._board
+    if board.phase == MELD:
+        _list_plays(view, work)
+    elif board.phase == DISCARD:
+        for card in each(board.discardable):
+            add_action(work, discard(card))
+        if view.may_keep:
+            add_action(work, KEEP)
+    elif board.phase == SWAP:
+        for index in range(legal_count(view)):
             add_action(work, legal_action(view, index))
-        return
+    else:
+        add_action(work, legal_action(view, 0))
+        for depth in range(1, board.pile.length + 1):
+            if may_take(board, depth):
+                add_action(work, take(depth) if board.phase == DRAW else call(depth))
+
+
+@kernel
+def _list_plays(view: View, work: Workspace) -> None:
+    """Of more than one walk lists, only a shortlist is weighed."""
+    tableau = view._board.tableau
     if not view.must_play:
         add_action(work, STOP)
-    add_action(work, greedy_play(view))
-    for card in each(view.playable):
-        play = play_with(view, card)
-        if play != STOP:
+    plays = list_plays(tableau, 0, PLAYS_A_WALK) if view.playable else 0
+    are_few = work.choices + plays <= PLAYS_A_WALK
+    for index in range(min(plays, PLAYS_A_WALK)):
+        play = take_listed(tableau, index)
+        if are_few:
             add_action(work, play)
+    if not are_few:
+        add_new_action(work, greedy_play(view))
+        for card in each(view.playable):
+            play = play_with(view, card)
+            if play != STOP:
+                add_new_action(work, play)
 
 
 @kernel

@@ -1,9 +1,9 @@
 """What the network sees of one card that might be given up, or taken: who could use it, and how."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from simulator.core.contract.network import InputList, Inputs, row, see, see_amount, see_flag
-from simulator.core.jit import kernel
+from simulator.core.jit import kernel, rarely
 from simulator.core.notation.ranks import RANKS, rank_name
 from simulator.rummy.engine.evidence import recent_discard
 from simulator.rummy.model.cards import (
@@ -18,6 +18,7 @@ from simulator.rummy.model.cards import (
     same_ranks,
     size,
 )
+from simulator.rummy.model.state import DISCARD
 from simulator.rummy.network.position import (
     MOST_UNITS,
     Reading,
@@ -92,19 +93,41 @@ def see_card(seen: InputList, view: View, table: Reading, card: Card) -> None:
     see_flag(seen, _PASSED, passed_over(view, table.rival) & (same | beside) != 0)
 
 
+class PileReading(NamedTuple):
+    """What is the same for every discard."""
+
+    with_hand: Cards  # those of the hand and the pile that are playable together
+    own_outs: Cards  # those that would make a meld with the two
+    their_outs: Cards  # the same, with the rival's known cards in place of the hand
+    likely: Cards  # those unseen that go with none that the rival has shed
+
+
 @kernel
-def see_thrown(seen: InputList, view: View, table: Reading, card: Card, kept: Cards) -> None:
+def read_pile(view: View, table: Reading) -> PileReading:
+    if view._board.phase != DISCARD:
+        return PileReading(0, 0, 0, 0)
+    pile, shed = pile_cards(view), discarded(view, table.rival)
+    likely = table.unseen & ~(same_ranks(shed) | neighbours(shed, view.low_aces))
+    own, theirs = view.hand | pile, table.their_cards | pile
+    return PileReading(
+        meldable(view, own, 0), completing(view, own), completing(view, theirs), likely
+    )
+
+
+@kernel
+def see_thrown(
+    seen: InputList, view: View, table: Reading, before: PileReading, card: Card, kept: Cards
+) -> None:
     """What the pile would offer each player, with the card on top."""
     alone = just(card)
     pile = pile_cards(view) | alone
-    own = takeable(view, kept, pile)
+    own = takeable(view, kept, pile) if rarely(kept & pile) else pile & before.with_hand
+    ways = before.own_outs & ~completing(view, kept | pile_cards(view))
     see_flag(seen, _TAKE_BACK, has(own, card))
     see_amount(seen, _OWN_DEPTH, _depth_under(view, own, alone))
-    see_amount(
-        seen, _OWN_WAYS, size(_opened_by(view, kept | pile_cards(view), alone) & table.unseen)
-    )
+    see_amount(seen, _OWN_WAYS, size(ways & table.unseen))
     _see_sure_gifts(seen, view, table, pile, alone)
-    _see_likely_gifts(seen, view, table, card)
+    _see_likely_gifts(seen, view, table, before, card)
 
 
 @kernel
@@ -114,17 +137,13 @@ def _depth_under(view: View, cards: Cards, top: Cards) -> int:
 
 
 @kernel
-def _opened_by(view: View, pool: Cards, added: Cards) -> Cards:
-    return completing(view, pool | added) & ~completing(view, pool)
-
-
-@kernel
 def _see_sure_gifts(seen: InputList, view: View, table: Reading, pile: Cards, top: Cards) -> None:
     theirs, others = takeable(view, table.their_cards, pile), 0
-    see_amount(seen, row(_FEEDS, 0), _depth_under(view, meldable(view, pile, 0), top))
-    see_amount(seen, row(_FEEDS, 1), _depth_under(view, theirs, top))
-    see_amount(seen, _FED_WORTH, in_units(table.unit, points(view, theirs)))
-    for seat in range(view.players):
+    if theirs:
+        see_amount(seen, row(_FEEDS, 0), _depth_under(view, meldable(view, pile, 0), top))
+        see_amount(seen, row(_FEEDS, 1), _depth_under(view, theirs, top))
+        see_amount(seen, _FED_WORTH, in_units(table.unit, points(view, theirs)))
+    for seat in range(view.players if view.players > 2 else 0):
         if seat != view.seat and seat != table.rival and known(view, seat):
             wanted = takeable(view, known(view, seat), pile)
             if is_opponent(view, seat):
@@ -135,11 +154,12 @@ def _see_sure_gifts(seen: InputList, view: View, table: Reading, pile: Cards, to
 
 
 @kernel
-def _see_likely_gifts(seen: InputList, view: View, table: Reading, card: Card) -> None:
-    """A card is unlikely in the rival's hand if they shed one that would have gone with it."""
-    alone, shed = just(card), discarded(view, table.rival)
-    likely = table.unseen & ~(same_ranks(shed) | neighbours(shed, view.low_aces))
-    outs = _opened_by(view, pile_cards(view) | table.their_cards, alone) & table.unseen
+def _see_likely_gifts(
+    seen: InputList, view: View, table: Reading, before: PileReading, card: Card
+) -> None:
+    alone, likely = just(card), before.likely
+    outs = completing(view, pile_cards(view) | table.their_cards | alone)
+    outs &= ~before.their_outs & table.unseen
     see_amount(seen, row(_NEW_OUTS, 0), size(outs & likely))
     see_amount(seen, row(_NEW_OUTS, 1), size(outs & ~likely))
     if outs:

@@ -16,8 +16,7 @@ from simulator.rummy.engine.turns import (
     begin_turn_after_draw,
     demand_play,
 )
-from simulator.rummy.melds.play_counting import play_at, play_count
-from simulator.rummy.melds.playable_cards import legal_cards
+from simulator.rummy.melds.play_counting import legal_cards, play_at, play_count
 from simulator.rummy.melds.single_play import gather, put_down
 from simulator.rummy.melds.wild_swaps import note_wilds
 from simulator.rummy.model.actions import (

@@ -2,30 +2,12 @@
 
 from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.jit import each, kernel
-from simulator.rummy.melds.play_counting import play_at, play_count
+from simulator.rummy.melds.play_counting import list_plays, play_at, play_count, take_listed
 from simulator.rummy.melds.takes import may_take, without_taking
-from simulator.rummy.melds.wild_assignments import visit_shape
 from simulator.rummy.melds.wild_swaps import swap_at, swap_count
-from simulator.rummy.model.actions import (
-    DECLINE,
-    KEEP,
-    NO_SWAP,
-    RUN,
-    STOP,
-    SUITED_SET,
-    call,
-    discard,
-    head_of,
-    jokers_of,
-    key_of,
-    kind_of,
-    meld_of,
-    naturals_of,
-    take,
-    wilds_of,
-)
+from simulator.rummy.model.actions import DECLINE, KEEP, NO_SWAP, STOP, call, discard, take
 from simulator.rummy.model.cards import size
-from simulator.rummy.model.meld_records import Tableau
+from simulator.rummy.model.meld_records import PLAYS_A_WALK
 from simulator.rummy.model.state import DISCARD, DRAW, HAND_OVER, MELD, SWAP, Board, may_keep
 from simulator.rummy.view.table_queries import View
 
@@ -95,25 +77,13 @@ def _take(board: Board, index: int) -> int:
 
 @kernel
 def list_actions(view: View, listed: list[int]) -> None:
-    """The plays of one shape are listed together, without a walk over the others for each."""
-    index = 0
-    while index < len(listed):
-        first = listed[index] = legal_action(view, index)
-        index += 1
-        if view._board.phase == MELD and kind_of(first) in (RUN, SUITED_SET):
-            index = _rest_of_shape(view._board.tableau, first, listed, index)
-
-
-@kernel
-def _rest_of_shape(tableau: Tableau, first: int, listed: list[int], start: int) -> int:
-    meld = meld_of(first)
-    head = head_of(kind_of(first), key_of(first), meld)
-    naturals = naturals_of(first) & ~tableau.melds[meld].open_wilds
-    slots = naturals | jokers_of(first) | wilds_of(first)
-    for index in range(start, len(listed)):
-        tableau.walk.left, tableau.walk.found = index - start + 1, NO_ACTION
-        visit_shape(tableau, head, slots)
-        if tableau.walk.found == NO_ACTION:
-            return index
-        listed[index] = tableau.walk.found
-    return len(listed)
+    """Plays are listed many to a walk."""
+    tableau, first_play = view._board.tableau, len(listed)
+    if view._board.phase == MELD:
+        first_play = min(int(not tableau.must_play), len(listed))
+    for index in range(first_play):
+        listed[index] = legal_action(view, index)
+    for start in range(first_play, len(listed), PLAYS_A_WALK):
+        list_plays(tableau, start - first_play, min(len(listed) - start, PLAYS_A_WALK))
+        for index in range(tableau.walk.listed):
+            listed[start + index] = take_listed(tableau, index)

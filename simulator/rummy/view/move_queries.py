@@ -5,12 +5,8 @@ from typing import NamedTuple
 from simulator.core.jit import copy_record, kernel, rarely
 from simulator.rummy.melds import takes
 from simulator.rummy.melds.greedy_order import preferred_play
-from simulator.rummy.melds.playable_cards import (
-    legal_cards,
-    on_each_run,
-    one_short_of_runs,
-    playable,
-)
+from simulator.rummy.melds.play_counting import legal_cards
+from simulator.rummy.melds.playable_cards import on_each_run, one_short_of_runs, playable
 from simulator.rummy.melds.run_arithmetic import EVERYONE, open_only
 from simulator.rummy.melds.single_play import gather, is_legal_play, points_for, put_down
 from simulator.rummy.melds.wild_swaps import (
