@@ -110,7 +110,7 @@ def _draw_from_stock(state: State, board: Board) -> None:
         note_draw(board, True)
     seat.last_take = 0
     seat.hand_size += 1
-    add(state.hands[board.turn], just(card))
+    add(state.hands[board.turn], just(card) & board.rules.pack.once)
     if rarely(board.stock_is_known):
         see_enter(state, board.turn, card)
     if rarely(floating):
@@ -214,8 +214,8 @@ def apply_discard(state: State, board: Board, action: int) -> None:
         seat.discarded |= just(card)
         if rarely(board.rules.keeps_evidence):
             note_discard(seat, card)
-        remove(state.hands[board.turn], just(card))
-        _leave(state, board, just(card), 0)
+        remove(state.hands[board.turn], just(card) & board.rules.pack.once)
+        _leave(state, board, just(card) & board.rules.pack.once, 0)
         drop(board, card, state.chance)
     if rarely(seat.hand_size == 0):
         end_hand(board, WENT_OUT)

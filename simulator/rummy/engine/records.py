@@ -116,8 +116,8 @@ def fill_view(view: View, state: State) -> None:
     """Show the game to the seat that is asked."""
     board = view._board
     tableau, hand = board.tableau, state.hands[board.asked]
-    view.hand, view.doubles = hand.once, hand.twice
-    write_known(view._known, state, board.asked, board.rules.players)
+    view.hand, view.doubles = hand.once & board.rules.pack.once, hand.twice & board.rules.pack.twice
+    write_known(view._known, state, board.asked, board.rules)
     view.seat = board.asked
     view.hand_size = board.seats[board.asked].hand_size
     view.wilds = tableau.rules.wilds
@@ -126,7 +126,7 @@ def fill_view(view: View, state: State) -> None:
     view.chosen = tableau.chosen
     view.must_play = tableau.must_play
     view.owes_meld = board.owes_meld and board.asked == board.turn
-    view.discardable = board.discardable
+    view.discardable = board.discardable & board.rules.pack.once
     view.swappable = board.swappable
     view.may_keep = may_keep(board)
     view.pile_size = board.pile.length

@@ -3,7 +3,7 @@
 from simulator.core.engine.random_streams import RECALL, start_stream, uniform
 from simulator.core.jit import each, kernel, rarely
 from simulator.rummy.model.cards import Bunch, Cards, add, add_all, fill, has, just, plain, remove
-from simulator.rummy.model.state import MAX_PLAYERS, Memory, Rules, State
+from simulator.rummy.model.state import MAX_PLAYERS, Memory, Rules, State, copy_cards
 
 
 @kernel
@@ -25,13 +25,13 @@ def forget_all(state: State, key: int, hand_number: int, players: int) -> None:
 
 
 @kernel(inline=True)
-def write_known(known: list[Bunch], state: State, observer: int, players: int) -> None:
+def write_known(known: list[Bunch], state: State, observer: int, rules: Rules) -> None:
     """Write what one seat knows of each hand."""
     if rarely(state.forgetful >> observer & 1):
-        _write_remembered(known, state, observer, players)
+        _write_remembered(known, state, observer, rules.players)
         return
-    for holder in range(players):
-        fill(known[holder], state.seen[holder].once, state.seen[holder].twice)
+    for holder in range(rules.players):
+        copy_cards(known[holder], state.seen[holder], rules)
 
 
 @kernel

@@ -55,6 +55,7 @@ from simulator.rummy.model.state import (
     WENT_OUT,
     Board,
     State,
+    copy_cards,
     left_of,
 )
 
@@ -79,7 +80,7 @@ def turn_to(state: State, board: Board, phase: int, seat: int) -> None:
     tableau, hand = board.tableau, state.hands[seat]
     board.phase, board.asked, board.floating = phase, seat, False
     board.playable = board.discardable = board.swappable = board.takeable = 0
-    fill(tableau.usable, hand.once, hand.twice)
+    copy_cards(tableau.usable, hand, board.rules)
     tableau.chosen, tableau.must_play = NO_CARD, False
     set_limits(tableau, board.seats[seat].has_melded, board.seats[seat].hand_size)
     if rarely(board.rules.lay_off == OWN_MELD):
@@ -141,7 +142,7 @@ def ask_for_play(state: State, board: Board) -> None:
     """The seat whose turn it is may play what it likes, or stop, once it has declined any swap."""
     tableau, hand, seat = board.tableau, state.hands[board.turn], board.seats[board.turn]
     board.phase, tableau.vetted = MELD, STOP
-    fill(tableau.usable, hand.once, hand.twice)
+    copy_cards(tableau.usable, hand, board.rules)
     set_limits(tableau, seat.has_melded, seat.hand_size)
     board.playable = legal_cards(tableau)
     if rarely(board.rules.wild_swap):
@@ -168,7 +169,7 @@ def demand_play(board: Board, card: Card) -> None:
 
 @kernel(inline=True)
 def ask_for_discard(state: State, board: Board) -> None:
-    cards = state.hands[board.turn].once & ~(JOKERS & ~just(JOKER_CARD))
+    cards = state.hands[board.turn].once & board.rules.pack.once & ~(JOKERS & ~just(JOKER_CARD))
     others = cards if board.rules.discard_taken else cards & ~just(board.tableau.chosen)
     board.phase, board.discardable = DISCARD, others if others else cards
 
@@ -261,8 +262,8 @@ def _deal_to(state: State, board: Board, seat: int) -> None:
         board.seats[seat].hand_size = 1
     once, twice, left = hand.once, hand.twice, board.stock_size - number
     for index in range(left, board.stock_size):
-        once, twice = joined(once, twice, just(int(state.stock[index])))
-    fill(hand, once, twice)
+        once, twice = joined(once, twice, just(int(state.stock[index])) & board.rules.pack.once)
+    fill(hand, once, twice & board.rules.pack.twice)
     board.stock_size = left
     board.seats[seat].hand_size += number
 

@@ -1,10 +1,10 @@
 """The play that most people would make: the order of preference that `greedy` follows."""
 
 from simulator.core.engine.base_table import NO_ACTION
-from simulator.core.jit import each, highest_bit, kernel, rarely
+from simulator.core.jit import each, highest_bit, kernel, lowest_bit, rarely, usually
 from simulator.core.notation.ranks import ACE, JOKER
 from simulator.rummy.melds.play_counting import thriftiest_play
-from simulator.rummy.melds.playable_cards import in_runs, in_sets, on_runs
+from simulator.rummy.melds.playable_cards import in_plain_runs, in_runs, in_sets, on_runs
 from simulator.rummy.melds.run_arithmetic import (
     BOTH_ACES,
     LOW_ACE,
@@ -13,6 +13,7 @@ from simulator.rummy.melds.run_arithmetic import (
     line_of,
     slots_for,
     start_of,
+    stretch,
     suits_open,
     widened,
 )
@@ -69,7 +70,10 @@ def natural_play(tableau: Tableau, wanted: Cards) -> int:
         return _set_play(tableau, rank_of(highest(found)), 0, ALL_SUITS)
     if not tableau.may_lay_off:
         return NO_ACTION
-    found = wanted & on_runs(tableau, naturals)
+    if rules.plain_melds:
+        found = wanted & in_plain_runs(rules, naturals, tableau.places_in_runs)
+    else:
+        found = wanted & on_runs(tableau, naturals)
     while found:
         play = _on_run(tableau, highest(found))
         if play != NO_ACTION:
@@ -83,6 +87,12 @@ def natural_play(tableau: Tableau, wanted: Cards) -> int:
 def _new_run(tableau: Tableau, held: Card) -> int:
     """The longest run with a card that is in one. An ace goes high if it can."""
     rules, suit = tableau.rules, suit_of(held)
+    if usually(rank_of(held) != ACE and not rules.around):
+        slots = stretch(
+            slots_for(usable_naturals(tableau), suit) & rules.run_places, rank_of(held) - 1
+        )
+        slots &= ~int(slots & BOTH_ACES == BOTH_ACES)  # A whole suit has its ace high.
+        return with_cards(head_of(RUN, suit, 0), slots, 0, 0)
     line = line_of(rules, slots_for(usable_naturals(tableau), suit))
     place = FIRST_SLOT + rank_of(held) - 1
     slots = widened(line, place, 1)
@@ -109,6 +119,8 @@ def _on_run(tableau: Tableau, held: Card) -> int:
 def _longest_lay_off(tableau: Tableau, number: int) -> int:
     run = tableau.melds[number]
     held = slots_for(usable_naturals(tableau), run.key)
+    if usually(not (held & BOTH_ACES or tableau.rules.around)):
+        return stretch(held | run.slots, lowest_bit(run.slots)) & ~run.slots | held & run.open_wilds
     line = line_of(tableau.rules, held)
     slots = beyond(run, widened(line, start_of(run), run.length)) | held & run.open_wilds
     if slots & LOW_ACE and has(tableau.on_sets, card(ACE, run.key)):
@@ -120,6 +132,10 @@ def _longest_lay_off(tableau: Tableau, number: int) -> int:
 
 @kernel
 def _on_set(tableau: Tableau, held: Card) -> int:
+    if tableau.rules.plain_melds:  # There is only one, and it is open to the last of its rank.
+        return _set_play(
+            tableau, rank_of(held), lowest_bit(tableau.sets_of[rank_of(held)]), ALL_SUITS
+        )
     for number in each(tableau.sets_of[rank_of(held)]):
         suits = suits_open(tableau.melds[number])
         if suits >> suit_of(held) & 1:

@@ -217,8 +217,8 @@ def _suitless_sets(tableau: Tableau, head: int, least: int) -> None:
     while True:
         if slots >> SUITS & ~slots == 0:  # A second copy goes only with the first.
             _add_wilds(tableau, head, slots, least)
-        if slots == 0:
-            break
+        if slots == 0 or (tableau.walk.purpose == RANKING and not tableau.rules.limits_plays):
+            break  # The best has all its naturals.
         slots = slots - 1 & held
 
 

@@ -42,6 +42,11 @@ _TWO_TO_ACE = ACE_BIT - 1
 @kernel(inline=True)
 def playable(tableau: Tableau, once: Cards, twice: Cards, may_lay_off: bool) -> Cards:
     rules = tableau.rules
+    if rules.plain_melds:
+        runs, sets = (tableau.places_in_runs, tableau.on_sets) if may_lay_off else (0, 0)
+        return (
+            in_plain_runs(rules, once, runs) | in_sets(rules, once, 0, SHORTEST_SET) | once & sets
+        )
     if rarely(once & rules.dealt_wilds):
         return _playable_with_wilds(tableau, once, twice, may_lay_off)
     found = in_runs(rules, once, 0) | in_sets(rules, once, twice, SHORTEST_SET)
@@ -82,9 +87,16 @@ def in_runs(rules: MeldRules, naturals: Cards, wilds: int) -> Cards:
     """The naturals that lie in a new run, with so many wilds to fill its gaps."""
     if rarely(wilds or not rules.plain_runs):
         return naturals & _short_runs(rules, naturals, wilds)
-    places = with_low_aces(naturals) & rules.run_places
+    return in_plain_runs(rules, naturals, 0)
+
+
+@kernel(inline=True)
+def in_plain_runs(rules: MeldRules, naturals: Cards, melded: Cards) -> Cards:
+    """Those that lie three in a row, with each other or with some places of melded runs."""
+    own = with_low_aces(naturals) & rules.run_places
+    places = own | melded
     starts = places & places >> 1 & places >> 2
-    return as_held(starts | starts << 1 | starts << 2)
+    return as_held(own & (starts | starts << 1 | starts << 2))
 
 
 @kernel(inline=True)

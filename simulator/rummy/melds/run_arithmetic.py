@@ -17,6 +17,7 @@ from simulator.core.notation.ranks import ACE, JOKER
 from simulator.rummy.model.actions import RUN, SET
 from simulator.rummy.model.cards import (
     ACE_BIT,
+    ACES,
     ALL_SUITS,
     LONGEST_RUN,
     PACK,
@@ -123,6 +124,14 @@ def widened(line: int, start: int, length: int) -> int:
 
 
 @kernel
+def stretch(slots: int, slot: int) -> int:
+    """The unbroken row of slots that holds one, or none. It does not turn the corner."""
+    beneath = (1 << highest_bit(~slots & arc(0, slot)) + 1) - 1
+    above = slots & ~beneath
+    return above & ~(above + beneath + 1) if slots >> slot & 1 else 0
+
+
+@kernel
 def makes_run(rules: MeldRules, old: int, added: int) -> bool:
     """Whether some new slots, with a run's old ones, are in sequence and name the ace rightly."""
     slots = old | added
@@ -164,10 +173,28 @@ def survey(tableau: Tableau, number: int) -> None:
     longest = LONGEST_RUN if meld.kind == RUN else tableau.rules.set_limit
     if meld.length == longest or meld.key == JOKER:
         tableau.open_to_wilds &= ~(1 << number)
-    if meld.kind == RUN:
+    if tableau.rules.plain_melds:
+        _survey_alone(tableau, meld)
+    elif meld.kind == RUN:
         _survey_runs(tableau, meld.key)
     else:
         _survey_sets(tableau, meld.key)
+
+
+@kernel(inline=True)
+def _survey_alone(tableau: Tableau, meld: Meld) -> None:
+    """Where all cards differ, no other meld is open to the same ones in the same way."""
+    if meld.kind == RUN:
+        places, suit = meld.slots << meld.key * SUIT_BITS, of_suit(meld.key)
+        tableau.above_runs = (tableau.above_runs | places << 1 & suit) & ~(places & places << 1)
+        below = tableau.below_runs | meld.slots >> 1 << meld.key * SUIT_BITS
+        tableau.below_runs = below & ~(places & places >> 1)
+        tableau.aces_in_runs |= as_held(places) & ACES
+        tableau.places_in_runs |= places
+    else:
+        tableau.on_sets = tableau.on_sets & ~of_rank(meld.key) | of_suits(
+            suits_open(meld), meld.key
+        )
 
 
 @kernel

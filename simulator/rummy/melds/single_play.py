@@ -1,6 +1,6 @@
 """One play: whether it is legal, which cards it uses, what it scores, and putting it down."""
 
-from simulator.core.jit import bit_count, clear_record, each, kernel, lowest_bit, rarely
+from simulator.core.jit import bit_count, each, kernel, lowest_bit, rarely
 from simulator.core.notation.ranks import ACE, JOKER
 from simulator.rummy.melds.run_arithmetic import LOW_ACE, makes_run, open_meld, survey
 from simulator.rummy.model.actions import (
@@ -203,7 +203,7 @@ def _begin_meld(tableau: Tableau, play: int, owner: int) -> int:
     tableau.meld_count += 1
     number = tableau.meld_count
     meld = tableau.melds[number]
-    clear_record(meld)
+    meld.slots = meld.open_wilds = meld.length = 0
     meld.kind, meld.key, meld.owner = kind_of(play), key_of(play), owner
     open_meld(tableau, number)
     return number

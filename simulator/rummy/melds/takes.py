@@ -9,6 +9,7 @@ from simulator.rummy.melds.play_counting import legal_cards
 from simulator.rummy.melds.playable_cards import playable
 from simulator.rummy.model.actions import PASS, STOCK
 from simulator.rummy.model.cards import (
+    PACK,
     Bunch,
     Card,
     Cards,
@@ -26,7 +27,7 @@ from simulator.rummy.model.cards import (
     suit_of,
 )
 from simulator.rummy.model.meld_records import Tableau, set_limits
-from simulator.rummy.model.pile import card_at, is_on_top, list_take, with_top
+from simulator.rummy.model.pile import card_at, index_of_oldest, is_on_top, list_take, with_top
 from simulator.rummy.model.rule_keys import (
     CARD_CALL,
     FREE_TOP,
@@ -46,6 +47,8 @@ def find_takes(board: Board) -> None:
     board.deepest_take = 0
     if rarely(rules.pile_penalty != NO_PENALTY):
         _find_pile_or_top(board)
+    elif rules.plain_pile and rules.plain_takes and not rules.take_depth:
+        _find_deepest_in_plain_pile(board, hand.once & PACK)
     elif hand.once:  # A floating player never takes.
         _find_deepest(board, hand.once, hand.twice, _reach(board, rules.take_depth))
 
@@ -123,6 +126,21 @@ def _find_deepest(board: Board, once: Cards, twice: Cards, reach: int) -> None:
             depth -= 1
             if depth == 0 or has(found, card_at(pile, depth)):
                 break
+
+
+@kernel(inline=True)
+def _find_deepest_in_plain_pile(board: Board, hand: Cards) -> None:
+    """The same as `_find_deepest`, in fewer steps."""
+    pile, tableau = board.pile, board.tableau
+    brought = pile.held.once & PACK if hand else 0
+    found = brought & playable(tableau, hand | brought, 0, tableau.may_lay_off)
+    while found:
+        index = index_of_oldest(pile, found)
+        brought &= ~pile.beneath[index]
+        found &= playable(tableau, hand | brought, 0, tableau.may_lay_off)
+        if has(found, int(pile.cards[index])):
+            board.deepest_take, board.takeable = pile.length - index, found
+            return
 
 
 @kernel

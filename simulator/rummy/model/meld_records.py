@@ -41,6 +41,7 @@ class MeldRules(Keys):
     run_starts: Cards  # the lowest cards of the shortest runs
     line: int  # see `run_arithmetic`
     set_limit: int
+    plain_melds: bool  # plain runs, which all may add to; no card is there twice, and none is wild
     lays_off_unmelded: bool
     limits_plays: bool  # whether a play may count too little, or use too many cards
 
@@ -94,6 +95,7 @@ class Tableau(Record):
     # What the melds that take this seat's lay-offs are open to, all together.
     above_runs: Cards  # these two are places, and leave out the corner
     below_runs: Cards
+    places_in_runs: Cards  # kept only for `plain_melds`
     in_runs_for_wilds: Cards
     aces_in_runs: Cards
     on_sets: Cards
@@ -121,7 +123,7 @@ def clear_melds(tableau: Tableau) -> None:
 @kernel
 def close_melds(tableau: Tableau) -> None:
     tableau.open_melds = tableau.open_to_wilds = tableau.on_sets = 0
-    tableau.above_runs = tableau.below_runs = 0
+    tableau.above_runs = tableau.below_runs = tableau.places_in_runs = 0
     tableau.in_runs_for_wilds = tableau.aces_in_runs = 0
     for suit in range(SUITS):
         tableau.runs_in[suit] = 0

@@ -10,6 +10,7 @@ from simulator.rummy.model.cards import (
     Cards,
     add,
     fill,
+    has,
     joined,
     just,
     remove,
@@ -18,6 +19,7 @@ from simulator.rummy.model.cards import (
 from simulator.rummy.model.rule_keys import ALONE, FREE_TOP, SCATTERED, WHOLE_PILE
 from simulator.rummy.model.state import CALL, Board, Pile, Throw
 
+_FEW = 6
 HALF_WIDTH = 63 / 2
 HALF_LENGTH = 88 / 2
 _FURTHEST_SQUARED = 4 * (HALF_WIDTH**2 + HALF_LENGTH**2)
@@ -75,9 +77,9 @@ def drop(board: Board, card: Card, chance: Stream) -> None:
     pile = board.pile
     if rarely(board.rules.discards == SCATTERED):
         _throw(pile, card, chance, board.rules.throw_area)
-    pile.cards[pile.length] = card
+    pile.cards[pile.length], pile.beneath[pile.length] = card, pile.held.once
     pile.length += 1
-    add(pile.held, just(card))
+    add(pile.held, just(card) & board.rules.pack.once)
 
 
 @kernel
@@ -114,6 +116,8 @@ def list_take(taken: Bunch, board: Board, depth: int) -> None:
         cover = throw_at(pile, depth).cover
         if board.rules.throw_take != ALONE:
             once, twice = joined(once, cover.twice, cover.once)
+    elif board.rules.plain_pile:
+        once = pile.held.once & ~pile.beneath[pile.length - depth]
     else:
         once, twice = with_top(pile, stack_taken(board, depth), 0, 0)
     fill(taken, once, twice)
@@ -125,6 +129,17 @@ def with_top(pile: Pile, cards: int, once: Cards, twice: Cards) -> tuple[Cards, 
     for depth in range(1, cards + 1):
         once, twice = joined(once, twice, just(card_at(pile, depth)))
     return once, twice
+
+
+@kernel(inline=True)
+def index_of_oldest(pile: Pile, cards: Cards) -> int:
+    """Of those of a plain pile, which must not be none. The first few need no branch."""
+    index = 0
+    for above in range(1, _FEW + 1):
+        index += int(pile.beneath[above] & cards == 0) & int(above < pile.length)
+    while rarely(index >= _FEW) and not has(cards, int(pile.cards[index])):
+        index += 1
+    return index
 
 
 @kernel(inline=True)

@@ -23,6 +23,7 @@ from simulator.rummy.model.cards import (
     in_suit,
     jokers,
     just,
+    size,
 )
 from simulator.rummy.model.meld_records import (
     FIRST_SLOT,
@@ -180,6 +181,13 @@ def write_rules(board: Board, rules: RuleSet, players: int) -> None:
     write_keys(board.tableau.rules, Keys, rules, players)
     _write_melds(board.tableau.rules, rules)
     _write_values(board.tableau.rules, rules)
+    is_stack = rules["discards"] == "pile" and rules["take_brings"] == "above"
+    tables.plain_pile = is_stack and len(deck) == size(PACK)
+    all_differ, melds = (
+        len(deck) == size(PACK) and rules["wild_rank"] == "none",
+        board.tableau.rules,
+    )
+    melds.plain_melds = all_differ and melds.plain_runs and rules["lay_off"] == "any"
     is_plain = all(rules[name] == value for name, value in _PLAIN_TAKES.items())
     tables.plain_takes = is_plain and not (
         board.tableau.rules.limits_plays or rules["take_needs_meld"]

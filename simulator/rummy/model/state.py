@@ -9,7 +9,7 @@ from typing import Final
 
 from simulator.core.engine.random_streams import Stream
 from simulator.core.jit import Int8, Record, array, kernel
-from simulator.rummy.model.cards import MAX_CARDS, Bunch, Card, Cards
+from simulator.rummy.model.cards import MAX_CARDS, Bunch, Card, Cards, fill
 from simulator.rummy.model.meld_records import Tableau
 from simulator.rummy.model.rule_keys import STOP_CALL, Keys
 
@@ -41,6 +41,7 @@ class Rules(Keys):
     deck: list[Int8] = array(MAX_CARDS)
     deck_size: int
     keeps_evidence: bool
+    plain_pile: bool  # a stack of cards that all differ, of which a take brings those above
     plain_takes: bool  # a take's first play may be any, from the hand and all that lay above
 
 
@@ -58,6 +59,7 @@ class Pile(Record):
     length: int
     held: Bunch
     cards: list[Int8] = array(MAX_CARDS)  # oldest first
+    beneath: list[Cards] = array(MAX_CARDS)  # by index, in a stack: the cards below that one
     throws: list[Throw] = array(MAX_CARDS)
 
 
@@ -161,6 +163,15 @@ class State(Record):
     forgetful: int  # a bit for each seat. The rest matters only if there is one
     shown: list[Bunch] = array(MAX_PLAYERS)
     memories: list[Memory] = array(MAX_PLAYERS)
+
+
+@kernel
+def copy_cards(target: Bunch, source: Bunch, rules: Rules) -> None:
+    """To name the pack changes nothing, but tells a specialised engine which cards cannot be there.
+
+    It also keeps the two words from being read as one, which waits if they were just written.
+    """
+    fill(target, source.once & rules.pack.once, source.twice & rules.pack.twice)
 
 
 @kernel

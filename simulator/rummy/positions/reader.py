@@ -211,7 +211,7 @@ def _lay_pile(board: Board, heaps: Sequence[Sequence[Card]], last: int) -> None:
                 fill(throw.cover, 0, 0)
                 for above in heap[index + 1 :]:
                     add(throw.cover, just(above))
-            pile.cards[pile.length] = card
+            pile.cards[pile.length], pile.beneath[pile.length] = card, pile.held.once
             pile.length += 1
             add(pile.held, just(card))
     assume_discards_in_turn(board, last)
