@@ -12,6 +12,7 @@ from simulator.coach.advice import Advice, Findings, Ranking
 from simulator.coach.choices.evaluator import Evaluator, Question
 from simulator.coach.choices.objective import CUT_SHORT, FEWEST_GAMES, Objective, metric_name
 from simulator.coach.choices.styles import Reading
+from simulator.coach.early_coach import coach_compiling_aside
 from simulator.coach.inferences import infer
 from simulator.coach.sources import TABLE_KEYS, PositionReader, read_position, stated_size
 from simulator.core.contract.game import find_game
@@ -76,20 +77,22 @@ def advise(
         found, rule_set, stated_size(found, rule_set, players, [stated], entries)
     )
     rows = new_rows(found.facets.positions.position, 1)
-    assumptions = reader.read(stated, rows[0])
-    decision = reader.positions(PackedRows.of(rows))._setup.decision
-    seen = Observer(found, rule_set, jit).of_view(rows[0].seat_view, decision)
-    lineup = line_up(found, rule_set, seats or found.baselines.strong, seen.players)
-    objective = Objective.of_coach(Match(found, rule_set, lineup), metric)
-    effort = None if jit else FEWEST_GAMES
-    effort = effort if games is None else parse_games(games)
-    question = Question(seen, rows[0], Reading.of_lineup(objective.match, jit))
-    study = AdviceStudy(question, objective, effort, not seats, not metric, jit)
+    with coach_compiling_aside(found, jit):
+        assumptions = reader.read(stated, rows[0])
+        decision = reader.positions(PackedRows.of(rows))._setup.decision
+        seen = Observer(found, rule_set, jit).of_view(rows[0].seat_view, decision)
+        lineup = line_up(found, rule_set, seats or found.baselines.strong, seen.players)
+        objective = Objective.of_coach(Match(found, rule_set, lineup), metric)
+        effort = None if jit else FEWEST_GAMES
+        effort = effort if games is None else parse_games(games)
+        question = Question(seen, rows[0], Reading.of_lineup(objective.match, jit))
+        study = AdviceStudy(question, objective, effort, not seats, not metric, jit)
+        findings = execute(study, **options)
     words = [f"--{key.replace('_', '-')}={as_written(key, each)}" for key, each in stated.items()]
     labels = [strategy.label for strategy in lineup] if seats else None
     words += as_options(seat=labels, players=seen.players, metric=metric and objective.name)
     source = Source("advise", found, [rule_set], words, effort)
-    return Advice(execute(study, **options), assumptions, source)
+    return Advice(findings, assumptions, source)
 
 
 @dataclass(frozen=True)

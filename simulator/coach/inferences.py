@@ -41,7 +41,7 @@ def _surveyor(game: Game) -> Callable[..., None]:
     traits_of, dealt_to, ruled_out = kit.traits_of, kit.dealt_to, kit.ruled_out
     deal_hidden = dealer(game.rollouts.dealing)
 
-    @kernel
+    @kernel(cold=True)
     def survey(dealing: BaseDealing, position: Any, spare: Any, seed: int, holdings: Any) -> None:
         for sample in range(len(holdings)):
             copy_record(spare, position)

@@ -18,6 +18,7 @@ from simulator.coach.choices.evaluator import MOST_TRIED, Evaluator, Question
 from simulator.coach.choices.objective import FEWEST_GAMES, OF_A_NETWORK, Objective
 from simulator.coach.choices.styles import Reading
 from simulator.coach.choices.weighing import gain_estimate
+from simulator.coach.early_coach import coach_compiling_aside
 from simulator.coach.hint import VALUING, Pick, coaching, gains, parse_effort, picks, reading_of
 from simulator.coach.judgements import (
     NOTHING,
@@ -79,7 +80,8 @@ def review(
     about = Reviewed(
         list(played.labels), seats, people, len(played.history), played.result, source, reading
     )
-    return Review(objective, execute(study, **options), about)
+    with coach_compiling_aside(objective.match.game, options.get("jit", True)):
+        return Review(objective, execute(study, **options), about)
 
 
 def _real_decisions(game: GameInPlay, seats: list[int], reading: Reading) -> Iterator[RealDecision]:

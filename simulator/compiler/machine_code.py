@@ -129,7 +129,8 @@ def _type_key(value: Any) -> object:
 def _compiled_kernel(function: Any, arguments: tuple[Any, ...], returns: Any, options: Any) -> Any:
     def build(copier: _Compiled) -> Any:
         types = tuple(map(numba.typeof, arguments))
-        return whole_program(copier.root(function), types, returns, options)
+        is_cold = kind_of(function) is KernelKind.COLD_KERNEL
+        return whole_program(copier.root(function), types, returns, options, is_cold=is_cold)
 
     key = _kernel_key(function, arguments, options)
     return _results.get(key) or _kept(key, _kernel_disk_key(*key), build)

@@ -42,7 +42,6 @@ _ON_BITS = """\
 {bits}.no = bitcast double {no} to i64
 {bits} = select i1 {flag}, i64 {bits}.yes, i64 {bits}.no
 {result} = bitcast i64 {bits} to double"""
-_SPEED_LEVEL = 3
 
 # Branches on shuffled cards are often mispredicted, so keep conditional moves and make no jump
 # tables. By option, our value and LLVM's own. It exits on an option that it lacks.
@@ -132,6 +131,7 @@ def _exported(module: Any) -> list[Any]:
 
 class _Whole(JITCodeLibrary):  # type: ignore[misc]
     _optimize_functions = _Part._optimize_functions
+    speed_level = 3
 
     def finalize(self) -> None:
         module = _with_callees(self, "internal")
@@ -160,12 +160,21 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
         self.seconds = time.thread_time() - started
 
     def _pass_builder(self, *, is_specialised: bool = False) -> Any:
-        tuning = llvm.create_pipeline_tuning_options(_SPEED_LEVEL)
+        tuning = llvm.create_pipeline_tuning_options(self.speed_level)
         # Our loops run over a few seats or cards: these would only bloat those of unknown length.
         tuning.loop_vectorization = tuning.loop_unrolling = is_specialised
         # A vector that is loaded from fields that were just stored one by one has to wait for them.
         tuning.slp_vectorization = not is_specialised
         return llvm.create_pass_builder(self._codegen._tm, tuning)
+
+
+class _Cold(_Whole):
+    speed_level = 1
+
+    def emit(self, module: Any, known: Known, only: str = "") -> None:
+        super().emit(
+            llvm.parse_assembly(str(module).replace("alwaysinline", "nounwind")), known, only
+        )
 
 
 def _calls_python(module: Any) -> bool:
@@ -221,10 +230,17 @@ def _own_settings() -> Iterator[None]:
                 llvm.set_option("upcard", f"-{option}={usual}")
 
 
-def whole_program(function: Any, arguments: Any, returns: Any, options: Mapping[str, Any]) -> Any:
+def whole_program(
+    function: Any,
+    arguments: Any,
+    returns: Any,
+    options: Mapping[str, Any],
+    *,
+    is_cold: bool = False,
+) -> Any:
     """Compile an entry point for these argument types."""
     with _own_settings():
-        return _compile(function, arguments, returns, options, _Whole)
+        return _compile(function, arguments, returns, options, _Cold if is_cold else _Whole)
 
 
 def linkable(function: Callable[..., Any], options: Mapping[str, Any]) -> Any:

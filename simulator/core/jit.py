@@ -48,22 +48,25 @@ _WORD = 1 << 64
 class KernelKind(Enum):
     KERNEL = auto()
     INLINE_KERNEL = auto()
+    COLD_KERNEL = auto()
     PRIMITIVE = auto()
 
 
 @overload
 def kernel(function: F, /) -> F: ...
 @overload
-def kernel(*, inline: bool) -> Callable[[F], F]: ...
-def kernel(function: Any = None, /, *, inline: bool = False) -> Any:
+def kernel(*, inline: bool = False, cold: bool = False) -> Callable[[F], F]: ...
+def kernel(function: Any = None, /, *, inline: bool = False, cold: bool = False) -> Any:
     """Mark engine code: it compiles without bounds checks, and cannot allocate.
 
     The compiler inlines small kernels by itself. `inline=True` is for a larger one on a hot path,
     or on a rare branch of one, where a call would make the usual path spill its registers.
+    `cold=True` is for an entry point that takes little of any run's time. It is optimised less.
     """
 
     def mark(function: F) -> F:
-        vars(function)["kernel_kind"] = KernelKind.INLINE_KERNEL if inline else KernelKind.KERNEL
+        usual = KernelKind.COLD_KERNEL if cold else KernelKind.KERNEL
+        vars(function)["kernel_kind"] = KernelKind.INLINE_KERNEL if inline else usual
         return function
 
     return mark if function is None else mark(function)

@@ -61,7 +61,7 @@ def _judge(game: Game) -> Callable[[Any, Any], int]:
     see_position, see_secrets, values = kit.see_position, kit.see_secrets, kit.values
     in_metric, itself = kit.cutting.in_metric, opponent_input(game, ITSELF)
 
-    @kernel
+    @kernel(cold=True)
     def judge(scratch: Any, work: Workspace) -> int:
         show(scratch)
         work.choices, work.position.count = 0, work.rule_inputs

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from simulator.analysis.study import SEEDS, THREADS, flag_option, whole_option
+from simulator.coach.early_coach import coach_compiling_aside
 from simulator.core.contract.game import Game, find_game, game_names
 from simulator.core.notation.errors import InputError, about, normal_name
 from simulator.core.notation.value_types import Whole
@@ -83,7 +84,8 @@ def play(
         file.save(human.game)  # A file that cannot be written is refused before play.
     elif source and seat != usual:  # From another seat, it is another game.
         file = autosave.SaveFile(autosave.free_name_like(source), is_new=True)
-    Dialogue(human, rule_set, file, coaching, is_new=not source).run()
+    with coach_compiling_aside(found, jit, is_waited_for=False):
+        Dialogue(human, rule_set, file, coaching, is_new=not source).run()
     return human.game
 
 

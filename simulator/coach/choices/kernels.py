@@ -112,7 +112,7 @@ def sampler(game: Game) -> Callable[..., None]:
 def usual_finder(game: Game) -> Callable[..., None]:
     deal_sample, usual_action = sampler(game), game.rollouts.usual_action
 
-    @kernel
+    @kernel(cold=True)
     def find_usual(
         scratch: BaseScratch,
         settings: RolloutSettings,
@@ -132,7 +132,7 @@ def usual_finder(game: Game) -> Callable[..., None]:
 def follower(game: Game) -> Callable[..., None]:
     deal_sample, follow = sampler(game), game.facets.consequences.follow
 
-    @kernel
+    @kernel(cold=True)
     def follow_choices(
         scratch: BaseScratch,
         settings: RolloutSettings,

@@ -77,7 +77,7 @@ def _is_small_and_open(view: View) -> bool:
     return cards <= _FEW_CARDS and (hidden == 0 or (holders == 1 and hidden == size(unseen(view))))
 
 
-@kernel
+@kernel(cold=True)
 def find_win(view: View, lines: Lines) -> int:
     """The quickest comes first, so that the next decision finds the rest of it."""
     is_open, least = _is_small_and_open(view), rank_count(view.hand | view.face_up)

@@ -19,9 +19,10 @@ from simulator.rummy.endgame.way_out import (
     take_with_forced,
 )
 from simulator.rummy.engine.records import Table
-from simulator.rummy.engine.scoring import sides
+from simulator.rummy.engine.scoring import best_total, sides
 from simulator.rummy.model.actions import STOCK
-from simulator.rummy.model.cards import NO_CARD, Card, Cards, just, plain
+from simulator.rummy.model.cards import NO_CARD, SUITS, Card, Cards, just, plain
+from simulator.rummy.model.meld_records import bunch_worth
 from simulator.rummy.model.state import CALL
 from simulator.rummy.positions.reader import Position
 from simulator.rummy.view.table_queries import View, stock_card, unseen
@@ -42,7 +43,7 @@ def _draws(view: View, action: int) -> Cards:
     return just(stock_card(view, 1)) if view._board.stock_is_known else unseen(view)
 
 
-@kernel
+@kernel(cold=True)
 def _try(way: WayOut, view: View, actions: Any, steps: Any) -> None:
     """By action: the steps to a win, less than 0 for those to a loss, or 0 for no proof."""
     table = way.table
@@ -59,11 +60,22 @@ def _try(way: WayOut, view: View, actions: Any, steps: Any) -> None:
             steps[index] = -taken if final_place(table, view.seat) == 2 else 0
 
 
+def _could_end(view: View) -> bool:
+    """Whether this hand could be the last. Otherwise a search is not worth compiling."""
+    board, rules = view._board, view._board.rules
+    most = bunch_worth(board.tableau.rules, rules.pack) + rules.out_bonus
+    most += SUITS * rules.packs * rules.low_ace_value
+    most <<= int(rules.rummy_doubles) + int(rules.four_doubles)
+    is_last = view.hands == view.hand_number + 1
+    return bool(is_last if view.hands else best_total(board) + most >= view.target)
+
+
 def prove(
     table: Table, position: Position, actions: Sequence[int], jit: bool
 ) -> list[Proof | None]:
     view, steps = position.seat_view, np.zeros(len(actions), np.int64)
-    if view._board.phase != CALL or view.players == 2:  # Otherwise another may call too.
+    is_alone = view._board.phase != CALL or view.players == 2  # Otherwise another may call too.
+    if is_alone and _could_end(view):
         way: Any = new(WayOut)
         way["table"] = table
         native(_try, jit=jit)(way, view, np.array(actions, np.int64), steps)

@@ -197,7 +197,7 @@ def is_worth_it(view: View) -> bool:
     return own >= view.target and (own > others or view.out_wins)
 
 
-@kernel
+@kernel(cold=True)
 def find_win(view: View, way: WayOut) -> int:
     """With no luck from the stock, and no call that another might make first."""
     board = view._board

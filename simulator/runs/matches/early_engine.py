@@ -1,15 +1,11 @@
-"""On a first run, a second process compiles the engine while this one compiles the policies.
+"""On a first run, a second process compiles the engine while this one compiles the policies."""
 
-Numba compiles one thing at a time in a process. The result comes back through the cache on disk, so
-if anything goes wrong over there, the engine is compiled here as usual.
-"""
-
-import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
+from simulator.compiler.aside import running_aside
 from simulator.compiler.native import awaits_compiling, native
 from simulator.core.contract.game import Game, find_game
 from simulator.core.jit import new, new_rows
@@ -18,22 +14,10 @@ from simulator.runs.cores import usable_cores
 
 @contextmanager
 def engine_compiling_aside(game: Game) -> Iterator[None]:
-    process = None
-    if usable_cores() > 1 and awaits_compiling(game.play_batch, _empty_batch(game)):
-        with suppress(OSError):
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, game.name],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
-    try:
+    is_due = usable_cores() > 1 and awaits_compiling(game.play_batch, _empty_batch(game))
+    with running_aside(__name__, game.name) if is_due else nullcontext() as process:
         yield
         if process:
-            process.wait()
-    finally:
-        if process:
-            process.kill()
             process.wait()
 
 
