@@ -19,6 +19,7 @@ from .coach.sources import sample_positions as sample_positions
 from .core.notation.errors import InputError as InputError
 from .core.notation.errors import RunError as RunError
 from .core.notation.errors import UpcardError as UpcardError
+from .explanation.study import explain as explain
 from .interactive.game import env as env
 from .interactive.game import new_game as new_game
 from .interactive.saved_games import load_game as load_game

@@ -65,6 +65,26 @@ class Definitions:
 
         return register
 
+    def feature(self, decision: str, /) -> Callable[[F], F]:
+        """Decorate `function(view, action)`, which gives a number for each legal action.
+
+        It is then a column wherever that decision's features are, and `explain` may use it.
+        """
+        from simulator.policies.feature import define_feature
+
+        game = find_game(self._game)
+        if not isinstance(decision, str):
+            raise InputError(
+                f'name the decision: @{self._game}.feature("{next(iter(game.decisions))}")'
+            )
+        decision = match_name(decision, game.decisions, "decision")
+
+        def register(function: F) -> F:
+            define_feature(game, decision, function)
+            return function
+
+        return register
+
     def searcher(
         self,
         decision: str,

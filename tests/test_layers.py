@@ -23,7 +23,8 @@ A_GAME = (
 ORDER = {
     "": (
         f"core < compiler < observations < policies < network < authoring < {'|'.join(GAMES)}"
-        " < runs < storage < analysis < interactive|learning < coach < terminal|loading < cli"
+        " < runs < storage < analysis < interactive|learning < coach"
+        " < explanation|terminal|loading < cli"
     ),
     "core": "notation < jit < rules < engine < contract",
     "compiler": "snapshot < *",

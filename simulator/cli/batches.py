@@ -42,6 +42,7 @@ from simulator.cli.options import F
     default=None,
     help="Record every legal action, and not only the chosen one.",
 )
+@click.option("--cards", is_flag=True, default=None, help="Record the cards too, as text.")
 @printing.prints_result
 def simulate(**given: Any) -> Any:
     """How does this line-up do?
@@ -171,7 +172,7 @@ def variants(game: str, rules: tuple[str, ...], changes: tuple[str, ...], **give
     "--against",
     about="An opponent, at a table of its own. Repeat it for a field. By default, SPEC itself.",
 )
-@printing.metric
+@printing.metric_or("mean_score or mean_lead")
 @click.option("--games", metavar="N", help="For each candidate, over all the opponents.")
 @click.option("--generations", metavar="N", help="By default, 10 and 3 more for each parameter.")
 @click.option("--population", metavar="N", help="Candidates in each generation.")
@@ -251,4 +252,36 @@ def guide(**given: Any) -> Any:
     return simulator.guide(**given)
 
 
-guide.params = [each for each in guide.params if each.name != "out"]  # Nothing is stored.
+@click.command()
+@options.game
+@click.argument("spec", shell_complete=completion.strategies)
+@click.option("--decision", metavar="NAME", required=True, help="Such as play, draw or discard.")
+@click.option(
+    "--base",
+    metavar="SPEC",
+    shell_complete=completion.strategies,
+    help="Who decides where no line applies. By default, lowest or greedy.",
+)
+@click.option("--lines", metavar="N", help="At most so many, up to 20. By default, 5.")
+@click.option(
+    "--write",
+    metavar="FILE",
+    type=click.Path(readable=False),
+    help="Write a plug-in that follows the lines.",
+)
+@click.option("--games", metavar="N", help="To measure each line. More find smaller gains.")
+@options.players
+@options.rules
+@printing.prints_result
+def explain(**given: Any) -> Any:
+    """What does this strategy do that the base does not, in a few lines?
+
+    \b
+    upcard explain rummy master --decision draw --write draws.py
+    upcard explain palace master --decision play --base expert --lines 7
+    """
+    return simulator.explain(**given)
+
+
+for _command in (guide, explain):  # They store nothing.
+    _command.params = [each for each in _command.params if each.name != "out"]

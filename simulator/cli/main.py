@@ -21,7 +21,7 @@ COMMANDS = {
     for command in (
         *(batches.simulate, batches.compare, batches.tournament, batches.sweep, batches.variants),
         *(batches.tune, batches.learn, coaching.advise, coaching.play, coaching.review),
-        *(batches.guide, looking_up.replay, looking_up.report, looking_up.rules),
+        *(batches.guide, batches.explain, looking_up.replay, looking_up.report, looking_up.rules),
         looking_up.strategies,
     )
 }

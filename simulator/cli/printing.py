@@ -92,12 +92,14 @@ def _file_option(name: str, what: str) -> Callable[[F], F]:
     )
 
 
-metric = click.option(
-    "--metric",
-    metavar="NAME",
-    default="win_rate",
-    help="win_rate (the default), loss_rate, mean_place or, where there are scores, mean_score.",
-)
+def metric_or(of_scores: str) -> Callable[[F], F]:
+    about = (
+        f"win_rate (the default), loss_rate, mean_place or, where there are scores, {of_scores}."
+    )
+    return click.option("--metric", metavar="NAME", default="win_rate", help=about)
+
+
+metric = metric_or("mean_score")
 output = format_option("table", "json", "csv")
 files = together(
     _file_option("--plot", "Draw the pictures into a .png, .svg or .pdf file."),

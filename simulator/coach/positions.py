@@ -33,6 +33,7 @@ from simulator.core.notation.errors import InputError, counted, match_name, quot
 from simulator.core.notation.value_types import parse_games
 from simulator.core.rules.schema import RuleSet
 from simulator.observations.observation import written
+from simulator.policies.feature import OwnColumns
 from simulator.runs.matches.match import Counts, Match, line_up
 from simulator.runs.matches.totals import Floats
 from simulator.runs.tasks.sampling import PackedRows
@@ -314,12 +315,15 @@ class Positions:
         }
 
     def _columns(self, writer: RowWriter, rows: Rows, owners: Counts, actions: Counts) -> Columns:
-        views = np.ascontiguousarray(self._setup.game.facets.positions.views(rows))
+        game = self._setup.game
+        views = np.ascontiguousarray(game.facets.positions.views(rows))
         found = written(writer, views, owners, actions)
-        names = found.dtype.names if writer.in_positions is None else writer.in_positions
-        numbers = {name: found[name] for name in names or ()}
+        numbers = {name: found[name] for name in found.dtype.names or ()}
         wide = {name: each.astype(int) for name, each in numbers.items() if each.dtype != bool}
-        return writer.cards(views, owners, actions) | numbers | wide
+        columns = writer.cards(views, owners, actions) | numbers | wide
+        if writer is self._decision.action_features:
+            return columns | OwnColumns(game, True)(self._setup.decision, views, owners, actions)
+        return columns
 
     @property
     def _decision(self) -> Decision[Any]:

@@ -12,12 +12,12 @@ import numpy as np
 from simulator.analysis.display.blocks import DataFrame
 from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.coach.positions import BATCH, Positions, Setup, joined
-from simulator.core.contract.game import Game, find_game
+from simulator.core.contract.game import Game, asked_decision, find_game
 from simulator.core.contract.positions import Statement, players_named, stated_keys
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.jit import Rows, new, new_rows
 from simulator.core.notation.cards import parse_cards
-from simulator.core.notation.errors import InputError, about, counted, match_name, quoted
+from simulator.core.notation.errors import InputError, about, counted, quoted
 from simulator.core.notation.value_types import MOST_GAMES, parse_games
 from simulator.core.rules.rule_sets import RulesLike, read_settings, resolve_rules
 from simulator.core.rules.schema import RuleSet
@@ -157,9 +157,7 @@ def sample_positions(
     wanted = parse_games(count, "count")
     if wanted > MOST_POSITIONS:
         raise InputError(f"count can be at most {MOST_POSITIONS:,}; sample again with another seed")
-    name = match_name(str(decision), found.decisions, "decision")
-    if name in found.idle_decisions(rule_set):
-        raise InputError(f"these rules have no decision {name}: {found.decisions[name].meaning}")
+    name = asked_decision(found, rule_set, decision)
     task = Sampling(Match(found, rule_set, lineup), (name,), parse_param(_SHARE, "share", share))
     return execute(_SampleStudy(task, wanted, where), **options)
 

@@ -70,6 +70,40 @@ def _clear_record(_: Any, record: Any) -> Any:
     return types.none(record), emit
 
 
+def _members(context: Any, builder: Any, kind: Any, values: Any, wanted: Any) -> Iterator[Any]:
+    """Those of a tuple, each as the type that is wanted."""
+    for index, (own, other) in enumerate(zip(kind, wanted, strict=True)):
+        yield context.cast(builder, builder.extract_value(values, index), own, other)
+
+
+def _fill_record(_: Any, record: Any, named: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> None:
+        kinds = [record.typeof(name) for name in named.fields]
+        members = _members(context, builder, named, values[1], kinds)
+        for name, kind, member in zip(named.fields, kinds, members, strict=True):
+            context.get_setattr(name, types.none(record, kind))(builder, (values[0], member))
+
+    return types.none(record, named), emit
+
+
+def _fill_array(_: Any, numbers: Any, start: Any, given: Any) -> Any:
+    def emit(context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        data, at = context.make_array(numbers)(context, builder, values[0]).data, values[1]
+        for member in _members(context, builder, given, values[2], [numbers.dtype] * len(given)):
+            builder.store(member, builder.gep(data, [at]))
+            at = builder.add(at, _INT64(1))
+        return at
+
+    return types.int64(numbers, types.int64, given), emit
+
+
+def _float_of(_: Any, bits: Any) -> Any:
+    def emit(_context: Any, builder: Any, _types: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], ir.DoubleType())
+
+    return types.float64(types.int64), emit
+
+
 def _emit_policy_call(context: Any, builder: Any, _types: Any, values: Any) -> Any:
     """Call by address in Numba's own convention, so that an exception passes through."""
     address, view, data_address, *seated = values
@@ -150,6 +184,9 @@ rarely = _expecting(cgutils.false_bit)
 usually = _expecting(cgutils.true_bit)
 copy_record = intrinsic(_copy_record)
 clear_record = intrinsic(_clear_record)
+fill_record = intrinsic(_fill_record)
+fill_array = intrinsic(_fill_array)
+float_of = intrinsic(_float_of)
 call_policy = intrinsic(_call_policy)
 call_seated_policy = intrinsic(_call_seated)
 call_python = intrinsic(_call_python)

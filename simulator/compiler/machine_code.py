@@ -64,17 +64,21 @@ def kernel_address(function: Any, view: Any, data: Any) -> int:
     return address
 
 
-def policy_address(snapshot: Snapshot, view: Any, params: Any, *, quiet: bool = False) -> int:
+def policy_address(
+    snapshot: Snapshot, view: Any, params: Any, *, quiet: bool = False, fractions: bool = False
+) -> int:
     """The same for a policy, or for a counter if `params` is a number, which stands for its action.
 
-    If `quiet`, what it prints is left out.
+    If `quiet`, what it prints is left out. With `fractions`, it answers with the bits of a float.
     """
-    facts = snapshot.digest, view.dtype, _type_key(params), quiet
+    facts = snapshot.digest, view.dtype, _type_key(params), quiet, fractions
 
     def build(copier: _Compiled) -> Any:
         second = numba.int64 if isinstance(params, int) else Sealed("params", numba.typeof(params))
         types = Sealed("view", numba.typeof(view)), second
         twin = copier.root(snapshot.function)
+        if fractions:
+            return whole_program(twin, types, numba.float64, _CALLEE | _POLICY)
         return _whole_actions(whole_program(twin, types, numba.int64, _CALLEE | _POLICY))
 
     key = (snapshot, quiet) if snapshot.blind_spot else facts

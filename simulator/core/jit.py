@@ -222,3 +222,22 @@ def clear_record(record: R) -> None:
     fields: Any = record
     for name in fields.dtype.names:
         fields[name] = 0
+
+
+@primitive
+def fill_record(record: Any, values: Any) -> None:
+    """Each field of a named tuple goes to the record's field of that name."""
+    for name, value in values._asdict().items():
+        record[name] = value
+
+
+@primitive
+def fill_array(numbers: list[float], start: int, values: Any) -> int:
+    """A tuple's numbers go to the array from `start` on. Returns where they end."""
+    numbers[start : start + len(values)] = values
+    return start + len(values)
+
+
+@primitive
+def float_of(bits: int) -> float:
+    return float(np.int64(bits).view(np.float64))

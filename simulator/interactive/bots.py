@@ -12,6 +12,7 @@ from simulator.core.notation.errors import USERS_FAILURES, RunError
 from simulator.interactive.session import Session, Setup
 from simulator.observations.observation import SeatMemory
 from simulator.policies.catalog import catalog
+from simulator.policies.deferring import bind_choice, last_asked
 from simulator.policies.policy import Setting, Strategy
 from simulator.policies.seating import position_at
 from simulator.policies.strategy_specs import parse_strategy
@@ -53,13 +54,14 @@ class Bot:
     def _decider(self, decision: int) -> Decider:
         if decision not in self._bound:
             choice = self._choices[decision]
-            binding, decider = choice.policy.bind(choice, self._setting), new(Decider)
+            binding, decider = bind_choice(choice, self._setting), new(Decider)
             binding.install(decider)
             self._bound[decision] = binding, decider
         return self._bound[decision][1]
 
     def _explain(self, session: Session, error: BaseException) -> RunError:
-        policy, game = self._choices[session.decision].policy, session.setup.game
+        choice, _ = last_asked(self._choices[session.decision], self._bound[session.decision][0])
+        policy, game = choice.policy, session.setup.game
         deed = policy.deed(error)
         if isinstance(error, IllegalActionError):
             deed = f"chose an illegal action: {error}"

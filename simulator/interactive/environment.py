@@ -1,22 +1,26 @@
 """A game as a PettingZoo environment. No other file imports that library."""
 
+import copy
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from simulator.authoring import Definitions
 from simulator.core.contract.game import Game, find_game
 from simulator.core.contract.values import Action
 from simulator.core.notation.errors import InputError, match_name, quoted
-from simulator.observations.observation import numbers_of
+from simulator.observations.observation import Observation, numbers_of
 from simulator.observations.printing import some_of
 
 DONE = "done"
 _BOUND = 100.0
+Encoded = dict[str, NDArray[Any]]
 _RENDER_MODES = ["ansi", "human"]
 
 
@@ -25,6 +29,7 @@ class ActionBuilder:
 
     def __init__(self, game: Game) -> None:
         encoding = self._encoding = game.facets.encoding
+        self._decisions = tuple(game.decisions)
         heads = {
             (name, action): decision.spell(action)
             for name, decision in game.decisions.items()
@@ -71,6 +76,59 @@ class ActionBuilder:
         self.mask[-1] = not missing.any(axis=1).all()
         return None
 
+    def encode(self, seen: Observation) -> Encoded:
+        """What an agent is given. A seat that is not asked has no steps, taken or allowed."""
+        is_asked = np.int8(seen.decision is not None)
+        numbers = [
+            *self._encoding.vector(seen),
+            *(each == seen.decision for each in self._decisions),
+        ]
+        vector = np.concatenate([numbers, self.taken * is_asked], dtype=np.float32)
+        return {"observation": vector.clip(-_BOUND, _BOUND), "action_mask": self.mask * is_asked}
+
+    def allowed(self, action: Any) -> int:
+        """A model gives an array of one for a batch of one."""
+        given, allowed = np.asarray(action, object), np.flatnonzero(self.mask).tolist()
+        if given.size != 1:
+            raise InputError(f"an action is one number, not an array of shape {given.shape}")
+        if not hasattr(number := given.item(), "__index__"):
+            kind = type(number).__name__
+            raise InputError(f"an action is a whole number, not the {kind} {quoted(number)}")
+        if operator.index(number) not in allowed:
+            names = [f"{step} ({self.names[step]})" for step in allowed]
+            raise InputError(f"the mask does not allow action {number}; it allows {some_of(names)}")
+        return operator.index(number)
+
+
+class _Table(NamedTuple):
+    """All that an agent's spaces depend on."""
+
+    game: Game
+    players: int
+
+    def builder_for(self, seen: Observation) -> ActionBuilder:
+        if not isinstance(seen, Observation) or seen._observer.game.name != self.game.name:
+            raise InputError(f"this environment takes observations of {self.game.title}")
+        if seen.players != self.players:
+            raise InputError(
+                f"this agent's environment has {self.players} players, and the table has "
+                f"{seen.players}; its vectors fit only its own number"
+            )
+        builder = copy.copy(_blank_builder(self.game))
+        builder.begin(seen.decision, seen.legal_actions)
+        return builder
+
+    def move(self, seen: Observation, choose: Callable[[Encoded], Any]) -> int:
+        builder, built = self.builder_for(seen), None
+        while built is None:
+            built = builder.take(builder.allowed(choose(builder.encode(seen))))
+        return built
+
+
+@cache
+def _blank_builder(game: Game) -> ActionBuilder:
+    return ActionBuilder(game)
+
 
 class Environment(AECEnv):  # type: ignore[misc]
     """`game` is the game in play, and `action_names` says what each action is."""
@@ -86,8 +144,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             "is_parallelizable": False,
         }
         found = find_game(self.game.name)
-        self._decisions, self._encoding = tuple(found.decisions), found.facets.encoding
-        self._builder = ActionBuilder(found)
+        self._builder, self._table = ActionBuilder(found), _Table(found, self.game.players)
         self.action_names = self._builder.names
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.players)]
         self._begin()
@@ -114,18 +171,33 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._number = number
         self._begin()
 
-    def observe(self, agent: str) -> dict[str, Any]:
-        seen = self.game.observe(self.possible_agents.index(agent))
-        is_asked = np.int8(seen.decision is not None)
-        numbers = [
-            *self._encoding.vector(seen),
-            *(each == seen.decision for each in self._decisions),
-        ]
-        vector = np.concatenate([numbers, self._builder.taken * is_asked], dtype=np.float32)
-        return {
-            "observation": vector.clip(-_BOUND, _BOUND),
-            "action_mask": self._builder.mask * is_asked,
-        }
+    def observe(self, agent: str) -> Encoded:
+        return self._builder.encode(self.game.observe(self.possible_agents.index(agent)))
+
+    def encode(self, seen: Observation) -> Encoded:
+        """The vector and the mask for any observation, before the first step of its move."""
+        return self._table.builder_for(seen).encode(seen)
+
+    def policy(self, choose: Callable[[Encoded], Any], name: str | None = None) -> str:
+        """Name a strategy that plays by `choose`, which picks a step from what `observe` gives.
+
+        It goes by the function's name, or by `name`, and so does its policy for each decision. It
+        returns the name, which is a spec.
+        """
+        if not callable(choose):
+            raise InputError("policy() takes a function of an observation, which gives an action")
+        own_name = getattr(choose, "__name__", "")
+        name = name or (own_name if own_name.isidentifier() else "agent")
+        table, definitions = self._table, Definitions(self.game.name)
+
+        def play(seen: Observation, _: object) -> int:
+            return table.move(seen, choose)
+
+        play.__name__ = name
+        for decision in table.game.decisions:
+            definitions.policy(decision, python=True)(play)
+        doc = "An agent from the environment."
+        return definitions.strategy(name, doc, None, **dict.fromkeys(table.game.decisions, name))
 
     def step(self, action: Any) -> None:
         """An action that the mask forbids is an error, and changes nothing."""
@@ -133,7 +205,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             raise InputError("the game is over; call reset()")
         if self.game.over:
             self._was_dead_step(action)
-        elif (built := self._builder.take(self._allowed(action))) is not None:
+        elif (built := self._builder.take(self._builder.allowed(action))) is not None:
             self.game.apply(built)
             self._go_on()
 
@@ -150,19 +222,6 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """Nothing is held."""
-
-    def _allowed(self, action: Any) -> int:
-        """A model gives an array of one for a batch of one."""
-        given, allowed = np.asarray(action, object), np.flatnonzero(self._builder.mask).tolist()
-        if given.size != 1:
-            raise InputError(f"an action is one number, not an array of shape {given.shape}")
-        if not hasattr(number := given.item(), "__index__"):
-            kind = type(number).__name__
-            raise InputError(f"an action is a whole number, not the {kind} {quoted(number)}")
-        if operator.index(number) not in allowed:
-            names = [f"{step} ({self.action_names[step]})" for step in allowed]
-            raise InputError(f"the mask does not allow action {number}; it allows {some_of(names)}")
-        return operator.index(number)
 
     def _begin(self) -> None:
         self.agents = self.possible_agents.copy()

@@ -17,6 +17,7 @@ from simulator.core.jit import clear_record, dtype_of, kernel, new_rows
 from simulator.core.notation.errors import InputError
 from simulator.core.rules.schema import RuleSet
 from simulator.observations.observation import Observer, prompt_layout, prompt_writer, read_prompt
+from simulator.policies.feature import OwnColumns
 
 _NO_GAME = -1  # so that a redeal is never a game of any run
 MOST_SAVED = 200
@@ -113,7 +114,10 @@ class Setup:
 
     def __init__(self, game: Game, rules: RuleSet, players: int, jit: bool) -> None:
         self.game, self.rules, self.players, self.jit = game, rules, players, jit
-        self.observer, self.stepper = Observer(game, rules, jit), stepper(game, jit)
+        self.observer, self.stepper = (
+            Observer(game, rules, jit, OwnColumns(game, jit)),
+            stepper(game, jit),
+        )
         self.layout = dtype_of(session_layout(game))
         self.blank = bytearray(self.layout.itemsize)
         table = np.frombuffer(self.blank, self.layout)[0].table

@@ -72,7 +72,7 @@ def learned_policies(game: Game, name: str, weights: Path) -> Mapping[str, Learn
 
 def weights_of(strategy: Strategy) -> NamedFile | None:
     """Those of the first of its policies that has any."""
-    files = (choice.files.get(WEIGHTS) for choice in strategy.choices.values())
+    files = (choice.files.get(WEIGHTS) for choice in strategy.all_choices())
     return next(filter(None, files), None)
 
 

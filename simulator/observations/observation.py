@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.compiler.native import native
-from simulator.core.contract.decision import NO_FEATURES, Decision, RowWriter
+from simulator.core.contract.decision import NO_FEATURES, Columns, Decision, RowWriter
 from simulator.core.contract.game import Game
 from simulator.core.contract.values import Action, Frozen, plain
 from simulator.core.contract.words import Line
@@ -71,8 +71,15 @@ def _actions(decision: Decision[Any], numbers: bytes) -> tuple[Action, ...]:
 class Observer:
     """All that the observations of one table share."""
 
-    def __init__(self, game: Game, rules: RuleSet, jit: bool) -> None:
-        self.game, self.rules, self.jit = game, rules, jit
+    def __init__(
+        self,
+        game: Game,
+        rules: RuleSet,
+        jit: bool,
+        own_columns: Callable[..., Columns] | None = None,
+    ) -> None:
+        """`own_columns` gives the user's features, from (decision, views, owners, actions)."""
+        self.game, self.rules, self.jit, self.own_columns = game, rules, jit, own_columns
         self._observation = game.facets.observation
         self.decisions = tuple(game.decisions)
         view: type = game.view
@@ -80,7 +87,7 @@ class Observer:
         self._view_span = slice(VIEW_AT, VIEW_AT + self._view_type.itemsize)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Observer, (self.game, self.rules, self.jit)
+        return Observer, (self.game, self.rules, self.jit, self.own_columns)
 
     def asked(self, prompt: bytearray) -> Any:
         """The observation of the seat that is asked, whose view must be the prompt's `seen`."""
@@ -261,14 +268,18 @@ class Observation(Frozen):
 
         if self.decision is None:
             return pd.DataFrame()
-        features = self._asked.features
+        features, own_columns = self._asked.features, self._observer.own_columns
         rows = self._written(features)
-        return pd.DataFrame({name: rows[name] for name in features.names}, copy=False)
+        own = own_columns(self.decision, *self._each_action()) if own_columns else {}
+        return pd.DataFrame({name: rows[name] for name in features.names} | own, copy=False)
 
     def _written(self, features: RowWriter) -> Rows:
-        views = np.frombuffer(self._data.copy(), self._view.dtype)
+        return written(features, *self._each_action(), self._observer.jit)
+
+    def _each_action(self) -> tuple[Rows, NDArray[np.int64], NDArray[np.int64]]:
+        """The views, the owners and the actions, as `written` takes them."""
         actions = numbers_of(self.legal_actions)
-        return written(features, views, np.zeros_like(actions), actions, self._observer.jit)
+        return np.frombuffer(self._data.copy(), self._view.dtype), np.zeros_like(actions), actions
 
     def to_dict(self) -> dict[str, Any]:
         """As data for JSON. Where the legal actions are many, it gives only their number."""

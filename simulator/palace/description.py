@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from simulator.core.contract.game import Baselines, Column, Comebacks, Encoding, Game, Replays
 from simulator.core.contract.network import NetworkKit, ReadingKit
+from simulator.core.contract.phrases import Phrases
 from simulator.core.contract.positions import PositionKit
 from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences
@@ -18,6 +19,7 @@ from simulator.palace.engine.hidden_cards import redeal
 from simulator.palace.engine.rollout import ROLLOUTS
 from simulator.palace.engine.steps import STEPS, GameRow, Table, play_batch
 from simulator.palace.engine.views import write_view_rules
+from simulator.palace.features import CARD_COLUMNS
 from simulator.palace.model.rule_keys import row_size
 from simulator.palace.model.rule_schema import SCHEMA, write_rules
 from simulator.palace.view.table_queries import View
@@ -99,6 +101,12 @@ class Facets:
         return READING
 
     @cached_property
+    def phrases(self) -> Phrases:
+        from simulator.palace.phrases import PHRASES
+
+        return PHRASES
+
+    @cached_property
     def prover(self) -> Prover:
         from simulator.palace.endgame.proofs import prove
 
@@ -142,5 +150,6 @@ GAME = Game(
     redeal=redeal,
     rollouts=ROLLOUTS,
     facets=Facets(),
+    cards=CARD_COLUMNS,
     ordinary_share=2 / 3,
 )

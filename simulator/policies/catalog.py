@@ -64,6 +64,8 @@ class Catalog:
     counters: dict[str, Policy] = field(default_factory=dict)
     """Users' own, by their normal names. They hide built-in ones."""
 
+    features: dict[str, dict[str, Policy]] = field(default_factory=lambda: defaultdict(dict))
+    """Users' own, by decision and then by name."""
     built_in_counters: dict[str, Policy] = field(default_factory=dict)
 
     built_ins: BuiltIns | None = None
@@ -102,6 +104,12 @@ def catalog(game: str) -> Catalog:
     return _catalogs[game]
 
 
+def tip_book(game: str) -> TipBook:
+    built_ins = catalog(game).built_ins
+    assert built_ins
+    return built_ins.TIP_BOOK
+
+
 def is_released(game: str, decision: str, name: str) -> bool:
     """Whether a policy of this name is built in, whichever release it is met in."""
     return name in catalog(game).reserved.get(decision, ())
@@ -132,6 +140,12 @@ def add_policy(game: str, policy: Policy) -> None:
     found.claim(policy.decision, policy.name)
     found.edition += 1
     _put(found.policies[policy.decision], policy.name, policy)
+
+
+def add_feature(game: str, feature: Policy) -> None:
+    found = catalog(game)
+    found.edition += 1
+    _put(found.features[feature.decision], feature.name, feature)
 
 
 def _put(named: dict[str, T], name: str, value: T) -> None:

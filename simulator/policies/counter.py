@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Final
 
+import numpy as np
+
 from simulator.compiler.snapshot.copier import Copier
 from simulator.compiler.snapshot.read_only import Fields, plain
 from simulator.core.contract.game import Game
@@ -18,7 +20,14 @@ from simulator.core.notation.errors import InputError, match_name, normal_name
 from simulator.policies.catalog import catalog
 from simulator.policies.no_jit import as_python
 from simulator.policies.policy import Policy
-from simulator.policies.user_code import COUNTER, compile_error, outside_uses, own_code, place
+from simulator.policies.user_code import (
+    COUNTER,
+    CodeKind,
+    compile_error,
+    outside_uses,
+    own_code,
+    place,
+)
 
 DEAL: Final = "deal"
 """Stands for a decision: the counter is called once for each seat, as the game is dealt."""
@@ -32,6 +41,8 @@ _CHANGE_PLAY = ("random_below", "random_float", "set_note", "set_whole_note")
 @dataclass(frozen=True, eq=False)
 class Counter(Policy):
     kind = COUNTER
+    verb = "counts"
+    gives_fractions = False
 
     def check(self, game: Game) -> None:
         super().check(game)
@@ -41,8 +52,8 @@ class Counter(Policy):
                 if any(use.values[-1] is each for each in forbidden):
                     where = place(function.__code__.co_filename, use.line)
                     raise InputError(
-                        f"counter {self.name}, {where}: {use.path[-1]}() would change the games "
-                        "that it counts; a counter may only read"
+                        f"{self.kind.noun} {self.name}, {where}: {use.path[-1]}() would change the "
+                        f"games that it {self.verb}; a {self.kind.noun} may only read"
                     )
 
     def binding(self, game: Game, decider: Decider, jit: bool) -> Binding:
@@ -50,32 +61,38 @@ class Counter(Policy):
         snapshot = self.snapshot or Copier().snapshot(self.function)
         if not jit:
             function = as_python(snapshot)
-            return Binding(lambda view, at: _call(function, view, at.argument), decider, None)
+            return Binding(lambda view, at: self._call(function, view, at.argument), decider, None)
         from simulator.compiler.machine_code import policy_address
 
         try:
-            address = policy_address(snapshot, new(game.view), 0)
+            address = policy_address(snapshot, new(game.view), 0, fractions=self.gives_fractions)
         except InputError:
             raise
         except Exception as error:  # Numba fails in many ways, not all of them its own errors.
             raise compile_error(snapshot.function, error, self.kind) from None
         return Binding(self.function, new(Decider), address)
 
+    def _call(self, function: Callable[..., Any], view: Any, action: int) -> int:
+        answer = plain(function(Fields(view), plain(action)))
+        if not isinstance(answer, float | int if self.gives_fractions else int):
+            raise TypeError(f"it returned {answer}, which is not {self.kind.returns}")
+        return int(np.float64(answer).view(np.int64)) if self.gives_fractions else int(answer)
 
-def _call(function: Callable[..., Any], view: Any, action: int) -> int:
-    answer = plain(function(Fields(view), plain(action)))
-    if not isinstance(answer, int):
-        raise TypeError(f"it returned {answer}, which is not a whole number")
-    return answer
+
+def checked_name(function: Any, kind: CodeKind) -> str:
+    """That of a function of (view, action), which is to be a column's."""
+    if not inspect.isfunction(function) or not function.__name__.isidentifier():
+        raise InputError(
+            f"a {kind.noun} must be a plain function with a name, and no other decorator"
+        )
+    if function.__code__.co_argcount != 2:
+        raise InputError(f"{kind.noun} {function.__name__} must take two arguments: (view, action)")
+    return function.__name__
 
 
 def add_counter(game: Game, decision: str, function: Any, forced: bool) -> None:
     """A user's counter takes the place of a built-in one of its name, whichever comes first."""
-    if not inspect.isfunction(function) or not function.__name__.isidentifier():
-        raise InputError("a counter must be a plain function with a name, and no other decorator")
-    name = function.__name__
-    if function.__code__.co_argcount != 2:
-        raise InputError(f"counter {name} must take two arguments: (view, action)")
+    name = checked_name(function, COUNTER)
     if normal_name(name) in _result_columns(game):
         raise InputError(f"the results already have a column called {name}; rename the counter")
     counter = Counter(decision, name, function, {}, inspect.getdoc(function) or "", forced=forced)

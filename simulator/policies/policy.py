@@ -155,6 +155,8 @@ class Setting(NamedTuple):
     varies: bool = False
     """Whether a policy that can should vary its play where the cards no longer vary the game."""
     recall: float = 1.0
+    before_deferring: Callable[[], object] = lambda: None
+    """A Python policy calls it, so that the one that it replaced is compiled only if need be."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,6 +222,11 @@ class Policy:
             )
         return _latest[self]
 
+    @property
+    def may_defer(self) -> bool:
+        """Once it is frozen."""
+        return bool(self.snapshot and self.snapshot.defers)
+
     def identity(self) -> Identity:
         snapshot = self.snapshot or Copier().snapshot(self.function)
         return Identity.with_blind_spot(snapshot.digest, snapshot.blind_spot)
@@ -276,6 +283,12 @@ class Choice:
     values: Mapping[str, float]
     strategies: Mapping[str, "Strategy"]
     files: Mapping[str, NamedFile] = field(default_factory=dict)
+    replaced: "Choice | None" = None
+    """If the policy may return DEFER: the choice that then decides."""
+
+    def chain(self) -> list["Choice"]:
+        """This one, and then each that is deferred to."""
+        return [self, *(self.replaced.chain() if self.replaced else ())]
 
 
 @dataclass(frozen=True)
@@ -294,6 +307,10 @@ class Strategy:
         """The spec, as `--seat` takes it."""
         changes = ",".join(f"{key}={value}" for key, value in self.changes.items())
         return f"{self.name}:{changes}" if changes else self.name
+
+    def all_choices(self) -> list[Choice]:
+        """With those that are deferred to."""
+        return [each for choice in self.choices.values() for each in choice.chain()]
 
     def plays_like(self, other: "Strategy") -> bool:
         """Whether the two are the same in all but name."""

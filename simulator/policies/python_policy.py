@@ -4,8 +4,8 @@ import dis
 import inspect
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from itertools import pairwise
 from types import FrameType, SimpleNamespace
 from typing import Any
@@ -17,6 +17,7 @@ from simulator.compiler.snapshot.fingerprint import fingerprint, is_users
 from simulator.compiler.snapshot.origins import line_of
 from simulator.core.contract.game import Game
 from simulator.core.contract.values import Action, Frozen
+from simulator.core.engine.base_table import DEFER
 from simulator.core.engine.base_view import keep_own_private
 from simulator.core.engine.policy_calls import Binding, call_python
 from simulator.core.jit import copy_record, dtype_of, kernel, new
@@ -31,6 +32,7 @@ from simulator.observations.observation import (
     read_prompt,
     reader,
 )
+from simulator.policies.feature import OwnColumns, own_features
 from simulator.policies.policy import Choice, Identity, Policy, Setting
 from simulator.policies.user_code import defined_at, place
 
@@ -67,6 +69,7 @@ def relay_to(
     observer: Observer,
     decision: str,
     memories: dict[int, SeatMemory],
+    before_deferring: Callable[[], object],
 ) -> Binding:
     """`memories`, by seat, is shared by all the Python policies of one table."""
     game, layout = observer.game, dtype_of(_layout(observer.game))
@@ -86,7 +89,10 @@ def relay_to(
             record["seen"]["_private"][seat] = seen.view["_private"][seat]
         if type(action) is Action and action.decision == decision:
             return action
-        return _number(seen, action)
+        number = _number(seen, action)
+        if number == DEFER:
+            before_deferring()
+        return number
 
     record.decision, record.callback = observer.decisions.index(decision), id(answer)
     return bound_kernel(_relay(game), new(game.view), record, observer.jit, answer)
@@ -131,17 +137,31 @@ def _module_of(frame: FrameType) -> str:
 @dataclass(frozen=True, eq=False)
 class PythonPolicy(Policy):
     is_python = True
+    features: tuple[Policy, ...] = ()
+    """The user's own for its decision, which `seen.features()` gives wherever it plays."""
+
+    @property
+    def built_in(self) -> bool:
+        """Even where Upcard wrapped it, as it does an agent, what decides is the user's."""
+        return False
+
+    @property
+    def may_defer(self) -> bool:
+        return True
 
     def frozen(self, game: Game) -> Policy:
-        """Nothing of it is kept between runs, so nothing can be stale."""
-        return self
+        """Nothing of its own code is kept between runs, so nothing can be stale."""
+        features = self.features or own_features(game, self.decision)
+        return _with_features(self, features) if features != self.features else self
 
     def identity(self) -> Identity:
         found = fingerprint(self.function)
-        return Identity.with_blind_spot(found.digest, found.blind_spot)
+        digests = [found.digest, *(each.identity().digest for each in self.features)]
+        return Identity.with_blind_spot("+".join(digests), found.blind_spot)
 
     def own_modules(self) -> frozenset[str]:
-        return fingerprint(self.function).own_modules
+        modules = filter(is_users, fingerprint(self.function).own_modules)
+        return frozenset(modules).union(*(each.own_modules() for each in self.features))
 
     def bind(self, choice: Choice, setting: Setting) -> Binding:
         if setting.memories is None:
@@ -149,9 +169,21 @@ class PythonPolicy(Policy):
                 f"{self.decision} policy {self.name} is plain Python, which is too slow to play "
                 "rollouts; name a compiled strategy for them"
             )
-        observer = Observer(setting.game, setting.rules, setting.jit)
+        observer = Observer(
+            setting.game,
+            setting.rules,
+            setting.jit,
+            OwnColumns(setting.game, setting.jit, self.features),
+        )
         params = Params(**choice.values)
-        return relay_to(self.function, params, observer, self.decision, setting.memories)
+        return relay_to(
+            self.function,
+            params,
+            observer,
+            self.decision,
+            setting.memories,
+            setting.before_deferring,
+        )
 
     def deed(self, error: BaseException) -> str:
         if isinstance(error, BadAnswerError):
@@ -169,3 +201,9 @@ class PythonPolicy(Policy):
         steps = dis.get_instructions(code)
         returns = {line_of(step) for step in steps if step.opname.startswith("RETURN")}
         return place(code.co_filename, *returns) if len(returns) == 1 else defined_at(self.function)
+
+
+@lru_cache(256)
+def _with_features(policy: PythonPolicy, features: tuple[Policy, ...]) -> PythonPolicy:
+    """The same object each time, since a policy is equal only to itself."""
+    return replace(policy, features=features)

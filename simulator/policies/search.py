@@ -126,7 +126,7 @@ class Searcher(Policy):
 
     def bind(self, choice: Choice, setting: Setting) -> Binding:
         game, rollout, values = setting.game, choice.strategies[ROLLOUT], choice.values
-        if any(each.strategies for each in rollout.choices.values()):
+        if any(each.strategies for each in rollout.all_choices()):
             raise InputError(
                 f"{self.decision}.{ROLLOUT}={rollout.label} would search within a search; "
                 f"name a strategy that does not, such as {self.strategy_params[ROLLOUT]}"

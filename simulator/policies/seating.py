@@ -12,6 +12,7 @@ from simulator.core.contract.game import Game
 from simulator.core.engine.base_table import IllegalActionError
 from simulator.core.jit import kernel, new
 from simulator.core.rules.schema import RuleSet
+from simulator.policies.deferring import bind_choice, last_asked
 from simulator.policies.policy import Policy, Setting, Strategy
 
 
@@ -63,8 +64,9 @@ class Seating:
                     view = new(setting.game.view)
                     binding = bound_kernel(_never_asked, view, view, setting.jit)
                 else:
-                    binding = choice.policy.bind(choice, setting._replace(recall=strategy.recall))
-                setting.game.rollouts.dealing.keep_evidence(table, choice.policy.needs_evidence)
+                    binding = bind_choice(choice, setting._replace(recall=strategy.recall))
+                for each in choice.chain():
+                    setting.game.rollouts.dealing.keep_evidence(table, each.policy.needs_evidence)
                 self._bindings[entry, decision] = binding
                 binding.install(player.deciders[index])
 
@@ -81,8 +83,11 @@ class Seating:
         run = self._table.run
         decision = self._game.decision_at(self._game.steps.decision(self._table)).name
         entry = int(run.entry_at[self._game.steps.to_move(self._table)])
-        policy = self._lineup[entry].choices[decision].policy
-        for rollouts in self._bindings[entry, decision].needs:
+        choice, binding = last_asked(
+            self._lineup[entry].choices[decision], self._bindings[entry, decision]
+        )
+        policy = choice.policy
+        for rollouts in binding.needs:
             if isinstance(rollouts, Seating):
                 inner = rollouts.deciding()
                 imagined = f"in a rollout of {decision} policy {policy.name}, {inner.position}"

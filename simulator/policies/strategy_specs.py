@@ -1,6 +1,6 @@
 """Reads a strategy from a spec such as `lowest:swap=high`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import cast
 
@@ -84,7 +84,7 @@ def change_strategy(
             strategy = replace(strategy, recall=recall, changes=changes)
         elif key == LEVEL:
             strategy = _with_level(strategy, by_key[key])
-        elif any(key in choice.files for choice in strategy.choices.values()):
+        elif any(key in choice.files for choice in strategy.all_choices()):
             strategy = _with_file(game, strategy, key, str(by_key[key]))
         elif "." in key:
             strategy = _with_parameter(game, strategy, key, by_key[key], _depth)
@@ -96,11 +96,25 @@ def change_strategy(
 def strategy_keys(strategy: Strategy) -> list[str]:
     """Every key that a spec can set on this strategy."""
     keys = [*strategy.choices, "recall"]
-    for decision, choice in strategy.choices.items():
+    for choice in strategy.all_choices():
+        decision = choice.policy.decision
         keys += [f"{decision}.{name}" for name in (*choice.values, *choice.strategies)]
-        keys += [LEVEL] * (choice.policy.params.get(LEVEL) is LEVELS)
+        keys += [LEVEL] * _has_levels(choice)
         keys += [key for name in choice.files for key in (name, f"{decision}.{name}")]
     return list(dict.fromkeys(keys))
+
+
+def _has_levels(choice: Choice) -> bool:
+    return choice.policy.params.get(LEVEL) is LEVELS
+
+
+def _each_changed(strategy: Strategy, change: Callable[[Choice], Choice]) -> dict[str, Choice]:
+    """Its choices, and those that they defer to."""
+
+    def changed(choice: Choice) -> Choice:
+        return replace(change(choice), replaced=choice.replaced and changed(choice.replaced))
+
+    return {decision: changed(choice) for decision, choice in strategy.choices.items()}
 
 
 def _find_policy(game: Game, decision: str, typed: str) -> Policy:
@@ -122,21 +136,31 @@ def _with_policy(game: Game, strategy: Strategy, key: str, named: object, depth:
     policy, choice = policy.frozen(game), strategy.choices.get(key)
     changes = dict(strategy.changes)
     if choice is None or not choice.policy.is_named_like(policy):
-        values = {
-            name: parse_param(param, name, param.default) for name, param in policy.params.items()
-        }
-        inner = {
-            name: parse_strategy(game, spec, depth + 1)
-            for name, spec in policy.strategy_params.items()
-        }
-        files = {
-            name: policy.read_file(game, name, path) for name, path in policy.file_params.items()
-        }
-        choice = Choice(policy, values, inner, files)
         changes = {name: text for name, text in changes.items() if not name.startswith(f"{key}.")}
+        if policy.may_defer and (changes != strategy.changes or key in changes):
+            # What the new label no longer says must not be deferred to.
+            kept = [(name, text) for name, text in changes.items() if name != key]
+            named_one = parse_strategy(game, strategy.name, depth + 1)
+            return _with_policy(game, change_strategy(game, named_one, kept), key, policy, depth)
+        replaced = choice if policy.may_defer else None
+        choice = replace(_by_default(game, policy, depth), replaced=replaced)
     choices = {**strategy.choices, key: choice}
     ordered = {decision: choices[decision] for decision in game.decisions if decision in choices}
     return replace(strategy, choices=ordered, changes={**changes, key: policy.name})
+
+
+def _by_default(game: Game, policy: Policy, depth: int) -> Choice:
+    params, inner, files = policy.params, policy.strategy_params, policy.file_params
+    return Choice(
+        policy,
+        {name: parse_param(param, name, param.default) for name, param in params.items()},
+        {name: parse_strategy(game, spec, depth + 1) for name, spec in inner.items()},
+        {name: policy.read_file(game, name, path) for name, path in files.items()},
+    )
+
+
+def _parameters(policy: Policy) -> list[str]:
+    return [*policy.params, *policy.strategy_params, *policy.file_params]
 
 
 def _with_parameter(
@@ -144,9 +168,10 @@ def _with_parameter(
 ) -> Strategy:
     typed_decision, _, typed_name = key.partition(".")
     decision = match_name(typed_decision, strategy.choices, "decision")
-    choice = strategy.choices[decision]
-    policy = choice.policy
-    names = [*policy.params, *policy.strategy_params, *policy.file_params]
+    chain = strategy.choices[decision].chain()
+    owns = [normal_name(typed_name) in map(normal_name, _parameters(each.policy)) for each in chain]
+    *deferring, choice = chain[: 1 + owns.index(any(owns))]
+    policy, names = choice.policy, _parameters(choice.policy)
     if normal_name(typed_name) not in map(normal_name, names):
         _hint_at_owner(game, policy, typed_name)
     name = match_name(typed_name, names, f"parameter of {decision} policy {policy.name}:")
@@ -160,38 +185,41 @@ def _with_parameter(
     else:
         named = parse_strategy(game, str(value), depth + 1)
         choice, text = replace(choice, strategies={**choice.strategies, name: named}), named.label
+    for each in reversed(deferring):
+        choice = replace(each, replaced=choice)
     choices = {**strategy.choices, decision: choice}
     return replace(strategy, choices=choices, changes={**strategy.changes, key: text})
 
 
 def _with_file(game: Game, strategy: Strategy, name: str, typed: str) -> Strategy:
     """As in `master:weights=DIR`: one file for every policy that has such a parameter."""
-    having = {key: choice for key, choice in strategy.choices.items() if name in choice.files}
-    file = next(iter(having.values())).policy.read_file(game, name, typed)
-    changed = {key: replace(each, files={**each.files, name: file}) for key, each in having.items()}
+    reader = next(each.policy for each in strategy.all_choices() if name in each.files)
+    file = {name: reader.read_file(game, name, typed)}
+    choices = _each_changed(
+        strategy,
+        lambda each: replace(each, files={**each.files, **file}) if name in each.files else each,
+    )
     changes = {key: text for key, text in strategy.changes.items() if not key.endswith(f".{name}")}
-    choices = {**strategy.choices, **changed}
     return replace(strategy, choices=choices, changes={**changes, name: typed})
 
 
 def _with_level(strategy: Strategy, typed: object) -> Strategy:
     """It forgets more, the lower it is, unless the spec gives a recall."""
-    choices = strategy.choices.items()
-    having = {key: each for key, each in choices if each.policy.params.get(LEVEL) is LEVELS}
-    if not having:
+    if not any(map(_has_levels, strategy.all_choices())):
         raise InputError(
             f"{strategy.name} has no levels; write master:{LEVEL}=N, from 1 to {TOP_LEVEL}"
         )
     level = parse_param(LEVELS, LEVEL, typed)
-    changed = {
-        key: replace(each, values={**each.values, LEVEL: level}) for key, each in having.items()
-    }
+    choices = _each_changed(
+        strategy,
+        lambda each: (
+            replace(each, values={**each.values, LEVEL: level}) if _has_levels(each) else each
+        ),
+    )
     changes = {key: text for key, text in strategy.changes.items() if not key.endswith(f".{LEVEL}")}
     recall = strategy.recall if "recall" in changes else level / TOP_LEVEL
     changes[LEVEL] = _number_text(level)
-    return replace(
-        strategy, choices={**strategy.choices, **changed}, changes=changes, recall=recall
-    )
+    return replace(strategy, choices=choices, changes=changes, recall=recall)
 
 
 def _hint_at_owner(game: Game, policy: Policy, parameter: str) -> None:

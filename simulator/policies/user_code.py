@@ -85,6 +85,7 @@ class CodeKind(NamedTuple):
 
 POLICY = CodeKind("policy", "an action", "; for other Python, give it python=True")
 COUNTER = CodeKind("counter", "a whole number")
+FEATURE = CodeKind("feature", "a number")
 
 
 class _Idiom(NamedTuple):

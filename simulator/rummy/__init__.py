@@ -5,6 +5,7 @@
 from inspect import ismodule as _is_module
 
 from simulator.authoring import Definitions as _Definitions
+from simulator.core.engine.base_table import DEFER
 from simulator.core.engine.base_view import (
     note,
     random_below,
@@ -100,6 +101,7 @@ from simulator.rummy.view.table_queries import (
 
 _definitions = _Definitions("rummy")
 counter = _definitions.counter
+feature = _definitions.feature
 learned = _definitions.learned
 policy = _definitions.policy
 searcher = _definitions.searcher

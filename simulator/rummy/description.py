@@ -14,6 +14,7 @@ from simulator.core.contract.game import (
     Tally,
 )
 from simulator.core.contract.network import NetworkKit, ReadingKit
+from simulator.core.contract.phrases import Phrases
 from simulator.core.contract.positions import PositionKit
 from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences
@@ -32,7 +33,7 @@ from simulator.rummy.engine.records import (
 )
 from simulator.rummy.engine.rollout import ROLLOUTS
 from simulator.rummy.engine.steps import STEPS, play_batch
-from simulator.rummy.features import HAND
+from simulator.rummy.features import CARD_COLUMNS, HAND
 from simulator.rummy.model.presets import SCHEMA
 from simulator.rummy.view.table_queries import View
 
@@ -111,6 +112,12 @@ class Facets:
         return READING
 
     @cached_property
+    def phrases(self) -> Phrases:
+        from simulator.rummy.phrases import PHRASES
+
+        return PHRASES
+
+    @cached_property
     def prover(self) -> Prover:
         from simulator.rummy.endgame.proofs import prove
 
@@ -160,6 +167,7 @@ GAME = Game(
     redeal=redeal,
     rollouts=ROLLOUTS,
     facets=Facets(),
+    cards=CARD_COLUMNS,
     hands=HAND,
     tallies={
         "hand_scores": Tally("Score in a hand", LOWEST_HAND_SCORE, HAND_SCORE_STEP),

@@ -21,6 +21,8 @@ from simulator.runs.matches.match import Match
 from simulator.storage.stored_descriptions import Json, describe_policy, stored_policy
 
 LISTS = ("rule_sets", "strategies", "policies")
+_WATCHING = ("counters", "features")
+_DEFERRED = "replaced "
 _SCALARS = (NoneType, bool, int, float, str)
 
 
@@ -65,13 +67,13 @@ class Codec:
         if isinstance(value, Strategy):
             return {"strategy": self._strategy_number(value)}
         if isinstance(value, Match):
-            counters = [self._policy_number(each) for each in value.counters]
+            watching = {name: getattr(value, name) for name in _WATCHING}
             return {
                 "rule_set": self._rules_number(value.rules),
                 "lineup": [self._strategy_number(each) for each in value.lineup],
                 "fixed_seats": bool(value.fixed_seats),
                 "rotate": bool(value.rotate),
-                **({"counters": counters} if counters else {}),
+                **{name: [*map(self._policy_number, own)] for name, own in watching.items() if own},
             }
         named = value if isinstance(value, Mapping) else stored_fields(value)
         if named is not None:
@@ -84,6 +86,7 @@ class Codec:
         files = {name: {"sha256": f.digest, "path": f.path} for name, f in choice.files.items()}
         return {
             **({"files": files} if files else {}),
+            **({"replaced": self.encode_choice(choice.replaced)} if choice.replaced else {}),
             "policy": self._policy_number(choice.policy),
             "values": self.encode(choice.values),
             "strategies": {
@@ -106,8 +109,8 @@ class Codec:
         if hint is Match:
             rules, lineup = self._rules(data["rule_set"]), map(self._strategy, data["lineup"])
             seating = data["fixed_seats"], data["rotate"]
-            counters = tuple(map(self._policy, data.get("counters", ())))
-            return Match(self._game, rules, tuple(lineup), *seating, counters)
+            watching = (tuple(map(self._policy, data.get(name, ()))) for name in _WATCHING)
+            return Match(self._game, rules, tuple(lineup), *seating, *watching)
         if origin in (Mapping, dict):
             return {name: self.decode(inner[1], each) for name, each in data.items()}
         if isinstance(data, list):
@@ -144,16 +147,18 @@ class Codec:
 
     def _read_strategy(self, number: int) -> Strategy:
         entry = self._lists["strategies"][number]
-        choices = {
-            decision: Choice(
-                self._policy(each["policy"]),
-                each["values"],
-                {name: self._strategy(inner) for name, inner in each["strategies"].items()},
-                _files(self._policy(each["policy"]), each.get("files", {})),
-            )
-            for decision, each in entry["choices"].items()
-        }
+        choices = {decision: self._choice(each) for decision, each in entry["choices"].items()}
         return Strategy(entry["name"], entry["changes"], choices, entry["recall"])
+
+    def _choice(self, entry: Json) -> Choice:
+        policy = self._policy(entry["policy"])
+        return Choice(
+            policy,
+            entry["values"],
+            {name: self._strategy(inner) for name, inner in entry["strategies"].items()},
+            _files(policy, entry.get("files", {})),
+            self._choice(entry["replaced"]) if "replaced" in entry else None,
+        )
 
 
 def _files(policy: Policy, entries: Json) -> dict[str, NamedFile]:
@@ -171,14 +176,19 @@ def essence(match: Match) -> Hashable:
 
 
 def _settings(strategy: Strategy) -> dict[str, Any]:
-    """All that settles a strategy's play, but for its policies' code, under a spec's keys."""
+    """All that settles a strategy's play, but for its policies' code, under a spec's keys.
+
+    Those of a policy that is deferred to begin with _DEFERRED.
+    """
     found: dict[str, Any] = {"recall": strategy.recall}
-    for decision, choice in strategy.choices.items():
-        found[decision] = choice.policy.name
-        found |= {f"{decision}.{name}": value for name, value in sorted(choice.values.items())}
-        found |= {f"{decision}.{name}": file for name, file in sorted(choice.files.items())}
-        for name, inner in sorted(choice.strategies.items()):
-            found |= {f"{decision}.{name}.{key}": each for key, each in _settings(inner).items()}
+    for decision, first in strategy.choices.items():
+        for depth, choice in enumerate(first.chain()):
+            key = _DEFERRED * depth + decision
+            found[key] = choice.policy.name
+            found |= {f"{key}.{name}": value for name, value in sorted(choice.values.items())}
+            found |= {f"{key}.{name}": file for name, file in sorted(choice.files.items())}
+            for name, inner in sorted(choice.strategies.items()):
+                found |= {f"{key}.{name}.{own}": each for own, each in _settings(inner).items()}
     return found
 
 
@@ -241,6 +251,8 @@ class Differences:
 def _of_strategies(old: Strategy, new: Strategy) -> Iterator[str]:
     was, now = _settings(old), _settings(new)
     for key in was | now:
+        if key.startswith(_DEFERRED) and key not in was:  # It was stored before any could defer.
+            continue
         if was.get(key) != now.get(key) and not _is_a_new_default(old, new, key):
             stored, asked = _shown(was.get(key)), _shown(now.get(key))
             if old.label != new.label:

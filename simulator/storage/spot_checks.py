@@ -48,6 +48,7 @@ def reviver(stored: StoredRun, game: Game, *, allow_blind_spots: bool = False) -
 
 
 def _todays_policy(stored: StoredRun, allow_blind_spots: bool, entry: Json) -> Policy:
+    game = find_game(stored.game.name)
     name, policy = _namesake(stored, entry)
     is_own_searcher = bool(entry["strategy_params"]) and not is_released(
         stored.game.name, entry["decision"], entry["name"]
@@ -69,6 +70,7 @@ def _todays_policy(stored: StoredRun, allow_blind_spots: bool, entry: Json) -> P
         if defaults != (entry["params"], entry["strategy_params"]):
             raise UnvouchedError(f"the definition of {name} has changed since; use it as it was")
         return policy
+    policy = policy.frozen(game) if policy.is_python else policy
     identity, blind_spot = policy.identity(), why_unchecked(stored, entry)
     if policy.params.keys() != entry["params"].keys() or (
         not blind_spot and identity.digest != entry["hash"]
@@ -82,6 +84,9 @@ def _todays_policy(stored: StoredRun, allow_blind_spots: bool, entry: Json) -> P
 def _namesake(stored: StoredRun, entry: Json) -> tuple[str, Policy | None]:
     """What to call a stored policy or counter, and today's of that name."""
     decision, name = entry["decision"], entry["name"]
+    if entry.get("feature"):
+        feature = catalog(stored.game.name).features[decision].get(name)
+        return f"{decision} feature {name}", feature and feature.frozen(find_game(stored.game.name))
     if not entry.get("counter"):
         return f"{decision} policy {name}", catalog(stored.game.name).policies[decision].get(name)
     from simulator.policies.counter import known_counters

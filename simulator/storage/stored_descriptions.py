@@ -14,7 +14,7 @@ from simulator.core.engine.base_table import BaseGameRow, Standing
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.jit import Record, dtype_of
 from simulator.policies.policy import Param, Policy
-from simulator.policies.user_code import COUNTER
+from simulator.policies.user_code import COUNTER, FEATURE
 from simulator.runs.matches.match import tally_bins
 
 Json = Any
@@ -50,6 +50,7 @@ def describe_policy(policy: Policy) -> Json:
         "params": describe_params(policy),
         "strategy_params": dict(policy.strategy_params),
         **({"counter": True} if policy.kind is COUNTER else {}),
+        **({"feature": True} if policy.kind is FEATURE else {}),
         **({"forced": True} if policy.forced else {}),
     }
 

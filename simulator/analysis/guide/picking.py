@@ -7,27 +7,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.analysis.shared.metrics import Judging, Metric
-from simulator.analysis.shared.paired import (
-    Scores,
-    challenge,
-    deals_for,
-    first_entry,
-    fresh_deals,
-    play_paired,
-    stacked,
-)
-from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
+from simulator.analysis.shared.contests import Contests, in_place_of_first
+from simulator.analysis.shared.metrics import Metric
+from simulator.analysis.statistics.moments import Integers
 from simulator.compiler.native import native
 from simulator.core.contract.game import Game
 from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.jit import Rows, kernel, new, new_rows
 from simulator.observations.observation import Observer
+from simulator.policies.deferring import bind_choice
 from simulator.policies.policy import Setting, Strategy
 from simulator.policies.strategy_specs import change_strategy
 from simulator.policies.tip_book import Tip, TipBook
 from simulator.runs.execution.runner import Runner
-from simulator.runs.matches.match import Batch, Match
+from simulator.runs.matches.match import Match
 from simulator.runs.tasks.sampling import Sampling
 
 MOST_TIPS = 7
@@ -40,9 +33,7 @@ Chosen = Mapping[str, Fit]
 _ROUNDS = 3  # of a race
 _SURVIVORS = 3  # one in so many goes on to the next round
 _ROUND_EFFORT = 0.4  # of the plan's games, shared among those who are still in the race
-_FEWEST_DEALS = 2
 _TRIES = MOST_TIPS + 2  # at adding a tip
-_SCORE = "score"
 
 PICKING_EFFORT = (2 * _TRIES + MOST_TIPS) * _ROUNDS * _ROUND_EFFORT
 """Roughly, in units of the plan's games."""
@@ -97,59 +88,6 @@ class GuideSettings:
             if value
         ]
         return change_strategy(self.game, self.baseline, settings)
-
-    def match(self, strategy: Strategy, opponent: Strategy) -> Match:
-        table = self.tables[0]
-        return challenge(table.game, table.rules, strategy, [opponent], table.players)
-
-    def matches(self, strategy: Strategy) -> list[Match]:
-        return [self.match(strategy, table.lineup[1]) for table in self.tables]
-
-
-def _leads(batches: Sequence[Batch]) -> Moments:
-    """Entry 0's score less the table's mean, times the table's size."""
-    scores = stacked([batch.seats for batch in batches])[_SCORE].astype(np.int64)
-    players = scores.shape[2]
-    own = first_entry(batches)[_SCORE].astype(np.int64)
-    return Moments.of(by_deal(own * players - scores.sum(axis=2), players))
-
-
-class Contests:
-    """Plays strategies against the field. No two of its contests share a deal."""
-
-    def __init__(self, plan: GuideSettings, runner: Runner) -> None:
-        self._plan, self._runner, self._stretches = plan, runner, itertools.count(1)
-
-    def scores(self, matches: Sequence[Match], games: float, opponents: int = 1) -> Scores:
-        """Each strategy has so many `opponents` in a row, and its games are shared among them."""
-        judging = Judging(matches[0].sides, opponents)
-        deals = self._deals(games / opponents)
-        return play_paired(self._runner, matches, deals, self._plan.metric, judging)
-
-    def against_field(self, strategies: Sequence[Strategy], games: float) -> tuple[Means, Scores]:
-        scores = self.scores(self._matches(strategies), games, len(self._plan.tables))
-        return self._over_field(scores.means()), scores
-
-    def merits(self, strategies: Sequence[Strategy], games: float) -> Means:
-        """More is better. A lead in the score, if there is one, tells more than the result does."""
-        plan = self._plan
-        if _SCORE in plan.game.seat_columns and plan.metric.column != _SCORE:
-            deals = self._deals(games / len(plan.tables))
-            leads = self._runner.total(self._matches(strategies), deals, _leads)
-            return self._over_field(leads.means(1, 0))
-        means, _ = self.against_field(strategies, games)
-        return means.combined(plan.metric.better * np.eye(len(strategies)))
-
-    def _matches(self, strategies: Sequence[Strategy]) -> list[Match]:
-        return [match for strategy in strategies for match in self._plan.matches(strategy)]
-
-    def _over_field(self, means: Means) -> Means:
-        size = len(self._plan.tables)
-        return means.combined(np.eye(len(means.values) // size).repeat(size, axis=1) / size)
-
-    def _deals(self, games: float) -> range:
-        count = deals_for(int(games), self._plan.tables[0].players)
-        return fresh_deals(max(count, _FEWEST_DEALS), next(self._stretches))
 
 
 class Picker:
@@ -224,7 +162,7 @@ class Sample:
         self._positions = np.concatenate(kept, out=self._positions)[:_MOST_POSITIONS]
 
     def _gather(self, runner: Runner, strategy: Strategy) -> Iterator[Rows]:
-        match = replace(self._plan.matches(strategy)[-1], rotate=False)
+        match = replace(in_place_of_first(self._plan.tables[-1], strategy), rotate=False)
         games = range(min(_MOST_GAMES, self._plan.games))
         for columns in runner.tabulate(
             "positions", Sampling(match, (self.decision,), _SHARE), games
@@ -241,9 +179,7 @@ class Sample:
         """What a strategy does in each position."""
         table, jit = self._plan.tables[0], self._plan.jit
         choice, decider = strategy.choices[self.decision], new(Decider)
-        binding = choice.policy.bind(
-            choice, Setting(table.game, table.rules, table.players, jit, {})
-        )
+        binding = bind_choice(choice, Setting(table.game, table.rules, table.players, jit, {}))
         binding.install(decider)
         answers = np.zeros(len(self), np.int64)
         rows = self._positions if jit else self._positions.view(np.recarray)

@@ -11,28 +11,27 @@ from simulator.analysis.guide.picking import (
     MOST_TIPS,
     PICKING_EFFORT,
     Chosen,
-    Contests,
     GuideSettings,
     Picker,
     Sample,
     without,
 )
 from simulator.analysis.guide.result import Guide, Section, Standings, WrittenTip
+from simulator.analysis.shared.contests import Contests, mean_length
 from simulator.analysis.shared.metrics import find_metric
-from simulator.analysis.shared.paired import challenge, play_paired, round_effort
+from simulator.analysis.shared.paired import challenge, round_effort
 from simulator.analysis.statistics.intervals import Estimate
 from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.core.contract.game import find_game
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.value_types import parse_games
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
-from simulator.policies.catalog import catalog
+from simulator.policies.catalog import tip_book
 from simulator.policies.strategy_specs import parse_strategies, parse_strategy, strategy_keys
 from simulator.runs.execution.runner import Runner
 
 FEWEST_GAMES = 20
 _MOST_USUAL_GAMES = 100_000
-_TRIAL_DEALS = 100
 _COACH_EFFORT = 0.25  # of the plan's games, as a coach may be slow
 
 
@@ -57,9 +56,7 @@ def guide(
     refuse_storing(options, "guide")
     found = find_game(game)
     rule_set, levels = resolve_rules(found.schema, rules), found.baselines
-    built_ins = catalog(found.name).built_ins
-    assert built_ins
-    book = built_ins.TIP_BOOK
+    book = tip_book(found.name)
     baseline = parse_strategy(found, book.strategy)
     keys = strategy_keys(baseline)
     if any(tip.name not in keys for tip in book.tips):
@@ -100,7 +97,7 @@ class GuideStudy(GuideSettings):
         if not samples and not runner.interrupted:
             raise InputError("nobody had a choice to make under these rules, so there are no tips")
         candidates = [each for sample in samples for each in sample.candidates()]
-        contests = Contests(self, runner)
+        contests = Contests(runner, self.tables, self.metric)
         chosen, worths = self._confirmed(contests, Picker(self, contests).pick(candidates))
         standings = self._standings(contests, chosen)
         if runner.interrupted:  # Tips that have not been measured are no guide at all.
@@ -121,9 +118,7 @@ class GuideStudy(GuideSettings):
         return Guide(self, spec, sections, terms, standings, len(candidates), runner.seed)
 
     def _usual_games(self, runner: Runner) -> int:
-        length = find_metric(self.game, self.game.length, of_games=True)
-        trial = play_paired(runner, self.tables[:1], range(_TRIAL_DEALS), length, None)
-        games = self.book.effort / max(trial.means().values[0], 1)
+        games = self.book.effort / mean_length(runner, self.tables[0])
         return round_effort(min(max(games, FEWEST_GAMES), _MOST_USUAL_GAMES), digits=2)
 
     def _confirmed(self, contests: Contests, chosen: Chosen) -> tuple[Chosen, dict[str, Estimate]]:
@@ -147,7 +142,9 @@ class GuideStudy(GuideSettings):
         if any(met):
             meeting = own.means().each()[met.index(True)]
         else:
-            (meeting,) = contests.scores([self.match(follower, self.coach)], games).means().each()
+            table = self.tables[0]
+            match = challenge(self.game, table.rules, follower, [self.coach], table.players)
+            (meeting,) = contests.scores([match], games).means().each()
         (tips,), (coach, baseline) = overall.each(), means.each()
         # The two share no deals, so their errors are independent.
         lead = self.metric.better * (coach.value - tips.value)

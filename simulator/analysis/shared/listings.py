@@ -74,9 +74,12 @@ def strategy_choices(game: Game) -> list[Block]:
     counters = known_counters(game).values()
     rows = [[each.name, each.decision, _unwrapped(each.doc)] for each in counters]
     blocks.append(_text_table("Counters, for --count and --by", ["Name", "At", "What"], rows))
+    own = [each for features in found.features.values() for each in features.values()]
+    if rows := [[each.name, each.decision, _unwrapped(each.doc)] for each in own]:
+        blocks.append(_text_table("Your features", ["Name", "Of", "What"], rows))
     blocks.append(
         f"Mix them as in --seat {game.default_lineup[0]}. Any seat also takes recall=0 to 1: its "
-        "chance of remembering each card that goes into another hand."
+        "chance of remembering each card that goes into another hand. master takes level=1 to 10."
     )
     return blocks
 

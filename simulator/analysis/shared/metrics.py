@@ -25,6 +25,8 @@ class Metric(NamedTuple):
 
     better: int
     """1 if more is better, -1 if less is, and 0 if it describes the game and not a strategy."""
+    is_lead: bool = False
+    """It is the seat's value less the mean of the other sides'."""
 
     @property
     def is_rate(self) -> bool:
@@ -36,7 +38,7 @@ class Metric(NamedTuple):
 
     def unit(self, players: int) -> int:
         """What `whole` multiplies by, so that whatever sides share in a tie stays whole."""
-        if self.is_rate:
+        if self.is_rate or self.is_lead:
             return math.lcm(*range(1, players + 1))
         return 2 if self.column == "place" else 1
 
@@ -72,6 +74,7 @@ COMEBACK = "comeback"
 WIN_RATE = Metric("win_rate", "Win rate", "won", 1)
 LOSS_RATE = Metric("loss_rate", "Loss rate", "lost", -1)
 STANDINGS = (WIN_RATE, LOSS_RATE, Metric("mean_place", "Mean place", "place", -1))
+LEAD = Metric("mean_lead", "Mean lead", "score", 1, is_lead=True)
 
 
 def strategy_metrics(game: Game) -> list[Metric]:
@@ -80,6 +83,11 @@ def strategy_metrics(game: Game) -> list[Metric]:
         *STANDINGS,
         *(Metric(f"mean_{name}", f"Mean {each.label.lower()}", name, 1) for name, each in own),
     ]
+
+
+def lead_metrics(game: Game) -> list[Metric]:
+    """Where there are scores. A lead still varies when the same side always wins."""
+    return [LEAD] if LEAD.column in game.seat_columns else []
 
 
 def a_game(label: str) -> str:
@@ -92,9 +100,10 @@ def game_metrics(game: Game) -> list[Metric]:
     return [Metric(name, a_game(each.label), name, 0) for name, each in columns]
 
 
-def find_metric(game: Game, typed: str, *, of_games: bool = False) -> Metric:
-    """A metric of strategies or, if `of_games`, also one of whole games."""
+def find_metric(game: Game, typed: str, *, of_games: bool = False, leads: bool = False) -> Metric:
+    """A metric of strategies or, if they are asked for, also one of whole games, or a lead."""
     metrics = strategy_metrics(game) + (game_metrics(game) if of_games else [])
+    metrics += lead_metrics(game) if leads else []
     by_name = {metric.name: metric for metric in metrics}
     name = normal_name(str(typed))
     if name not in by_name:

@@ -85,6 +85,15 @@ def measured(metric: Metric, batches: Sequence[Batch]) -> Integers:
     return np.array([batch.games[metric.column] for batch in batches], np.int64)
 
 
+def _leads(metric: Metric, batches: Sequence[Batch], sides: int) -> Integers:
+    """As `measured`. Partners have the same score, so a side's is the mean of its seats'."""
+    scores = stacked([batch.seats for batch in batches])[metric.column].astype(np.int64)
+    players, own = scores.shape[2], first_entry(batches)[metric.column].astype(np.int64)
+    opponents = players - players // sides
+    leads: Integers = (own * players - scores.sum(axis=2)) * (metric.unit(players) // opponents)
+    return leads
+
+
 def count_unfinished(batches: Sequence[Batch]) -> Integers:
     counts: Integers = (~stacked([batch.games for batch in batches])["finished"]).sum(axis=1)
     return counts
@@ -108,7 +117,11 @@ class Scores(Summable):
 
     @classmethod
     def of(cls, metric: Metric, judging: Judging | None, batches: Sequence[Batch]) -> "Scores":
-        players, played = batches[0].seats.shape[1], measured(metric, batches)
+        players = batches[0].seats.shape[1]
+        if metric.is_lead:
+            played = _leads(metric, batches, judging.sides if judging else players)
+        else:
+            played = measured(metric, batches)
         values = judging.charged(metric, played, batches) if judging else played
         moments, squares = (
             Moments.of(by_deal(values, players)),

@@ -37,20 +37,25 @@ _QUESTIONS = {
     "learn": "how is it best played?",
     "advise": "what should I do with these cards?",
     "guide": "how should a person play?",
+    "explain": "what does this strategy know?",
+    "design": "which rules give the game that we want?",
     "review": "where did I go wrong?",
 }
 
 
 def picture_path(typed: str | os.PathLike[str], to_be_made: str | None = None) -> Path:
-    return _writable(typed, "a picture", PICTURE_ENDINGS, to_be_made)
+    return writable(typed, "a picture", PICTURE_ENDINGS, to_be_made)
 
 
 def page_path(typed: str | os.PathLike[str], to_be_made: str | None = None) -> Path:
-    return _writable(typed, "a page", PAGE_ENDINGS, to_be_made)
+    return writable(typed, "a page", PAGE_ENDINGS, to_be_made)
 
 
-def _writable(
-    typed: str | os.PathLike[str], what: str, endings: tuple[str, ...], to_be_made: str | None
+def writable(
+    typed: str | os.PathLike[str],
+    what: str,
+    endings: tuple[str, ...],
+    to_be_made: str | None = None,
 ) -> Path:
     """Asking for the ending also keeps a slip from overwriting a rule file or a plug-in.
 

@@ -4,11 +4,10 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from simulator.analysis.shared.result import frame_columns
-from simulator.analysis.statistics.intervals import Estimate, Z, critical_value, wilson
+from simulator.analysis.statistics.intervals import Estimate, clustered_mean
 from simulator.core.notation.errors import InputError, match_name, quoted, suggestion
 
 Column = str | pd.Series
@@ -103,24 +102,9 @@ def _groups(
     parts: Any = by_game.groupby(level=outer, observed=True) if keys else [((), by_game)]
     for key, games in parts:
         sums, counts = games["sum"].to_numpy(), games["count"].to_numpy()
-        mean = _clustered_mean(sums, counts, is_rate)
+        mean = clustered_mean(sums, counts, is_rate)
         residuals = pd.Series(sums - mean.value * counts, games.index.get_level_values(-1))
         yield key, _Group(int(counts.sum()), mean, residuals)
-
-
-def _clustered_mean(sums: Any, counts: Any, is_rate: bool) -> Estimate:
-    """The ratio of two sums over games. A rate has Wilson's interval, for as many independent
-    trials as would give its variance, after Korn and Graubard."""
-    games, rows = len(sums), int(counts.sum())
-    mean = math.fsum(sums) / rows
-    if games == 1:
-        return Estimate(mean, math.nan, math.nan)
-    scatter = math.fsum(np.square(sums - mean * counts)) * games / (games - 1)
-    half = critical_value(games - 1) * math.sqrt(scatter) / rows
-    if not is_rate:
-        return Estimate(mean, mean - half, mean + half)
-    trials = min(rows, mean * (1 - mean) * (Z / half) ** 2) if half else games
-    return wilson(mean * trials, trials)._replace(value=mean)
 
 
 def _difference(group: _Group, baseline: _Group | None) -> Estimate:

@@ -25,7 +25,9 @@ _GAMES_TO_JUDGE_BY = 1000
 _SURELY_OVER = 1.2
 
 
-def parse_record(game: Game, names: Sequence[str], alternatives: bool) -> tuple[str, ...]:
+def parse_record(
+    game: Game, names: Sequence[str], alternatives: bool, cards: bool
+) -> tuple[str, ...]:
     """At most one decision, and then the hands if they are wanted."""
     known = [*game.decisions, HANDS] if game.hands else [*game.decisions]
     chosen = {match_name(name, known, "thing to record") for name in names}
@@ -35,8 +37,9 @@ def parse_record(game: Game, names: Sequence[str], alternatives: bool) -> tuple[
             f"a run records one decision, not {' and '.join(decisions)}; for another, play the "
             "same games again by giving the same seed"
         )
-    if alternatives and not decisions:
-        raise InputError(f"alternatives need a decision to record, such as {known[1]}")
+    if (alternatives or cards) and not decisions:
+        wanted = "alternatives" if alternatives else "cards"
+        raise InputError(f"{wanted} need a decision to record, such as {known[1]}")
     return (*decisions, *chosen & {HANDS})
 
 
@@ -62,9 +65,11 @@ def _copy(target: Rows, source: Rows) -> None:
 
 
 class Recorded:
-    def __init__(self, match: Match, record: Sequence[str], alternatives: bool) -> None:
+    def __init__(
+        self, match: Match, record: Sequence[str], alternatives: bool, cards: bool
+    ) -> None:
         decision = next((name for name in record if name != HANDS), None)
-        self._task = Recording(match, decision, alternatives)
+        self._task = Recording(match, decision, alternatives, cards)
         self.tables = [HANDS if name == HANDS else DECISIONS for name in record]
         self._kept = {table: _Growing(self._task.blank(table)) for table in self.tables}
         self._stored: dict[str, Iterable[Columns]] = {}
@@ -100,7 +105,7 @@ class Recorded:
         for table in self.tables:
             decision = task.decision if table == DECISIONS else None
             own = RecordedTable(
-                replace(task.match, counters=()), decision, task.alternatives, table
+                replace(task.match, counters=()), decision, task.alternatives, task.cards, table
             )
             for _ in runner.tabulate(table, own, range(games)):
                 pass
@@ -109,8 +114,9 @@ class Recorded:
 
     @property
     def features(self) -> list[str]:
-        features = self._task.features
-        return features.names if features else []
+        """A stored run has those of the release that began it."""
+        first = next(iter(self._stored.get(DECISIONS, ())), None)
+        return [name for name in self._task.feature_names if first is None or name in first]
 
     def frame(self, table: str) -> "DataFrame":
         import pandas as pd
@@ -127,7 +133,7 @@ class Recorded:
         import pandas as pd
 
         rows = self._kept[table].rows
-        columns: dict[str, Any] = {name: rows[name] for name in self._task.columns(table)}
+        columns: dict[str, Any] = self._task.columns(table, rows)
         if table == DECISIONS:
             which, actions = pd.factorize(columns["action"])
             columns["action"] = categorical(list(map(self._task.spell, actions.tolist())), which)

@@ -1,7 +1,7 @@
 """`simulate`: how does this line-up do?"""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Unpack
 
@@ -34,6 +34,7 @@ def simulate(
     by: str | None = None,
     record: str | Sequence[str] = (),
     alternatives: bool | None = None,
+    cards: bool | None = None,
     **options: Unpack[RunOptions],
 ) -> Simulation:
     """Play a line-up many times, each game with a fresh deal and a random seating.
@@ -44,7 +45,7 @@ def simulate(
 
     `counts` names counters, and `by` a counter or a column of `games` to split the results by.
     `record` names a decision, for `decisions`, or "hands". With `alternatives=True`, each legal
-    action has a row, and not only the chosen one.
+    action has a row, and not only the chosen one. With `cards=True`, it has the cards as text.
     """
     begin(options, simulate)
     found = find_game(game)
@@ -55,15 +56,19 @@ def simulate(
     count = found.default_games if games is None else parse_games(games)
     recorded = _names("record", record)
     every_action = flag_option("alternatives", alternatives)
-    if recorded or every_action:
+    with_cards = flag_option("cards", cards)
+    if recorded or every_action or with_cards:
         from simulator.analysis.simulate.recorded import parse_record
+        from simulator.policies.feature import own_features
 
-        recorded = parse_record(found, recorded, every_action)
+        recorded = parse_record(found, recorded, every_action, with_cards)
+        match = replace(match, features=own_features(found, recorded[0]))
     study = SimulateStudy(
-        match, count, keep_games, column, " ".join(recorded) or None, every_action
+        match, count, keep_games, column, " ".join(recorded) or None, every_action, with_cards
     )
     unset = not_given(seats=seats, games=games, players=players, rules=rules, counts=counts, by=by)
-    return execute(study, unset | not_given(record=record, alternatives=alternatives), **options)
+    unset |= not_given(record=record, alternatives=alternatives, cards=cards)
+    return execute(study, unset, **options)
 
 
 def _names(option: str, given: object) -> Sequence[str]:
@@ -101,6 +106,7 @@ class SimulateStudy:
     """A decision, "hands", or both with a space between them."""
 
     alternatives: bool = False
+    cards: bool = False
 
     def run(self, runner: Runner) -> Simulation:
         kept = [self.match.blank_batch()]
@@ -131,7 +137,7 @@ class SimulateStudy:
             return None
         from simulator.analysis.simulate.recorded import Recorded
 
-        return Recorded(self.match, self.record.split(), self.alternatives)
+        return Recorded(self.match, self.record.split(), self.alternatives, self.cards)
 
 
 def _reduced(

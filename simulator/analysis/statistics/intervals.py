@@ -165,3 +165,26 @@ class Bets(NamedTuple):
         from scipy.optimize import brentq
 
         return float(brentq(self._evidence, mean, bound)) if self.rule_out(bound) else bound
+
+
+def clustered_mean(sums: Any, counts: Any, is_rate: bool) -> Estimate:
+    """The ratio of two sums over games. A rate has Wilson's interval, for as many independent
+    trials as would give its variance, after Korn and Graubard."""
+    games, rows = len(sums), int(counts.sum())
+    mean = math.fsum(sums) / rows
+    if games == 1:
+        return Estimate(mean, math.nan, math.nan)
+    scatter = math.fsum(np.square(sums - mean * counts)) * games / (games - 1)
+    half = critical_value(games - 1) * math.sqrt(scatter) / rows
+    if not is_rate:
+        return Estimate(mean, mean - half, mean + half)
+    trials = min(rows, mean * (1 - mean) * (Z / half) ** 2) if half else games
+    return wilson(mean * trials, trials)._replace(value=mean)
+
+
+def rate_by_game(games: Any, flags: Any) -> Estimate:
+    """How often a flag is set, in rows of which those from one game are not independent."""
+    if not len(games):
+        return Estimate(math.nan, math.nan, math.nan)
+    _, which = np.unique(games, return_inverse=True)
+    return clustered_mean(np.bincount(which, flags), np.bincount(which), is_rate=True)

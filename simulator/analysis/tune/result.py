@@ -18,6 +18,7 @@ from simulator.analysis.display.blocks import (
     Table,
     Verdict,
     distinct,
+    listed,
 )
 from simulator.analysis.display.figures import change_heading, change_unit, figure
 from simulator.analysis.shared.metrics import Metric, find_metric, how_charged
@@ -63,7 +64,7 @@ class TuneSettings:
 
     @property
     def measure(self) -> Metric:
-        return find_metric(self.tables[0].game, self.metric)
+        return find_metric(self.tables[0].game, self.metric, leads=True)
 
     def strategy(self, values: Values) -> Strategy:
         moved = [(axis.key, value) for axis, value in zip(self.axes, values, strict=True)]
@@ -113,6 +114,12 @@ class Tuning(Result):
             axis.key: value for axis, value in zip(plan.axes, winner, strict=True)
         }
         """The tuned parameters, by key."""
+        self.at_bound = [
+            axis.key
+            for axis, value in zip(plan.axes, winner, strict=True)
+            if axis.is_at_bound(value)
+        ]
+        """The keys of those that ended at an end of their range, beyond which may lie better."""
 
         self._gain = self._overall()["gain"]
         self.gain = Interval(*self._gain)
@@ -154,6 +161,7 @@ class Tuning(Result):
             "games": self._games(),
             "unfinished": int(self._scores.unfinished.sum()),
             "parameters": self._parameters(),
+            "at_bound": self.at_bound,
             "against": [
                 {"strategy": name, **json_fields(row), **self._unfinished(name)}
                 for name, row in self._rows().items()
@@ -236,6 +244,15 @@ class Tuning(Result):
             return f"The tuned strategy cannot be told apart from the original: {found}"
         return f"The tuned strategy is {self.verdict}: {found}"
 
+    def _on_bounds(self) -> list[str]:
+        if not self.at_bound:
+            return []
+        ends = listed([f"{key}={self.values[key]:g}" for key in self.at_bound])
+        return [
+            f"At the end of its range: {ends}. A better value may lie beyond, so widen the range "
+            "if it can be."
+        ]
+
     def _blocks(self) -> Sequence[Block]:
         plan, rate = self._plan, self._metric.is_rate
         effort = (
@@ -258,6 +275,7 @@ class Tuning(Result):
             self._heading(self._match, effort),
             Verdict(self._sentence()),
             Table("Parameters", ["Key", "Range", "Start", "Tuned"], values),
+            *self._on_bounds(),
             Table(title, ["Against", "Start", "Tuned", change_heading("Change", rate)], figures),
             f"Unfinished games: {unfinished:,}.{charge} Intervals are 95%.",
             Code(f"--seat {shlex.quote(self.spec)}"),

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from simulator.core.notation.errors import InputError, match_name, normal_name, quoted
-from simulator.policies.policy import Param, Strategy, parse_param
+from simulator.policies.policy import LEVELS, Param, Strategy, parse_param
 from simulator.runs.matches.totals import Floats
 
 _DIGITS_OF_RANGE = 3
 _LEAST_DIMENSIONS = 2  # the library does not search a line, so that gets an idle second axis
 _LEAST_SPREAD = 0.005
+_NEAR_BOUND = 0.02  # of the range, since the search comes ever closer to a bound
 _LEAST_WHOLE_SPREAD = 0.25  # of a step, so that the neighbouring whole numbers are still tried
 
 Wanted = str | Sequence[str] | Mapping[str, object] | None
@@ -44,6 +45,12 @@ class Axis(NamedTuple):
         digits = _DIGITS_OF_RANGE - round(math.log10(self.span))
         return float(min(max(round(exact, digits) + 0.0, self.low), self.high))
 
+    def is_at_bound(self, value: float) -> bool:
+        """A switch, which has nothing but its two ends, is not."""
+        if self.whole:
+            return self.high - self.low > 1 and value in (self.low, self.high)
+        return min(value - self.low, self.high - value) <= _NEAR_BOUND * self.span
+
     @property
     def text(self) -> str:
         return f"{self.key}={self.low}..{self.high}"
@@ -57,7 +64,7 @@ def choose_axes(strategy: Strategy, wanted: Wanted, idle: Collection[str]) -> tu
         )
         for decision, choice in strategy.choices.items()
         for name, param in choice.policy.params.items()
-        if param.low < param.high and decision not in idle
+        if param.low < param.high and param is not LEVELS and decision not in idle
     }
     if isinstance(wanted, Mapping):
         wanted = [_ranged(key, ends) for key, ends in wanted.items()]

@@ -60,7 +60,8 @@ def tune(
     `"play"`, or is a dict of (low, high) by key; by default it is all of them. `against` is the
     field: each opponent fills a table of its own, and all count equally. By default it is the
     strategy as it starts. `games` is the effort for each candidate, shared over the field. `spread`
-    is how far the first generation strays from the start, as a share of each range.
+    is how far the first generation strays from the start, as a share of each range. Where there
+    are scores, `metric` may be `mean_lead`, which has a signal even if every game is lost.
     """
     begin(options, tune)
     found = find_game(game)
@@ -72,7 +73,7 @@ def tune(
     study = TuneStudy(
         tuple(challenge(found, rule_set, start, [each], players) for each in opponents),
         axes,
-        find_metric(found, metric).name,
+        find_metric(found, metric, leads=True).name,
         usual_games if games is None else parse_games(games),
         whole_option("generations", generations, GENERATIONS, 10 + 3 * len(axes)),
         whole_option("population", population, POPULATION, usual_population(axes)),

@@ -30,6 +30,7 @@ from simulator.network.scoring import bind_judge, network_in
 from simulator.policies.policy import Setting
 from simulator.policies.seating import Seating
 from simulator.runs.matches.match import Counts, Match
+from simulator.runs.matches.totals import Floats
 from simulator.runs.tasks.jobs import MatchTask
 from simulator.runs.tasks.sampling import PackedRows
 
@@ -140,8 +141,12 @@ class RolloutTable:
         jit: bool,
         *,
         varies: bool = False,
+        plays_on: bool = True,
     ) -> None:
-        """Play is never varied from the real cards, so that it is that of real games."""
+        """Play is never varied from the real cards, so that it is that of real games.
+
+        Unless it `plays_on`, it asks one question at a time, which a Python policy can answer too.
+        """
         game, is_real = match.game, reading.hidden == REAL
         scratch: Any = new(game.rollouts.scratch)
         self.scratch = scratch
@@ -151,7 +156,8 @@ class RolloutTable:
         self._spare = new(game.facets.positions.position)
         self._kernel = native(function, jit=jit)
         game.set_rules(self.scratch, match.rules, match.players)
-        setting = Setting(game, match.rules, match.players, jit, varies=varies and not is_real)
+        memories: dict[int, Any] | None = None if plays_on else {}
+        setting = Setting(game, match.rules, match.players, jit, memories, varies and not is_real)
         self._seating, self._setting = Seating(self.scratch, match.lineup, setting), setting
         if any(reading.styles):
             self._reader = bind_reader(setting)
@@ -176,14 +182,18 @@ class RolloutTable:
 
 class UsualChooser(RolloutTable):
     def __init__(self, task: UsualActions, seed: int, jit: bool) -> None:
-        super().__init__(task.match, task.choice_set.reading, usual_finder(task.game), seed, jit)
+        reading = task.choice_set.reading
+        super().__init__(task.match, reading, usual_finder(task.game), seed, jit, plays_on=False)
         self._choice_set = task.choice_set
         self.play(range(0))
 
     def play(self, items: range) -> Columns:
-        actions = np.zeros(len(items), np.int64)
-        self.call(self._choice_set.part(items).rows(), actions)
-        return {"action": actions}
+        return {"action": self.actions(self._choice_set.part(items).rows())}
+
+    def actions(self, positions: Rows) -> Counts:
+        actions = np.zeros(len(positions), np.int64)
+        self.call(positions, actions)
+        return actions
 
 
 class ChoiceWeigher(RolloutTable):
@@ -234,15 +244,25 @@ class ChoiceWeigher(RolloutTable):
         }
 
     def _weigh(self, choice_set: ChoiceSet, samples: range) -> tuple[Rows, Rows]:
+        entrants = choice_set.entrants.copy()
+        return entrants, self._pairs(choice_set.rows(), entrants, samples)
+
+    def totals(self, positions: Rows, actions: Counts) -> Floats:
+        """By action, the sum of its values. Each position says how many of the actions are its."""
+        entrants, sizes = new_rows(Entrant, len(actions)), positions["choices"]
+        entrants["action"] = actions
+        pairs = self._pairs(positions, entrants, range(self._task.samples))
+        index = np.arange(len(actions)) - (np.cumsum(sizes) - sizes).repeat(sizes)
+        corners = (np.cumsum(sizes**2) - sizes**2).repeat(sizes)
+        totals: Floats = pairs["total"][corners + index * (sizes.repeat(sizes) + 1)]
+        return totals
+
+    def _pairs(self, positions: Rows, entrants: Rows, samples: range) -> Rows:
         self.settings.first_sample, self.settings.samples = samples.start, len(samples)
-        entrants, pairs = (
-            choice_set.entrants.copy(),
-            new_rows(Pair, int(choice_set.sizes @ choice_set.sizes)),
-        )
-        self.call(
-            choice_set.rows(), entrants, pairs, np.zeros(choice_set.sizes.max(initial=0), np.int64)
-        )
-        return entrants, pairs
+        sizes = positions["choices"]
+        pairs = new_rows(Pair, int(sizes @ sizes))
+        self.call(positions, entrants, pairs, np.zeros(sizes.max(initial=0), np.int64))
+        return pairs
 
 
 def against_baseline(

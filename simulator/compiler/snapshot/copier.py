@@ -44,6 +44,7 @@ from simulator.compiler.snapshot.origins import (
     uses,
 )
 from simulator.compiler.snapshot.read_only import Elementwise, Namespace, Typed, refuse_change
+from simulator.core.engine.base_table import DEFER
 from simulator.core.notation.errors import InputError
 
 _SCALARS = (type(None), type(...), bool, int, float, complex, str, bytes, range)
@@ -61,6 +62,8 @@ class Snapshot:
     blind_spot: str
     """What the digest cannot vouch for, as in `MODEL, which is a Pipeline`; or nothing."""
 
+    defers: bool
+    """Whether DEFER is among the values that it reaches."""
     kernel_modules: frozenset[str]
     """Upcard's code is in the digest by name alone, so that it is free to change. It lies here."""
 
@@ -78,6 +81,7 @@ class Copier:
         self._hash = hashlib.sha256()
         self._blind_spot = self._name = ""
         self._within_doubt = 0
+        self._defers = False
         self._kernel_modules: set[str] = set()
         self._foreign_modules: set[str] = set()
         self._copies: dict[int, tuple[int, Any, Any]] = {}  # by id: number, original and copy
@@ -86,7 +90,7 @@ class Copier:
     def snapshot(self, function: Any) -> Snapshot:
         twin, digest = self.function(function), self._hash.hexdigest()[:_DIGITS]
         modules = map(frozenset, (self._kernel_modules, self._foreign_modules))
-        return Snapshot(twin, digest, self._blind_spot, *modules)
+        return Snapshot(twin, digest, self._blind_spot, self._defers, *modules)
 
     def borrowed(self, value: Any) -> Any:
         """What stands for a function or a class of Upcard's or of a library's."""
@@ -113,6 +117,7 @@ class Copier:
         kind = type(value)
         if kind in _SCALARS or isinstance(value, np.dtype):
             self._note(kind.__name__, hex(value) if kind is int else value)
+            self._defers |= kind is int and value == DEFER
             return value
         if _is_array(value):
             return self._array(value)
@@ -206,6 +211,7 @@ class Copier:
         content = value.tobytes()
         self._note("array", isinstance(value, np.generic), value.dtype.descr, value.shape)
         self._hash.update(content)
+        self._defers |= value.dtype.kind == "i" and bool((value == DEFER).any())
         if isinstance(value, np.number | np.bool_):
             return value
         frozen = np.ndarray(value.shape, value.dtype, content)  # Bytes cannot be made writable.

@@ -1,16 +1,16 @@
 """A kind of question that a game asks, with its actions and their features."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Any, Final, Generic, TypeVar
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache, reduce
+from typing import Any, Final, Generic, NamedTuple, TypeVar, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulator.core.contract.values import Action
-from simulator.core.engine.base_table import IMPOSSIBLE
-from simulator.core.jit import Record, Rows, dtype_of, kernel
+from simulator.core.engine.base_table import DEFER, IMPOSSIBLE
+from simulator.core.jit import Record, Rows, dtype_of, fill_record, kernel, new_rows
 from simulator.core.rules.schema import RuleSet
 
 Columns = dict[str, NDArray[Any]]
@@ -26,8 +26,8 @@ class RowWriter:
     cards: Callable[[Rows, Any, Any], Columns] = lambda *_: {}
     """Given what `written` is given, columns of cards as text. Only positions have them."""
     unrecorded: tuple[str, ...] = ()
-    in_positions: tuple[str, ...] | None = None
-    """The columns of numbers that positions have, if not all."""
+    helpers: tuple[Callable[..., Any], ...] = ()
+    """The kernels that give these numbers to a policy, each as a named tuple."""
 
     @property
     def names(self) -> list[str]:
@@ -42,6 +42,47 @@ def _write_nothing(view: Any, action: int, row: Any) -> None:
 
 
 NO_FEATURES: Final = RowWriter(Record, _write_nothing)
+
+
+def features_of(*helpers: Callable[..., Any], **more: Any) -> RowWriter:
+    """Each helper is a kernel (view) or (view, action) that gives a named tuple of numbers."""
+    joined = reduce(side_by_side, map(_writer_of, helpers))
+    return replace(joined, helpers=helpers, **more)
+
+
+def takes_action(helper: Callable[..., Any]) -> bool:
+    return helper.__code__.co_argcount == 2
+
+
+def fields_of(helper: Callable[..., Any]) -> dict[str, Any]:
+    """By name, the type of each number that it gives."""
+    return get_type_hints(get_type_hints(helper)["return"], include_extras=True)
+
+
+@cache
+def _writer_of(helper: Callable[..., Any]) -> RowWriter:
+    @kernel
+    def write_position(view: Any, _action: int, row: Any) -> None:
+        fill_record(row, helper(view))
+
+    @kernel
+    def write_action(view: Any, action: int, row: Any) -> None:
+        fill_record(row, helper(view, action))
+
+    layout = type("Features", (Record,), {"__annotations__": fields_of(helper)})
+    return RowWriter(layout, write_action if takes_action(helper) else write_position)
+
+
+class CardColumns(NamedTuple):
+    """The cards that a recorded row can carry."""
+
+    writer: RowWriter
+    texts: Callable[[Rows], Columns]
+    """Given the rows that it wrote, the columns as text."""
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.texts(new_rows(self.writer.layout, 0)))
 
 
 @cache
@@ -102,6 +143,8 @@ class Decision(Generic[Seen]):
         """As replays do, or else why it cannot be."""
         if self.decode(number) is not None:
             return self.action(number).text
+        if number == DEFER:
+            return "DEFER, but it replaced no policy; give its strategy a base"
         if number == IMPOSSIBLE:
             return "an impossible one"
         return f"{number}, which is not an action; {self.to_return}"

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from simulator.core.contract.decision import Decision, RowWriter
+from simulator.core.contract.decision import CardColumns, Decision, RowWriter
 from simulator.core.contract.events import Passage
 from simulator.core.contract.network import NetworkKit, ReadingKit
+from simulator.core.contract.phrases import Phrases
 from simulator.core.contract.positions import PositionKit
 from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences, RolloutKit
@@ -126,6 +127,9 @@ class Facets(Protocol):
     @property
     def reading(self) -> ReadingKit: ...
     @property
+    def phrases(self) -> Phrases: ...
+
+    @property
     def prover(self) -> Prover: ...
 
 
@@ -173,6 +177,7 @@ class Game:
     """
     rollouts: RolloutKit
     facets: Facets
+    cards: CardColumns
     hands: RowWriter | None = None
     """The writer (table, seat, row) of a hand that has just been scored. It has a `score`."""
     tallies: Mapping[str, Tally] = field(default_factory=dict)
@@ -227,3 +232,11 @@ def find_game(typed: str) -> Game:
     name = match_name(str(typed), game_names(), "game")
     game: Game = importlib.import_module(f"simulator.{name}.description").GAME
     return game
+
+
+def asked_decision(game: Game, rules: RuleSet, typed: object) -> str:
+    """The name of a decision that these rules have."""
+    name = match_name(str(typed), game.decisions, "decision")
+    if name in game.idle_decisions(rules):
+        raise InputError(f"these rules have no decision {name}: {game.decisions[name].meaning}")
+    return name

@@ -21,6 +21,11 @@ MAX_DECISIONS: Final = 8
 NO_ACTION: Final = -1
 IMPOSSIBLE: Final = -2
 """What a helper gives for an action that no number can stand for."""
+DEFER: Final = -0xDEFE4
+"""A policy's answer that leaves the decision to the policy that it replaced.
+
+It is a number that no code has by chance, since a policy is searched for it.
+"""
 NOBODY: Final = -1
 
 

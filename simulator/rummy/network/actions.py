@@ -32,13 +32,10 @@ from simulator.rummy.model.cards import Cards, has, highest, just, neighbours, s
 from simulator.rummy.network.position import (
     MOST_UNITS,
     Reading,
-    deepest,
     holding,
     in_units,
-    meldable,
     read_table,
     see_holding,
-    takeable,
 )
 from simulator.rummy.network.single_cards import (
     INPUTS,
@@ -57,6 +54,7 @@ from simulator.rummy.view.move_queries import (
     try_swap,
     try_take,
 )
+from simulator.rummy.view.pile_reading import deepest, meldable, takeable
 from simulator.rummy.view.table_queries import (
     View,
     meld_cards,

@@ -16,18 +16,10 @@ from simulator.rummy.model.cards import size
 from simulator.rummy.model.meld_records import PLAYS_A_WALK
 from simulator.rummy.model.state import CAPPED, DISCARD, DRAW, MELD, SCORED, SWAP, side_of
 from simulator.rummy.network import actions, position, single_cards
-from simulator.rummy.network.position import (
-    MOST_UNITS,
-    deepest,
-    holding,
-    in_units,
-    meldable,
-    read_table,
-    see_holding,
-    takeable,
-)
+from simulator.rummy.network.position import MOST_UNITS, holding, in_units, read_table, see_holding
 from simulator.rummy.view.legal_actions import legal_action, legal_count
 from simulator.rummy.view.move_queries import completing, greedy_play, play_with
+from simulator.rummy.view.pile_reading import deepest, meldable, takeable
 from simulator.rummy.view.table_queries import View, is_opponent, pile_cards, points
 
 _POINTS_SHARE = 0.3

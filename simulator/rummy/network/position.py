@@ -16,24 +16,22 @@ from simulator.core.jit import kernel
 from simulator.network.layers import Workspace
 from simulator.rummy.engine.evidence import recent_discard
 from simulator.rummy.engine.records import Table
-from simulator.rummy.melds.playable_cards import playable
 from simulator.rummy.model.cards import (
     JOKERS,
     MAX_CARDS,
     NO_CARD,
     SUITS,
     Cards,
-    has,
     neighbours,
     of_paired_ranks,
     paired,
     size,
 )
 from simulator.rummy.model.meld_records import bunch_worth
-from simulator.rummy.model.pile import card_at
 from simulator.rummy.model.rule_keys import NO_RANK
 from simulator.rummy.model.state import MAX_PLAYERS, MAX_WILDS, left_of, side_of
 from simulator.rummy.view.move_queries import completing, lay_offs
+from simulator.rummy.view.pile_reading import deepest, meldable, next_opponent, takeable
 from simulator.rummy.view.table_queries import (
     View,
     hand_size,
@@ -69,9 +67,7 @@ class Reading(NamedTuple):
 
 @kernel
 def read_table(view: View) -> Reading:
-    rules, rival = view._board.rules, left_of(view._board.rules, view.seat)
-    while not is_opponent(view, rival):
-        rival = left_of(rules, rival)
+    rival = next_opponent(view)
     theirs = known(view, rival)
     hidden = hand_size(view, rival) - size(theirs) - size(view._known[rival].twice)
     return Reading(unit_of(view), unseen(view), lay_offs(view), rival, theirs, hidden)
@@ -88,28 +84,6 @@ def unit_of(view: View) -> int:
 def in_units(unit: int, amount: int) -> int:
     """Points in quarters of the average card, which mean the same however cards are valued."""
     return amount * unit + (1 << _UNIT_BITS - 1) >> _UNIT_BITS
-
-
-@kernel
-def meldable(view: View, cards: Cards, doubles: Cards) -> Cards:
-    return playable(view._board.tableau, cards, doubles, True)
-
-
-@kernel
-def deepest(view: View, cards: Cards) -> int:
-    """The depth of the deepest discard that is among these, or 0."""
-    pile = view._board.pile
-    if cards & pile.held.once:
-        for depth in range(pile.length, 0, -1):
-            if has(cards, card_at(pile, depth)):
-                return depth
-    return 0
-
-
-@kernel
-def takeable(view: View, cards: Cards, pile: Cards) -> Cards:
-    """Roughly, those of some discards that the holder of these cards could take for."""
-    return pile & meldable(view, cards | pile, cards & pile)
 
 
 def holding(inputs: Inputs, name: str) -> int:

@@ -52,17 +52,15 @@ from simulator.rummy.model.state import CALL, MAX_PLAYERS
 from simulator.rummy.network.position import (
     COARSE,
     MOST_UNITS,
-    deepest,
     holding,
     in_units,
-    meldable,
     read_table,
     see_holding,
-    takeable,
     unit_of,
     with_played,
 )
 from simulator.rummy.view.move_queries import completing, lay_offs
+from simulator.rummy.view.pile_reading import deepest, meldable, takeable
 from simulator.rummy.view.table_queries import (
     View,
     hand_size,

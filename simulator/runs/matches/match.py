@@ -62,6 +62,8 @@ class Match:
 
     counters: tuple[Policy, ...] = ()
     """They watch the games, and change none."""
+    features: tuple[Policy, ...] = ()
+    """The user's own, of the decision that is recorded."""
 
     def __post_init__(self) -> None:
         self.game.schema.check(self.rules, self.players)
@@ -105,8 +107,8 @@ class Match:
         return Batch(games.start, game_rows, seat_rows, tallies, counts)
 
     def policies(self) -> list[Policy]:
-        """Each policy that plays, once, with those of searchers' rollouts; then the counters."""
-        return [*dict.fromkeys(_policies(self.lineup)), *self.counters]
+        """Each policy that plays, once, with those of searchers' rollouts; then the watchers."""
+        return [*dict.fromkeys(_policies(self.lineup)), *self.counters, *self.features]
 
     def options(self) -> list[str]:
         """The command-line options that name this match."""
@@ -128,7 +130,7 @@ def tally_bins(game: Game, name: str) -> int:
 
 def _policies(strategies: Sequence[Strategy]) -> Iterator[Policy]:
     for strategy in strategies:
-        for choice in strategy.choices.values():
+        for choice in strategy.all_choices():
             yield choice.policy
             yield from _policies(list(choice.strategies.values()))
 

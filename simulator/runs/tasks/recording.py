@@ -2,13 +2,19 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from typing import Any, Final, NamedTuple
 
 import numpy as np
 
 from simulator.compiler.native import native
-from simulator.core.contract.decision import Columns, RowWriter, each_distinct
+from simulator.core.contract.decision import (
+    NO_FEATURES,
+    Columns,
+    RowWriter,
+    each_distinct,
+    side_by_side,
+)
 from simulator.core.contract.game import find_game
 from simulator.core.contract.steps import Steps
 from simulator.core.engine.base_table import NO_ACTION
@@ -28,13 +34,17 @@ from simulator.core.jit import (
     rarely,
 )
 from simulator.core.notation.errors import InputError
+from simulator.policies.feature import FeatureCalls, install_features, measure
+from simulator.policies.seating import Fault
 from simulator.runs.matches.counting import Counting, CountingPlayer
 from simulator.runs.matches.match import Batch
+from simulator.runs.matches.match_player import MatchPlayer
 from simulator.runs.matches.totals import Standings
 from simulator.runs.tasks.jobs import MatchTask
 
 DECISIONS: Final = "decisions"
 HANDS: Final = "hands"
+_OWN: Final = "own"
 
 MOST_ROWS_A_GAME: Final = 1 << 20
 """It is also the room for each table in the buffer. Only the part that is used takes memory."""
@@ -69,6 +79,7 @@ class RowBuffer(Counting):
     game: int
     step: int
     hand: int
+    own_features: FeatureCalls
 
 
 @cache
@@ -80,6 +91,13 @@ def buffer_layout(features: RowWriter | None, hands: RowWriter | None) -> type[R
             row: Any = type("Recorded", (writer.layout, base), {})
             hints[name], shapes[name] = list[row], array(MOST_ROWS_A_GAME)
     return type("RowBuffer", (RowBuffer,), {"__annotations__": hints, **shapes})
+
+
+@cache
+def _own_numbers(count: int) -> RowWriter:
+    """Room in a row for the user's features. The hook fills it, as only it can call them."""
+    fields = {"__annotations__": {_OWN: list[float]}, _OWN: array(count)}
+    return replace(NO_FEATURES, layout=type("Own", (Record,), fields), unrecorded=(_OWN,))
 
 
 @kernel
@@ -95,9 +113,20 @@ def _begin_row(row: Row, buffer: Any, seat: int) -> None:
     row.seat, row.entry = seat, buffer.table.run.entry_at[seat]
 
 
+@kernel
+def _write_own(buffer: Any, view: BaseView, action: int, row: Any) -> None:
+    measure(buffer.own_features, view, action, row.own, 0)
+
+
+@kernel
+def _write_none(buffer: Any, view: BaseView, action: int, row: Any) -> None:
+    pass
+
+
 @cache
 def _row_adder(features: RowWriter) -> Callable[..., None]:
     write = features.write
+    write_own = _write_own if _OWN in features.unrecorded else _write_none
 
     @kernel
     def add_row(buffer: Any, view: BaseView, action: int, chosen: int, choices: int) -> None:
@@ -107,6 +136,7 @@ def _row_adder(features: RowWriter) -> Callable[..., None]:
             row.step, row.choices = buffer.step, choices
             row.action, row.chosen = action, action == chosen
             write(view, action, row)
+            write_own(buffer, view, action, row)
         buffer.decisions_found += 1
 
     return add_row
@@ -184,6 +214,8 @@ class Recording(MatchTask):
     decision: str | None
     alternatives: bool
     """Each legal action has a row, and not only the chosen one."""
+    cards: bool
+    """Each decision's row has the cards that the seat saw."""
 
     games_an_item = 1
 
@@ -192,7 +224,17 @@ class Recording(MatchTask):
 
     @property
     def features(self) -> RowWriter | None:
-        return self.game.decisions[self.decision].features if self.decision else None
+        """All that is written of a decision."""
+        if not self.decision:
+            return None
+        writers = [self.game.decisions[self.decision].features]
+        writers += [_own_numbers(len(self.match.features))] if self.match.features else []
+        return reduce(side_by_side, writers + ([self.game.cards.writer] if self.cards else []))
+
+    @property
+    def feature_names(self) -> list[str]:
+        built_in = self.game.decisions[self.decision].features.names if self.decision else []
+        return [*built_in, *(each.name for each in self.match.features)]
 
     @property
     def hands(self) -> RowWriter | None:
@@ -201,15 +243,19 @@ class Recording(MatchTask):
     def spell(self, action: int) -> str:
         return self.game.decisions[str(self.decision)].spell(action)
 
-    def columns(self, table: str) -> list[str]:
-        """Those of a table's rows that users get, in order."""
-        hands, features = self.hands, self.features
+    def columns(self, table: str, rows: Rows) -> Columns:
+        """Those of a table's rows that users get, in order. An action is still a number."""
+        hands = self.hands
         if hands and table == HANDS:
-            return ["game", "hand", "seat", "entry", *hands.names, "win"]
-        assert features
+            return {
+                name: rows[name] for name in ("game", "hand", "seat", "entry", *hands.names, "win")
+            }
         where = ["game", *(["hand"] if hands else []), "step", "seat", "entry"]
         what = ["choices", "action", *(["chosen"] if self.alternatives else [])]
-        return [*where, *what, "win", *(["hand_score"] if hands else []), *features.names]
+        names = [*where, *what, "win", *(["hand_score"] if hands else []), *self.feature_names]
+        own = {each.name: rows[_OWN][:, index] for index, each in enumerate(self.match.features)}
+        columns = {name: own[name] if name in own else rows[name] for name in names}
+        return columns | (self.game.cards.texts(rows) if self.cards else {})
 
     def blank(self, table: str) -> Rows:
         buffer: type = buffer_layout(self.features, self.hands)
@@ -234,7 +280,19 @@ class _RecordingPlayer(CountingPlayer):
             decision = list(task.game.decisions).index(str(task.decision))
             hooked[decision] = None
             self._intercept(decision, hook, self.watch.recorded_policies)
+            calls = self.watch.own_features
+            self._hooks += install_features(task.game, task.match.features, calls, self.jit)
         return hooked
+
+    def _fault(self, error: BaseException) -> Fault:
+        if not (calling := self.watch.own_features.calling):
+            return super()._fault(error)
+        feature = self.match.features[calling - 1]
+        deed = f"{feature.decision} feature {feature.name} {feature.deed(error)}"
+        return Fault(feature, deed, self._seating.position())
+
+    def _as_python(self) -> MatchPlayer:
+        return _RecordingPlayer(self._task, self.seed, jit=False)
 
 
 class Recorder:
@@ -309,7 +367,10 @@ class TableRecorder(Recorder):
         task = self._task
         parts = [piece.tables[task.table] for piece in self._pieces(items)]
         rows = parts[0] if len(parts) == 1 else np.concatenate([task.blank(task.table), *parts])
-        columns = {name: np.ascontiguousarray(rows[name]) for name in task.columns(task.table)}
+        columns = {
+            name: np.ascontiguousarray(each)
+            for name, each in task.columns(task.table, rows).items()
+        }
         if task.table == DECISIONS:
             columns["action"] = each_distinct(task.spell, columns["action"])
         return columns

@@ -1,7 +1,7 @@
 """The task of gathering positions from real games, and the packed form in which they are kept."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Final
@@ -92,6 +92,7 @@ class _Keeping(Counting):
     share: float
     sampled_policies: list[list[Decider]] = array(MAX_DECISIONS, MAX_SEATS)  # as `policies`
     game: int
+    step: int
     stream: Stream
     found: int  # it starts below 0 to pass over some, and runs on when there is no more room
 
@@ -112,17 +113,18 @@ def _keeper(game: Game) -> Hook:
     def keep_position(view: BaseView, watch: Any) -> int:
         run = watch.table.run
         if run.game != watch.game:
-            watch.game = run.game
+            watch.game, watch.step = run.game, 0
             start_stream(watch.stream, deal_key(run.seed, run.game), _THINNING, 0)
         if uniform(watch.stream) < watch.share and legal_count(view) > 1:
             if 0 <= watch.found < _CAPACITY:
                 position = watch.kept[watch.found]
                 position.game, position.entry = run.game, run.entry_at[view.seat]
+                position.number = watch.step
                 copy_record(position.seat_view, view)
                 write_real(position.real_cards, watch.table)
                 for seat in range(run.players):
                     position.entries[seat] = run.entry_at[seat]
-            watch.found += 1
+            watch.found, watch.step = watch.found + 1, watch.step + 1
         return ask(watch.sampled_policies[decision(watch.table)][run.entry_at[view.seat]], view)
 
     return keep_position
@@ -156,19 +158,24 @@ class Sampler:
         self._player.stop()
 
     def play(self, items: range) -> Columns:
-        """Play as many games at a time as fill half the room. If it overflows, play them again."""
-        parts: list[PackedRows] = []
+        parts = [PackedRows.of(rows) for rows in self.positions(items)]
+        column = np.empty(min(len(parts), 1), object)
+        if parts:
+            column[0] = PackedRows.joined(parts)
+        return {"packed": column}
+
+    def positions(self, items: range) -> Iterator[Rows]:
+        """Some at a time, each valid until the next. A position's `number` counts within its game.
+
+        It plays as many games at a time as fill half the room, and again if that overflows.
+        """
         while items and not self._player.table.run.stopping:
             games, kept, left = items[: self._stride], 0, 1
             while left > 0:
                 self._watch.game, self._watch.found = -1, -kept
                 self._player.play(games)
                 found = max(int(self._watch.found), 0)
-                parts.append(PackedRows.of(self._watch.kept[:found]))
-                kept, left = kept + len(parts[-1]), found - _CAPACITY
+                yield self._watch.kept[:found]
+                kept, left = kept + min(found, _CAPACITY), found - _CAPACITY
             items = items[len(games) :]
             self._stride = min(2 * self._stride, 1 + len(games) * _CAPACITY // (2 * kept + 1))
-        column = np.empty(min(len(parts), 1), object)
-        if parts:
-            column[0] = PackedRows.joined(parts)
-        return {"packed": column}
