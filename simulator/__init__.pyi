@@ -1,6 +1,7 @@
 from . import palace as palace
 from . import rummy as rummy
 from .analysis.compare.study import compare as compare
+from .analysis.design.study import design as design
 from .analysis.display.charts import plot_intervals as plot_intervals
 from .analysis.display.style import plot_style as plot_style
 from .analysis.guide.study import guide as guide

@@ -18,6 +18,7 @@ STUDIES = {
     "tournament": "analysis.tournament.study.TournamentStudy",
     "sweep": "analysis.sweep.study.SweepStudy",
     "variants": "analysis.variants.study.VariantsStudy",
+    "design": "analysis.design.study.DesignStudy",
     "tune": "analysis.tune.study.TuneStudy",
     "evaluate": "coach.evaluation.EvaluateStudy",
     "learn": "learning.study.LearnStudy",

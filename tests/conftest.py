@@ -31,7 +31,9 @@ def _own_catalog(monkeypatch):
     notice_once.cache_clear()
     found = [catalog(name) for name in game_names()]
     tables = [
-        table for each in found for table in (each.recipes, each.counters, *each.policies.values())
+        table
+        for each in found
+        for table in (each.recipes, each.counters, each.features, *each.policies.values())
     ]
     before = [dict(table) for table in tables]
     yield

@@ -18,7 +18,7 @@ MOST_MODULES = 14
 # * stands for any that is not named. A folder that is not here may hold modules, but no folders.
 A_GAME = (
     "model < melds < view < engine < notation|features|endgame < network|observation < decisions"
-    " < events|replay|typed_moves|positions < text < description"
+    " < events|replay|typed_moves|positions < text|proofs|phrases < description"
 )
 ORDER = {
     "": (
@@ -31,7 +31,7 @@ ORDER = {
     **dict.fromkeys(GAMES, A_GAME),
     "coach": "choices < *",
     "runs": "cores < matches < tasks < execution",
-    "analysis": "study < statistics < display < shared < *",
+    "analysis": "study < statistics < display < shared < variants < *",
 }
 FREE_ON_TOP = ("compiler", "coach")
 """Their own modules may import each other, short of a circle."""

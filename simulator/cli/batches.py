@@ -129,6 +129,20 @@ def sweep(**given: Any) -> Any:
     return simulator.sweep(**given)
 
 
+own_table = options.together(
+    options.strategy_option(
+        "--seat", "seats", about="One player of your table, such as master:level=2. Repeat it."
+    ),
+    options.players,
+    click.option(
+        "--turn-seconds",
+        metavar="S",
+        help="For minutes: a move of Palace takes 5, a turn of Rummy 15.",
+    ),
+    click.option("--deal-seconds", metavar="S", help="For minutes: a deal takes 90."),
+)
+
+
 def _level(name: str) -> Callable[[F], F]:
     what = f"Who stands for {name} play: one for all, or repeat it for each rule set."
     return options.strategy_option(f"--{name}", about=what)
@@ -138,7 +152,7 @@ def _level(name: str) -> Callable[[F], F]:
 @options.game
 @click.argument("rules", metavar="RULES...", nargs=-1, shell_complete=completion.rules)
 @options.changes
-@click.option("--players", metavar="N", help="The table's size; by default, the smallest.")
+@own_table
 @_level("random")
 @_level("sensible")
 @_level("strong")
@@ -148,7 +162,7 @@ def variants(game: str, rules: tuple[str, ...], changes: tuple[str, ...], **give
     """What do these house rules do to the game?
 
     Each rule set is measured against the first. --set changes a key in all of them. --games is
-    the number of games for each rule set, at each table. Tables with master play a tenth.
+    the number of games for each rule set, at each table. Those that measure skill play a tenth.
 
     \b
     upcard variants palace standard shithead pub --report rules.html
@@ -156,6 +170,41 @@ def variants(game: str, rules: tuple[str, ...], changes: tuple[str, ...], **give
     """
     rule_sets = [options.rule_set(game, each, changes) for each in rules]
     return simulator.variants(game, rule_sets, **given)
+
+
+@click.command()
+@options.game
+@click.option(
+    "--want",
+    metavar="GOAL",
+    multiple=True,
+    help="Such as 'minutes<=0.75x', 'win_rate[0]>=25%' or skill=max. Repeat it.",
+)
+@click.option(
+    "--change",
+    metavar="KEY[=VALUES]",
+    multiple=True,
+    shell_complete=completion.rule_keys,
+    help="A key that may vary. Repeat it. By default, what households vary.",
+)
+@click.option("--most", metavar="N", help="The most keys to change at once. By default, 3.")
+@own_table
+@options.rules
+@click.option("--games", metavar="N", help="To confirm each answer. The search takes more.")
+@click.option(
+    "--write", metavar="FILE", type=click.Path(readable=False), help="Save the best as a rule file."
+)
+@printing.prints_result
+def design(**given: Any) -> Any:
+    """Which smallest change of rules gives us the game that we want?
+
+    A goal is on a measure of variants. With none, single changes are ranked by each measure.
+
+    \b
+    upcard design palace --players 4 --want 'minutes<=0.75x' --want 'skill>=0.9x'
+    upcard design rummy --rules family --seat master:level=2 --seat greedy --want 'win_rate[0]=max'
+    """
+    return simulator.design(**given)
 
 
 @click.command()

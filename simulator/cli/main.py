@@ -20,7 +20,14 @@ COMMANDS = {
     str(command.name): command
     for command in (
         *(batches.simulate, batches.compare, batches.tournament, batches.sweep, batches.variants),
-        *(batches.tune, batches.learn, coaching.advise, coaching.play, coaching.review),
+        *(
+            batches.design,
+            batches.tune,
+            batches.learn,
+            coaching.advise,
+            coaching.play,
+            coaching.review,
+        ),
         *(batches.guide, batches.explain, looking_up.replay, looking_up.report, looking_up.rules),
         looking_up.strategies,
     )

@@ -9,12 +9,11 @@ import numpy as np
 
 from simulator.analysis.shared.contests import Contests, in_place_of_first, mean_length
 from simulator.analysis.shared.metrics import WIN_RATE
-from simulator.analysis.shared.paired import challenge, round_effort
+from simulator.analysis.shared.paired import challenge, round_effort, slowness
 from simulator.analysis.statistics.intervals import Estimate, rate_by_game
 from simulator.analysis.study import RunOptions, begin, execute, refuse_storing, whole_option
 from simulator.coach.choices.objective import Objective, metric_name
 from simulator.core.contract.game import asked_decision, find_game
-from simulator.core.contract.rollouts import WINNING
 from simulator.core.notation.errors import InputError, counted, notice
 from simulator.core.notation.value_types import Whole, parse_games
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
@@ -37,15 +36,14 @@ LINES = Whole(1, MOST_LINES)
 FEWEST_GAMES = 20
 _USUAL_LINES = 5
 _MOST_USUAL_GAMES = 400_000
-_EFFORT = 0.5  # of a guide's, where the players are rules of thumb
+_EFFORT = 7.5  # of a guide's, where the players are rules of thumb
 _ROUNDS = (0.2, 0.3, 0.5)  # the share of the actions that each gathers
 _MOST_ACTIONS = 900_000
 _ACTIONS_A_TURN = 1.0  # for each move or turn of the games that measure a line
 _SHARE = 0.5  # of the decisions, those that are kept
 _SAMPLES, _HORIZON = 2, 2
 _PATIENCE, _MOST_GAMES_GATHERING = 200, 1  # games for a round: so many, and so many times `games`
-_OF_PYTHON = 20  # times fewer games are played
-_SELECTIONS, _SELECTING_EFFORT = 3, 0.5
+_SELECTIONS, _SELECTING_EFFORT = 3, 0.4
 _CLEAR = 1.64  # standard errors, for a line to be kept
 _POSITIONS_SHOWN = 4000
 _EXAMPLES_READ = 60
@@ -120,20 +118,16 @@ class ExplainStudy(ExplainSettings):
     announce: bool = False
 
     def run(self, runner: Runner) -> Explanation:
-        slowness = self._slowness()
-        length = mean_length(runner, self.table, max(100 // slowness, 2))
+        slower = slowness(self.table.lineup)
+        length = mean_length(runner, self.table, max(int(100 / slower), 2))
         plan = self
         if self.sets_effort:
-            games = _EFFORT * tip_book(self.table.game.name).effort / length / slowness
+            games = _EFFORT * tip_book(self.table.game.name).effort / length / slower
             plan = replace(
                 self, games=round_effort(min(max(games, FEWEST_GAMES), _MOST_USUAL_GAMES), 2)
             )
         actions = min(int(_ACTIONS_A_TURN * plan.games * length), _MOST_ACTIONS)
         return _Explainer(plan, runner).explain(actions)
-
-    def _slowness(self) -> int:
-        has_python = any(each.is_python for each in self.table.policies())
-        return max(Objective(self.table, WINNING).slowness, _OF_PYTHON * has_python)
 
 
 class _Explainer:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from simulator.core.contract.game import Baselines, Column, Comebacks, Encoding, Game, Replays
+from simulator.core.contract.game import Baselines, Column, Comebacks, Encoding, Game, Pace, Replays
 from simulator.core.contract.network import NetworkKit, ReadingKit
 from simulator.core.contract.phrases import Phrases
 from simulator.core.contract.positions import PositionKit
@@ -108,7 +108,7 @@ class Facets:
 
     @cached_property
     def prover(self) -> Prover:
-        from simulator.palace.endgame.proofs import prove
+        from simulator.palace.proofs import prove
 
         return prove
 
@@ -124,6 +124,7 @@ GAME = Game(
         ordinary="lowest:swap=high",
         skilled="expert",
         strong="master",
+        levels=("master:level=8", "master:level=5"),
     ),
     default_lineup=("lowest:swap=high", "lowest"),
     default_games=1_000_000,
@@ -143,6 +144,7 @@ GAME = Game(
     seat_columns={},
     length="moves",
     limit="max_moves",
+    pace=Pace(turn=5, deal=90),
     comebacks=Comebacks(half_way),
     set_rules=set_rules,
     steps=STEPS,

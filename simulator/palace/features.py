@@ -156,6 +156,7 @@ def swap(view: View, face_up: int) -> Swap:
 def position(view: View) -> Position:
     following, theirs = next_seat(view), _next_cards(view)
     held = hand_size(view, following)
+    hidden = held - size(theirs) if held else int(theirs == 0)
     return Position(
         hand_size=hand_size(view, view.seat),
         cards_left=cards_left(view, view.seat),
@@ -174,7 +175,7 @@ def position(view: View) -> Position:
         moves=view.moves,
         hand_ranks=rank_count(without(view.hand, view.wilds)),
         hand_lowest=lowest(without(view.hand, view.wilds)),
-        next_hidden=held - size(theirs) if held else int(theirs == 0),
+        next_hidden=hidden,
         next_wilds=size(theirs & view.wilds),
         next_lowest=lowest(without(theirs, view.wilds)),
     )

@@ -10,6 +10,7 @@ from simulator.core.contract.game import (
     Comebacks,
     Encoding,
     Game,
+    Pace,
     Replays,
     Tally,
 )
@@ -119,7 +120,7 @@ class Facets:
 
     @cached_property
     def prover(self) -> Prover:
-        from simulator.rummy.endgame.proofs import prove
+        from simulator.rummy.proofs import prove
 
         return prove
 
@@ -135,6 +136,7 @@ GAME = Game(
         ordinary="greedy:discard=safe",
         skilled="expert",
         strong="master",
+        levels=("master:level=7", "master:level=6"),
     ),
     default_lineup=("greedy:discard=safe", "greedy"),
     default_games=200_000,
@@ -158,6 +160,7 @@ GAME = Game(
     seat_columns={"score": Column("Score", "the final total, which partners share", True)},
     length="turns",
     limit="max_hands",
+    pace=Pace(turn=15, deal=90),
     comebacks=Comebacks(
         half_way, {"half_way": Column("Half-way", "1 if half-way came before the last hand")}
     ),
@@ -169,6 +172,8 @@ GAME = Game(
     facets=Facets(),
     cards=CARD_COLUMNS,
     hands=HAND,
+    deals="hands",
+    stalls=("capped",),
     tallies={
         "hand_scores": Tally("Score in a hand", LOWEST_HAND_SCORE, HAND_SCORE_STEP),
         "takes": Tally("Cards in a take", 1),

@@ -99,8 +99,8 @@ _DISCARD: dict[str, Term] = {
         "it is playable with the rest of your hand and the pile",
     ),
     "feeds": Trait(
-        "they could take",
-        "they are not known to be able to take",
+        "gives them a known take",
+        "gives them no known take",
         "it is playable with their known cards and the pile",
     ),
     "opens_pile": Amount(

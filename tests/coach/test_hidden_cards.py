@@ -11,7 +11,8 @@ from simulator.coach.choices.styles import bits_saved
 from simulator.core.contract.dealing import SENSIBLE, STRONG
 from simulator.core.contract.game import find_game
 from simulator.network.layers import SCORE_UNIT
-from simulator.network.reader import _LIKELIEST, _odds
+from simulator.network.reader import _LEAST_LIKELY
+from simulator.network.softmax import LIKELIEST, odds
 from simulator.runs.matches.match import Match, line_up
 from tests.interactive.cases import until
 
@@ -146,7 +147,7 @@ def test_the_coach_says_what_a_pick_up_rules_out():
     assert hint.inferences[0].endswith("10, K or A.") and hint.inferences[0] in str(hint)
 
 
-def test_odds_follow_the_exponential_and_never_reach_nothing():
+def test_odds_follow_the_exponential_and_the_reader_keeps_them_above_nothing():
     for gap in np.linspace(0, 6, 61):
-        assert _odds(int(gap * SCORE_UNIT)) / _LIKELIEST == pytest.approx(np.exp(-gap), rel=0.012)
-    assert _odds(1 << 32) == _LIKELIEST // 1024
+        assert odds(int(gap * SCORE_UNIT)) / LIKELIEST == pytest.approx(np.exp(-gap), rel=0.012)
+    assert odds(1 << 32) == 0 < _LEAST_LIKELY == LIKELIEST // 1024

@@ -124,10 +124,10 @@ from simulator.compiler import machine_code
 from simulator.compiler.native import native
 from simulator.core.engine.random_streams import scramble
 
-def slowly(*arguments, build=machine_code.whole_program):
+def slowly(*arguments, build=machine_code.whole_program, **options):
     print("built")
     time.sleep(1)
-    return build(*arguments)
+    return build(*arguments, **options)
 
 machine_code.whole_program = slowly
 Path(sys.argv[1]).touch()

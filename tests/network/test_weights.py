@@ -85,7 +85,7 @@ def flipped(content, place):
 )
 def test_unusable_weights_get_one_line(spoil, words, upcard):
     saved("mine", spoil(shipped()))
-    refusal = upcard("simulate palace --seat master:weights=mine").refusal
+    refusal = upcard("simulate palace --seat master:weights=mine --games 9").refusal
     assert "weights 'mine'" in refusal and words in refusal
 
 

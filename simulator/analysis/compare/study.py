@@ -118,8 +118,8 @@ class CompareStudy:
         self, runner: Runner, metric: Metric, stopping: Stopping
     ) -> PairedScores | None:
         """Play A's games alone, if B among its own kind can only get a fair share."""
-        among_equals = all(each.plays_like(self.b.lineup[0]) for each in self.b.lineup)
-        if not among_equals or metric.fair_share(self.b.sides) is None:
+        at_one_table = all(each.plays_like(self.b.lineup[0]) for each in self.b.lineup)
+        if not at_one_table or metric.fair_share(self.b.sides) is None:
             return None
         tried = _trial_games(min(LOOKS[0], self.games) if stopping.early else self.games)
         if not self._shares_out(runner, metric, range(tried)):

@@ -32,10 +32,6 @@ class Code(str):
     """A line to paste, which is never broken."""
 
 
-Block = Table | str
-"""A table or a paragraph. A result's first block is a line that says what was played."""
-
-
 class Picture(NamedTuple):
     about: str
     """What it shows, for those who cannot see it."""
@@ -43,6 +39,15 @@ class Picture(NamedTuple):
     draw: Callable[["Axes"], "Axes"]
     rows: Sequence[str] = ()
     """The names down its side, if it has any: they settle its height."""
+    legend: Sequence[str] = ()
+    """The names beneath it, which add to its height."""
+
+
+Block = Table | Picture | str
+"""A table, a paragraph, or a picture, which only a page shows, and then in place of all others.
+
+A result's first block is a line that says what was played.
+"""
 
 
 class Scale(NamedTuple):

@@ -56,7 +56,7 @@ def intervals(
             text, (1.02, row), xycoords=("axes fraction", "data"), va="center", size=9, color=INK
         )
     ax.margins(x=0.08)
-    _graduate(ax.xaxis, scale, most=5)
+    graduate(ax.xaxis, scale, most=5)
     return ax
 
 
@@ -94,7 +94,7 @@ def curves(
     else:
         _place_ticks(ax.xaxis, _MOST_TICKS, whole=not (xs % 1).any())
         ax.set_xlabel(plain(across, _LETTERS_ACROSS))
-    _graduate(ax.yaxis, scale)
+    graduate(ax.yaxis, scale)
     if any(drawn):
         _legend(ax, drawn)
     return ax
@@ -124,7 +124,7 @@ def heat_map(
     image = ax.imshow(values, colours, norm, aspect="auto", interpolation="none")
     bar = ax.figure.colorbar(image, ax=ax, pad=0.03, aspect=25)
     bar.ax.spines[:].set_visible(False)
-    _graduate(bar.ax.yaxis, scale)
+    graduate(bar.ax.yaxis, scale)
     if len(columns.names) <= _MOST_CELLS_ACROSS and len(rows.names) <= _MOST_NAMES_DOWN:
         _label_cells(ax, cells, image.to_rgba(values), scale)
     _name_rows(ax, rows)
@@ -163,7 +163,7 @@ def shares(ax: Axes | None, title: str, note: str, rows: Side, parts: Side, of: 
             ax.text(middle, row, text, ha="center", va="center", size=8, color=_ink_on(shade))
     _name_rows(ax, rows)
     ax.set_xlim(0, 1)
-    _graduate(ax.xaxis, Scale(parts.label, percent=True), most=5)
+    graduate(ax.xaxis, Scale(parts.label, percent=True), most=5)
     _legend(ax, drawn)
     return ax
 
@@ -195,7 +195,7 @@ def distributions(
     _place_ticks(ax.xaxis, 8, whole=True)
     ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.set_xlabel(across if step * width == 1 else f"{across}, in steps of {step * width:,}")
-    _graduate(ax.yaxis, Scale("Share", percent=True))
+    graduate(ax.yaxis, Scale("Share", percent=True))
     if any(drawn):
         _legend(ax, drawn)
     return ax
@@ -210,7 +210,7 @@ def _place_ticks(axis: "Axis", most: int, *, whole: bool = False) -> None:
     )
 
 
-def _graduate(axis: "Axis", scale: Scale, most: int = 6) -> None:
+def graduate(axis: "Axis", scale: Scale, most: int = 6) -> None:
     is_rate_change = scale.percent and scale.change
     axis.set_label_text(plain(change_heading(scale.label, is_rate_change), _LETTERS_ACROSS))
     _place_ticks(axis, most)

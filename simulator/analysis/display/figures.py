@@ -37,6 +37,8 @@ def figure(estimate: Estimate, *, percent: bool = False, change: bool = False) -
     (value, low, high), half = estimate, estimate.half_width
     if math.isnan(value):
         return "–"
+    if high == math.inf:
+        return f"{low:,.0f} or more" if low < math.inf else "–"
     sign = "+" if change else ""
     text = amount(value, estimate, percent, sign) + ("%" if percent and not change else "")
     if not half > 0:

@@ -22,6 +22,8 @@ def _templates() -> Environment:
     )
     templates.tests["table"] = lambda block: isinstance(block, Table)
     templates.tests["verdict"] = lambda block: isinstance(block, Verdict)
+    templates.tests["picture"] = lambda block: isinstance(block, Picture)
+    templates.filters["as_image"] = _as_image
     templates.tests["code"] = lambda block: isinstance(block, Code)
     templates.tests["sparkline"] = is_sparkline
     return templates
@@ -38,15 +40,17 @@ def page(
     rules: Mapping[str, Sequence[Block]],
     command: str,
 ) -> str:
+    more = () if any(isinstance(each, Picture) for each in blocks) else pictures
+    return render(
+        "page.html", title=title, blocks=blocks, pictures=more, rules=rules, command=command
+    )
+
+
+def _as_image(picture: Picture) -> str:
     from simulator.analysis.display.picture_files import sheet
 
-    images = [
-        (picture.about, base64.b64encode(sheet([picture], "svg", live_text=True)).decode())
-        for picture in pictures
-    ]
-    return render(
-        "page.html", title=title, blocks=blocks, images=images, rules=rules, command=command
-    )
+    content = base64.b64encode(sheet([picture], "svg", live_text=True)).decode()
+    return f"data:image/svg+xml;base64,{content}"
 
 
 def render(template: str, **values: object) -> str:

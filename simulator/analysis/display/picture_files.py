@@ -31,7 +31,7 @@ def sheet(pictures: Sequence[Picture], file_format: str, *, live_text: bool = Fa
 def _laid_out(pictures: Sequence[Picture]) -> Figure:
     across = 1 if len(pictures) <= _MOST_IN_ONE_COLUMN else 2
     rows = [pictures[start : start + across] for start in range(0, len(pictures), across)]
-    heights = [max(height_for(picture.rows) for picture in row) for row in rows]
+    heights = [max(height_for(picture.rows, picture.legend) for picture in row) for row in rows]
     figure = Figure((WIDTH * across, sum(heights)))
     panels = figure.subfigures(len(rows), across, squeeze=False, height_ratios=heights)
     for picture, panel in zip(pictures, panels.flat, strict=False):

@@ -20,6 +20,7 @@ WIDTH = 6.4
 
 _NAME_WIDTH = 26
 _TITLE_WIDTH = 44
+LEGEND_WIDTH = 72
 _MOST_NAME_LINES = 5
 _PLAIN_HEIGHT, _TALLEST = 3.8, 14.0
 _FRAME_HEIGHT, _ROW_GAP, _LINE_HEIGHT = 1.5, 0.14, 0.15
@@ -63,10 +64,11 @@ def plain(text: str, width: int = _NAME_WIDTH) -> str:
     return "\n".join(lines).replace("$", r"\$")
 
 
-def height_for(rows: Sequence[str]) -> float:
-    """In inches, for a picture with these names down its side."""
+def height_for(rows: Sequence[str], legend: Sequence[str] = ()) -> float:
+    """In inches, for a picture with these names down its side, or beneath it."""
     if not rows:
-        return _PLAIN_HEIGHT
+        lines = [1 + plain(name, LEGEND_WIDTH).count("\n") for name in legend]
+        return _PLAIN_HEIGHT + sum(lines) * (_LINE_HEIGHT + _ROW_GAP / 4)
     lines = [1, *(1 + plain(name).count("\n") for name in rows), 1]
     pitch = _ROW_GAP + _LINE_HEIGHT * max(map(sum, pairwise(lines))) / 2
     return min(_FRAME_HEIGHT + len(rows) * pitch, _TALLEST)
@@ -82,12 +84,14 @@ def _new_axes(height: float) -> Axes:
         return figure.add_subplot()
 
 
-def canvas(ax: Axes | None, title: str, note: str, rows: Sequence[str] = ()) -> Axes:
+def canvas(
+    ax: Axes | None, title: str, note: str, rows: Sequence[str] = (), legend: Sequence[str] = ()
+) -> Axes:
     """The given axes, or new ones, in the house style and under a title."""
     from matplotlib import axes
 
     if ax is None:
-        ax = _new_axes(height_for(rows))
+        ax = _new_axes(height_for(rows, legend))
     if not isinstance(ax, axes.Axes):
         raise InputError(f"a picture is drawn on an Axes, not {quoted(ax)}; name other arguments")
     ax.spines[["top", "right"]].set_visible(False)

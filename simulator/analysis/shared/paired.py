@@ -14,10 +14,12 @@ from simulator.core.jit import Rows
 from simulator.core.notation.errors import InputError, counted, notice
 from simulator.core.notation.value_types import MOST_GAMES
 from simulator.core.rules.schema import RuleSet
-from simulator.policies.policy import Strategy
+from simulator.policies.policy import Policy, Strategy
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import PARTNERSHIPS, Batch, Match, Summable, table_size
 from simulator.runs.matches.totals import Floats
+
+_SLOWNESS = (1000, 20, 5, 1)  # of search, plain Python, a network and rules of thumb
 
 
 def deals_for(games: int, games_a_deal: int) -> int:
@@ -33,6 +35,17 @@ def round_effort(games: float, digits: int = 1) -> int:
     """A default number of games, rounded down to so many significant digits."""
     whole = str(max(int(games), 1))
     return int(whole[:digits].ljust(len(whole), "0"))
+
+
+def slowness(lineup: Sequence[Strategy]) -> float:
+    """How many times fewer games it plays by default than rules of thumb do."""
+
+    def of(policy: Policy) -> int:
+        kinds = (policy.strategy_params, policy.is_python, policy.file_params, True)
+        return next(factor for factor, is_one in zip(_SLOWNESS, kinds, strict=True) if is_one)
+
+    seats = [max(of(choice.policy) for choice in each.all_choices()) for each in lineup]
+    return sum(seats) / len(seats) if seats else 1
 
 
 def announce(options: RunOptions, games: int, plan: str) -> None:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal, InvalidOperation
 from itertools import product
 from typing import NamedTuple
 
 from simulator.analysis.shared.metrics import Metric
 from simulator.analysis.shared.paired import common_table
+from simulator.analysis.shared.value_lists import several, typed_values
 from simulator.core.contract.game import Game
 from simulator.core.notation.errors import InputError, normal_name, notice, quoted, suggestion
 from simulator.core.notation.specs import split_setting
@@ -119,46 +119,10 @@ def _typed_axes(vary: Vary) -> list[tuple[str, list[str]]]:
     if isinstance(vary, Mapping):
         pairs = list(vary.items())
     else:
-        pairs = [split_setting(str(each)) for each in _several(vary)]
+        pairs = [split_setting(str(each)) for each in several(vary)]
     if not 1 <= len(pairs) <= MOST_KEYS:
         raise InputError(f"a sweep varies one key or two, not {len(pairs)}")
-    return [(normal_name(str(key)), _typed_values(key, values)) for key, values in pairs]
-
-
-def _several(given: object) -> Iterable[object]:
-    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-
-
-def _typed_values(key: str, values: object) -> list[str]:
-    texts: list[str] = []
-    for value in values.split(",") if isinstance(values, str) else _several(values):
-        # Twelve digits leave out the noise in 0.1 + 0.2.
-        text = f"{value:.12g}" if isinstance(value, float) else as_text(value).strip()
-        texts += _expanded(text) if ".." in text else ([text] if text else [])
-        if len(texts) > MOST_POINTS:
-            raise InputError(f"a sweep has at most {MOST_POINTS:,} settings; {key} has more")
-    if not texts:
-        raise InputError(f"{key} has no values; give some, such as {key}=1..5")
-    return texts
-
-
-def _expanded(text: str) -> list[str]:
-    """`1..12`, or `0..1:0.25` with a step. Both ends belong to it."""
-    ends, _, typed_step = text.partition(":")
-    try:
-        first, last, step = (Decimal(part) for part in (*ends.split(".."), typed_step or "1"))
-        if "..." in text or not all(abs(each) < 10**15 for each in (first, last, step)):
-            raise ValueError
-    except (InvalidOperation, ValueError):
-        raise InputError(
-            f"{quoted(text)} is not a range; write it as 1..12, or with a step as 0..1:0.25"
-        ) from None
-    if last < first:
-        raise InputError(f"the range {quoted(text)} is empty; put the smaller end first")
-    if step <= 0 or (not typed_step and (first % 1 or last % 1)):
-        raise InputError(f"the range {quoted(text)} needs a step above 0, as in {ends}:0.1")
-    count = int((last - first) / step) + 1 if last - first < step * MOST_POINTS else MOST_POINTS + 1
-    return [f"{(first + index * step).normalize():f}" for index in range(count)]
+    return [(normal_name(str(key)), typed_values(key, values)) for key, values in pairs]
 
 
 def _read_axes(

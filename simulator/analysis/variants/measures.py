@@ -1,24 +1,20 @@
-"""What `variants` measures of a rule set, as whole numbers that each deal gives."""
+"""What `variants` measures of a rule set, and the words for a change in each."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import numpy as np
-
-from simulator.analysis.display.blocks import Scale
+from simulator.analysis.display.blocks import Scale, distinct
 from simulator.analysis.display.figures import RATE_UNIT, amount
-from simulator.analysis.shared.metrics import COMEBACK, WIN_RATE, Metric, a_game
-from simulator.analysis.statistics.intervals import Estimate, Z
-from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
+from simulator.analysis.shared.metrics import COMEBACK, LOSS_RATE, WIN_RATE, Metric, a_game
+from simulator.analysis.statistics.intervals import Estimate
 from simulator.core.contract.game import Column, Game
-from simulator.runs.matches.match import Batch, Match, Summable
-from simulator.runs.matches.totals import Floats, Histogram, Totals
 
 TAIL = 0.05
 """The share of the games that count as the longest."""
 
-_TAIL, STALEMATES, SEAT_ADVANTAGE = "tail", "stalemates", "seat_advantage"
+LONGEST, STALEMATES, SEAT_ADVANTAGE = "tail", "stalemates", "seat_advantage"
+MINUTES = "minutes"
+SEAT_RATES = (WIN_RATE, LOSS_RATE)
 
 
 class Finding(NamedTuple):
@@ -59,21 +55,28 @@ class Measure(NamedTuple):
 
     def told(self, before: Finding, after: Finding) -> str:
         """A sentence on a change that is clear."""
-        _, percent, signed = self.scale
-        old, new = (
-            amount(each.value.value, after.difference, percent, ("+" if signed else ""))
-            + ("%" if percent and not signed else "")
-            for each in (before, after)
-        )
+        old, new = (self._amount(each.value.value, after.difference) for each in (before, after))
         return f"{self.news[after.difference.sign < 0]}: {new}{self.unit}, against {old}."
+
+    def in_brief(self, before: Finding, after: Finding) -> str:
+        """The same as a clause, with no more digits than tell the two apart."""
+        gap = max(abs(after.difference.value), after.difference.half_width)
+        like = Estimate(0, -gap, gap)
+        old, new = (self._amount(each.value.value, like) for each in (before, after))
+        news = self.news[after.difference.sign < 0]
+        return f"{news[0].lower()}{news[1:]} ({new}{self.unit}, against {old})"
+
+    def _amount(self, value: float, like: Estimate) -> str:
+        _, percent, signed = self.scale
+        return amount(value, like, percent, "+" * signed) + "%" * (percent and not signed)
 
 
 def either(sentence: str, up: str, down: str) -> tuple[str, str]:
     return sentence.format(up), sentence.format(down)
 
 
-def table_measures(game: Game) -> list[Measure]:
-    """Those of a table of equals, in the order of `Tables.moments`."""
+def table_measures(game: Game, seats: Sequence[str] = ()) -> list[Measure]:
+    """Those of one table, in the order of `Tables.moments`. `seats` labels a table of one's own."""
     label = game.game_columns[game.length].label
     unit = f" {label.lower()}"
     return [
@@ -85,7 +88,14 @@ def table_measures(game: Game) -> list[Measure]:
             unit,
         ),
         Measure(
-            _TAIL,
+            MINUTES,
+            Scale("Minutes a game"),
+            "minutes",
+            either("Games are {}", "longer", "shorter"),
+            " minutes",
+        ),
+        Measure(
+            LONGEST,
             Scale(f"{label} in the longest {TAIL:.0%} of games"),
             "the longest games",
             either(f"The longest {TAIL:.0%} are {{}}", "longer", "shorter"),
@@ -100,8 +110,16 @@ def table_measures(game: Game) -> list[Measure]:
             f" {RATE_UNIT}",
         ),
         *(_count(name, each) for name, each in game.game_columns.items() if name != game.length),
-        *(_frequency(f"{name}_share", each.label) for name, each in _shares(game).items()),
+        *(_frequency(f"{name}_share", each.label) for name, each in shares_of_hands(game).items()),
+        *(_of_seat(rate, *each) for each in enumerate(distinct(seats)) for rate in SEAT_RATES),
     ]
+
+
+def _of_seat(rate: Metric, index: int, label: str) -> Measure:
+    verb = "wins" if rate == WIN_RATE else "comes last"
+    news = (f"Your {label} {verb} more often", f"Your {label} {verb} less often")
+    scale = Scale(f"{rate.label} of {label}", percent=True)
+    return Measure(f"{rate.name}[{index}]", scale, f"the {rate.label.lower()} of {label}", news)
 
 
 def _frequency(name: str, label: str) -> Measure:
@@ -117,174 +135,5 @@ def _count(name: str, column: Column) -> Measure:
     return Measure(name, Scale(a_game(label)), label.lower(), news, " a game", not column.share_of)
 
 
-def _shares(game: Game) -> dict[str, Column]:
+def shares_of_hands(game: Game) -> dict[str, Column]:
     return {name: each for name, each in game.game_columns.items() if each.share_of}
-
-
-def edge(
-    batch: Batch, sides: int, rate: Metric = WIN_RATE, chosen: Integers | None = None
-) -> Integers:
-    """How far seat 0, or the chosen seats, did better than the table's average, in `edge_unit`s.
-
-    In an unfinished game, those who stand first share the win, and those who stand last the loss.
-    """
-    players, seats = batch.seats.shape[1], batch.seats
-    if not batch.games["finished"].all():
-        seats = seats.copy()
-        seats["won"], seats["lost"] = seats["place"] == 1, seats["place"] + seats["tied"] > sides
-    values = rate.whole(seats, players)
-    own = values[:, 0] if chosen is None else values.take(chosen)
-    edges: Integers = rate.better * (players * own - by_deal(values.ravel(), players))
-    return edges
-
-
-def has_winner(batch: Batch) -> Integers:
-    if (finished := batch.games["finished"]).all():
-        return np.asarray(finished)
-    return np.asarray(batch.seats["won"].any(axis=1))
-
-
-def edge_unit(players: int) -> int:
-    return WIN_RATE.unit(players) * players
-
-
-def lengths_of(column: str, batches: Sequence[Batch]) -> list[Histogram]:
-    """Of the finished games: the length of any other is just the cap."""
-    return [Histogram.of(batch.games[column][batch.games["finished"]]) for batch in batches]
-
-
-def _ratios(match: Match, tail_start: int, batch: Batch) -> dict[str, tuple[Integers, Integers]]:
-    """By measure and game: what is counted, and out of what.
-
-    Counts are of the finished games, as those of any other grow with the limit. The tail's error
-    is that of the lengths' excess over any point near its start.
-    """
-    game, games, won = match.game, batch.games, has_winner(batch)
-    finished = games["finished"]
-    ratios = {name: (games[name] * finished, finished) for name in game.game_columns}
-    for name, column in _shares(game).items():
-        ratios[f"{name}_share"] = ratios[name][0], ratios[column.share_of][0]
-    every = np.ones_like(finished)
-    counts = every & bool(game.comebacks.half_way(match.rules))
-    for flag in game.comebacks.reached.keys() & (games.dtype.names or ()):
-        counts &= games[flag] > 0
-    return ratios | {
-        _TAIL: ((ratios[game.length][0] - tail_start).clip(0), finished),
-        SEAT_ADVANTAGE: (edge(batch, match.sides) * won, every),
-        COMEBACK: (games[COMEBACK] * counts, counts),
-    }
-
-
-def tail_mean(lengths: Histogram) -> float:
-    """The mean length of the longest games."""
-    if not lengths.counts.any():
-        return 0.0
-    start = lengths.quantile(1 - TAIL)
-    beyond = (lengths.values - start).clip(0) @ lengths.counts
-    return float(start + beyond / (TAIL * lengths.counts.sum()))
-
-
-@dataclass(frozen=True)
-class Tables(Summable):
-    """What tables of equals did under each rule set, on the same deals."""
-
-    totals: Sequence[Totals]
-    lengths: Mapping[str, Sequence[Histogram]]
-    """For each measure of length, that of the finished games under each rule set."""
-
-    moments: Moments
-    """What is counted, by measure and then by rule set; then, likewise, what it is out of."""
-
-    undecided: Integers
-    """By rule set, the games that nobody won."""
-
-    @classmethod
-    def of(
-        cls,
-        matches: Sequence[Match],
-        tail_starts: Sequence[int],
-        own_limits: Sequence[int],
-        batches: Sequence[Batch],
-    ) -> "Tables":
-        """`own_limits` says, by rule set, which batch was played to that rule set's own limit."""
-        game, played = matches[0].game, batches[: len(tail_starts)]
-        ratios = list(map(_ratios, matches, tail_starts, played))
-        for own, index in zip(ratios, own_limits, strict=True):
-            stopped = ~batches[index].games["finished"]
-            own[STALEMATES] = stopped, np.ones_like(stopped)
-        names = [measure.name for measure in table_measures(game)]
-        rows = [own[name][side] for side in (0, 1) for name in names for own in ratios]
-        columns = game.game_columns.items()
-        return cls(
-            [Totals.of(batch) for batch in played],
-            {name: lengths_of(name, played) for name, each in columns if each.distribution},
-            Moments.of(np.array(rows, np.int64)),
-            np.array([np.count_nonzero(~has_winner(batch)) for batch in played]),
-        )
-
-    def means(self, game: Game, players: int) -> Means:
-        measures = [each for each in table_measures(game) for _ in self.totals]
-        names = np.array([each.name for each in measures])
-        in_tail, is_count = names == _TAIL, [not each.scale.percent for each in measures]
-        means = self._divided(
-            np.select([in_tail, names == SEAT_ADVANTAGE], [TAIL, edge_unit(players)], 1)
-        )
-        lengths = self.lengths[game.length]
-        means.values[in_tail] = [tail_mean(each) for each in lengths]
-        # A game that went otherwise would move a count by about as much as counts vary.
-        steps = np.where(is_count, means.errors * np.sqrt(means.deals), 1).clip(1)
-        beyond = means.values[in_tail] - [each.quantile(1 - TAIL) for each in lengths]
-        steps[in_tail] = np.fmax(beyond, 1) / TAIL
-        slack = (Z * steps / means.deals.clip(1)) ** 2
-        # Only the longest games tell how the tail varies, so they alone are degrees of freedom.
-        means.deals[in_tail] = np.ceil(TAIL * means.deals[in_tail])
-        return replace(means, slack=slack)
-
-    def _divided(self, units: Floats) -> Means:
-        """Each count over what it is out of, by the delta method."""
-        means = self.moments.means(np.append(units, np.ones_like(units)), 0)
-        out_of = np.split(self.moments.sums, 2)[1].astype(float)
-        shares = out_of.clip(1) / max(self.moments.deals, 1)
-        ratios = np.split(means.values, 2)[0] / shares
-        found = means.combined(np.hstack([np.diag(1 / shares), np.diag(-ratios / shares)]))
-        found.values[:], found.deals[:] = ratios, out_of.clip(max=self.moments.deals)
-        return found
-
-    def stand_as_first(self) -> list[bool]:
-        """By rule set, whether every game was as long as under the first."""
-        squares = self.moments.products
-        return [
-            bool(self.moments.deals and squares[0, 0] + squares[at, at] == 2 * squares[0, at])
-            for at in range(len(self.totals))
-        ]
-
-    def leeways(self, game: Game) -> dict[str, "Leeway"]:
-        """By measure, what the unfinished games leave open."""
-        none, deals = np.zeros(len(self.totals)), max(self.moments.deals, 1)
-        stopped: dict[str, list[Any]] = {
-            name: [each.by_game[name].counts @ each.by_game[name].values for each in self.totals]
-            for name, column in game.game_columns.items()
-            if not column.share_of
-        }
-        stopped[_TAIL] = [tail_mean(each.by_game[game.length]) for each in self.totals]
-        is_cut = [each.unfinished > 0 for each in self.totals]
-        found = {name: Leeway(none, np.array(each), is_cut) for name, each in stopped.items()}
-        return found | dict.fromkeys((COMEBACK, SEAT_ADVANTAGE), Leeway(self.undecided / deals))
-
-
-class Leeway(NamedTuple):
-    """What the games that reached the limit do to a measure. Each field is by rule set."""
-
-    open_share: Floats
-    """Of a rate, the share of the games in which it was not settled."""
-
-    as_stopped: Floats | None = None
-    """Of a count, what it comes to with the unfinished games as they stood."""
-
-    is_cut: Sequence[bool] = ()
-
-    def may_explain(self, change: Estimate, index: int) -> bool:
-        """Whether a clear change from the first rule set could come from the limit alone."""
-        if self.as_stopped is not None and (self.is_cut[0] or self.is_cut[index]):
-            return bool(np.sign(self.as_stopped[index] - self.as_stopped[0]) != change.sign)
-        return bool(min(abs(change.low), abs(change.high)) < self.open_share[[0, index]].max())

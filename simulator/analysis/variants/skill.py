@@ -11,17 +11,15 @@ from simulator.analysis.display.figures import RATE_UNIT
 from simulator.analysis.shared.metrics import WIN_RATE, Metric, still_playing
 from simulator.analysis.shared.paired import count_unfinished
 from simulator.analysis.statistics.moments import Integers, Means, Moments, by_deal
-from simulator.analysis.variants.measures import (
+from simulator.analysis.variants.measures import Measure, either
+from simulator.analysis.variants.tables import (
     Leeway,
-    Measure,
+    Reckoning,
     Tables,
     edge,
     edge_unit,
-    either,
     has_winner,
-    table_measures,
 )
-from simulator.core.contract.game import Game
 from simulator.runs.matches.match import Batch, Summable
 
 LEVEL_BELOW = {"sensible": "random", "strong": "sensible"}
@@ -109,16 +107,16 @@ class Gains(Summable):
         return Measured(seatings, self.moments.means(edge_unit(players) * players, 1 / players))
 
 
-def among_equals(game: Game, tables: Tables, players: int, level: str) -> Measured:
-    """The measures of a table at which all play at this level."""
-    measures, leeways = table_measures(game), tables.leeways(game)
+def at_one_table(reckoning: Reckoning, tables: Tables, players: int, level: str) -> Measured:
+    """The measures of a table of one's own, or of one at which all play at this level."""
+    measures, leeways = reckoning.measures, tables.leeways(reckoning)
     if level != "sensible":
         measures = [
-            each.among(level, "length" if each.name == game.length else each.name)
+            each.among(level, "length" if each.name == reckoning.game.length else each.name)
             for each in measures
         ]
         leeways = {each.name: leeways[each.twin] for each in measures if each.twin in leeways}
     unfinished = [each.unfinished for each in tables.totals]
-    who = f"All {level} players"
+    who = "Your table" if reckoning.seats else f"All {level} players"
     seating = Seating(level, who, measures, tables.moments.deals, unfinished, leeways)
-    return Measured([seating], tables.means(game, players))
+    return Measured([seating], tables.means(reckoning, players))

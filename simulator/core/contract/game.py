@@ -68,6 +68,16 @@ class Baselines(NamedTuple):
     """The best that never changes its play, so that a seed gives the same positions for good."""
 
     strong: str
+    levels: tuple[str, str]
+    """A better and a worse level of the strong player, between which skill is measured."""
+
+
+class Pace(NamedTuple):
+    """An assumption about people at a table, in seconds."""
+
+    turn: float
+    deal: float
+    """To shuffle and deal, and to set out or score the cards."""
 
 
 class Encoding(NamedTuple):
@@ -160,6 +170,8 @@ class Game:
     limit: str
     """The rule key at which a game is left unfinished."""
 
+    pace: Pace
+    """For each unit of its length, and for each deal."""
     comebacks: Comebacks
 
     set_rules: Callable[[Any, RuleSet, int], None]
@@ -180,6 +192,10 @@ class Game:
     cards: CardColumns
     hands: RowWriter | None = None
     """The writer (table, seat, row) of a hand that has just been scored. It has a `score`."""
+    deals: str = ""
+    """The game column that counts them, if there can be more than one."""
+    stalls: tuple[str, ...] = ()
+    """The game columns that count a part of the game that reached its limit."""
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     has_partners: Callable[[RuleSet], bool] = lambda _: False
 

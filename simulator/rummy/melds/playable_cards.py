@@ -41,12 +41,19 @@ _TWO_TO_ACE = ACE_BIT - 1
 
 @kernel(inline=True)
 def playable(tableau: Tableau, once: Cards, twice: Cards, may_lay_off: bool) -> Cards:
+    """None of the cards may lie in a meld already."""
     rules = tableau.rules
     if rules.plain_melds:
         runs, sets = (tableau.places_in_runs, tableau.on_sets) if may_lay_off else (0, 0)
         return (
             in_plain_runs(rules, once, runs) | in_sets(rules, once, 0, SHORTEST_SET) | once & sets
         )
+    return playable_among_any(tableau, once, twice, may_lay_off)
+
+
+@kernel(inline=True)
+def playable_among_any(tableau: Tableau, once: Cards, twice: Cards, may_lay_off: bool) -> Cards:
+    rules = tableau.rules
     if rarely(once & rules.dealt_wilds):
         return _playable_with_wilds(tableau, once, twice, may_lay_off)
     found = in_runs(rules, once, 0) | in_sets(rules, once, twice, SHORTEST_SET)

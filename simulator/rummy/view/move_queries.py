@@ -6,7 +6,12 @@ from simulator.core.jit import copy_record, kernel, rarely
 from simulator.rummy.melds import takes
 from simulator.rummy.melds.greedy_order import preferred_play
 from simulator.rummy.melds.play_counting import legal_cards
-from simulator.rummy.melds.playable_cards import on_each_run, one_short_of_runs, playable
+from simulator.rummy.melds.playable_cards import (
+    on_each_run,
+    one_short_of_runs,
+    playable,
+    playable_among_any,
+)
 from simulator.rummy.melds.run_arithmetic import EVERYONE, open_only
 from simulator.rummy.melds.single_play import gather, is_legal_play, points_for, put_down
 from simulator.rummy.melds.wild_swaps import (
@@ -152,7 +157,7 @@ def swap_points(view: View, swap: int) -> int:
 @kernel
 def playable_from(view: View, cards: Cards) -> Cards:
     """Those of some cards that make a meld among themselves, or fit one that you may add to."""
-    return playable(view._board.tableau, cards, 0, True)
+    return playable_among_any(view._board.tableau, cards, 0, True)
 
 
 @kernel

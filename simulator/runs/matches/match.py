@@ -151,10 +151,13 @@ def table_size(game: Game, rules: RuleSet, players: object, entries: int) -> int
 def line_up(
     game: Game, rules: RuleSet, seats: str | Sequence[str] | None, players: int | None
 ) -> tuple[Strategy, ...]:
-    """The strategies of a line-up. The last one fills the rest of the table."""
     strategies = parse_strategies(game, seats or game.default_lineup)
-    size = table_size(game, rules, players, len(strategies))
-    return (*strategies, *strategies[-1:] * (size - len(strategies)))
+    return filled(strategies, table_size(game, rules, players, len(strategies)))
+
+
+def filled(strategies: Sequence[Strategy], players: int) -> tuple[Strategy, ...]:
+    """A line-up in which the last one fills the rest of the table."""
+    return (*strategies, *[*strategies[-1:]] * (players - len(strategies)))
 
 
 class Batch(NamedTuple):

@@ -21,10 +21,7 @@ from tests.rummy.random_play import (
     tokens,
 )
 
-pytestmark = pytest.mark.slow
-
-
-pytestmark = pytest.mark.parametrize("rules", RULE_SETS)
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("rules", RULE_SETS)]
 
 
 def now_and_then(rules, every):
