@@ -5,7 +5,6 @@ from .analysis.design.study import design as design
 from .analysis.display.charts import plot_intervals as plot_intervals
 from .analysis.display.style import plot_style as plot_style
 from .analysis.guide.study import guide as guide
-from .analysis.replay import replay as replay
 from .analysis.shared.row_means import mean_by as mean_by
 from .analysis.simulate.study import simulate as simulate
 from .analysis.sweep.study import sweep as sweep
@@ -14,7 +13,7 @@ from .analysis.tune.study import tune as tune
 from .analysis.variants.study import variants as variants
 from .coach.advise import advise as advise
 from .coach.hint import hint as hint
-from .coach.review import review as review
+from .coach.review.study import review as review
 from .coach.sources import positions as positions
 from .coach.sources import sample_positions as sample_positions
 from .core.notation.errors import InputError as InputError
@@ -23,6 +22,7 @@ from .core.notation.errors import UpcardError as UpcardError
 from .explanation.study import explain as explain
 from .interactive.game import env as env
 from .interactive.game import new_game as new_game
+from .interactive.replay import replay as replay
 from .interactive.saved_games import load_game as load_game
 from .interactive.saved_games import rebuild_game as rebuild_game
 from .interactive.saved_games import save_game as save_game
@@ -33,5 +33,6 @@ from .policies.policy import Params as Params
 from .policies.tip_book import Tip as Tip
 from .policies.tip_book import TipBook as TipBook
 from .terminal.command import play as play
+from .web.command import serve as serve
 
 __version__: str

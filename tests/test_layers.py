@@ -18,18 +18,18 @@ MOST_MODULES = 14
 # * stands for any that is not named. A folder that is not here may hold modules, but no folders.
 A_GAME = (
     "model < melds < view < engine < notation|features|endgame < network|observation < decisions"
-    " < events|replay|typed_moves|positions < text|proofs|phrases < description"
+    " < events|replay|typed_moves|positions < text|proofs|phrases < scenes < description"
 )
 ORDER = {
     "": (
         f"core < compiler < observations < policies < network < authoring < {'|'.join(GAMES)}"
         " < runs < storage < analysis < interactive|learning < coach"
-        " < explanation|terminal|loading < cli"
+        " < explanation|terminal|loading|web < cli"
     ),
     "core": "notation < jit < rules < engine < contract",
     "compiler": "snapshot < *",
     **dict.fromkeys(GAMES, A_GAME),
-    "coach": "choices < *",
+    "coach": "choices < * < review",
     "runs": "cores < matches < tasks < execution",
     "analysis": "study < statistics < display < shared < variants < *",
 }
@@ -38,6 +38,8 @@ FREE_ON_TOP = ("compiler", "coach")
 ONLY_IMPORTER = {
     "pettingzoo": "interactive/environment.py",
     "gymnasium": "interactive/environment.py",
+    "fastapi": "web",
+    "uvicorn": "web",
     "numba": "compiler",
     "llvmlite": "compiler",
     "jax": "learning/model.py",

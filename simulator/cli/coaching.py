@@ -76,7 +76,7 @@ def _command_for(typed: str) -> click.Command:
     def command(
         position: str | None, rules: str | None, changes: tuple[str, ...], **given: Any
     ) -> Any:
-        from simulator.coach.sources import read_position
+        from simulator.interactive.start import read_position
 
         stated = read_position(game, position)
         rule_set = options.rule_set(game.name, rules or stated.get("rules"), changes)
@@ -88,6 +88,8 @@ def _command_for(typed: str) -> click.Command:
 
 @click.command()
 @click.argument("game", metavar="GAME|FILE", shell_complete=completion.games)
+@click.argument("position", metavar="[POSITION]", required=False, type=click.Path(readable=False))
+@click.option("--from", "start", metavar="N", help="Begin anew before this decision of FILE.")
 @options.strategy_option(
     "--seat", "seats", about="An opponent, as NAME[:KEY=VALUE,...]. Repeat it. By default, master."
 )
@@ -106,16 +108,27 @@ def _command_for(typed: str) -> click.Command:
 @click.option("--threads", metavar="N", help="For hints and the review. By default, every core.")
 @options.plugins
 @options.jit
-def play(game: str, rules: str | None, changes: tuple[str, ...], **rest: Any) -> None:
+def play(
+    game: str, position: str | None, rules: str | None, changes: tuple[str, ...], **rest: Any
+) -> None:
     """Can I beat it? Play a game yourself, or take a saved one up again.
 
     \b
     upcard play palace --rules pub --players 3 --level 4
     upcard play rummy --seat greedy --save game.json
     upcard play game.json
+    upcard play game.json --from 12
+    upcard play rummy position.toml
     """
+    from simulator.core.contract.game import find_game
+    from simulator.interactive.start import read_position
     from simulator.terminal.command import is_saved_game
 
+    if position is not None:
+        if rest["start"] is not None or is_saved_game(game):
+            raise InputError("give GAME with a position's file, or a saved game with --from N")
+        stated = rest["start"] = read_position(find_game(game), position)
+        rules = rules or stated.get("rules")
     if rules is not None or changes:
         if is_saved_game(game):
             raise InputError("a saved game has its own rules; leave out --rules and --set")
@@ -126,7 +139,9 @@ def play(game: str, rules: str | None, changes: tuple[str, ...], **rest: Any) ->
 
 
 @click.command()
-@click.argument("game", metavar="FILE", type=click.Path(readable=False))
+@click.argument(
+    "files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False)
+)
 @click.option("--seat", metavar="N", multiple=True, help="Review only this seat. Repeat it.")
 @options.coach
 @click.option("--metric", metavar="NAME", help="As for advise. By default, chosen for winning.")
@@ -134,14 +149,31 @@ def play(game: str, rules: str | None, changes: tuple[str, ...], **rest: Any) ->
     "--games", metavar="N", help="Games to try each choice in. More find smaller mistakes."
 )
 @printing.prints_result
-def review(**given: Any) -> Any:
+def review(files: tuple[str, ...], **given: Any) -> Any:
     """Where did I go wrong? Give a game from `play --save`, or from `replay --format json`.
 
     \b
     upcard review game.json
     upcard review game.json --seat 0 --report review.html
+    upcard review games/*.json
     """
-    return simulator.review(**given)
+    return simulator.review(files[0] if len(files) == 1 else files, **given)
 
 
 review.params = [each for each in review.params if each.name != "out"]  # Nothing is stored.
+
+
+@click.command()
+@click.option("--port", metavar="N", help="By default, 8500 or the next that is free. 0 takes any.")
+@click.option(
+    "--no-browser", "browser", flag_value=False, default=True, help="Only print the address."
+)
+@click.option(
+    "--folder",
+    metavar="DIR",
+    type=click.Path(readable=False),
+    help="Keep games and rules here, and not in your data folder.",
+)
+def serve(**given: Any) -> None:
+    """Play, review your games and try house rules, in a browser."""
+    simulator.serve(**given)

@@ -25,6 +25,7 @@ PAGE = "report.html"
 @options.plugins
 @options.jit
 @options.format_option("table", "json")
+@printing.report
 def replay(
     game: str,
     rules: str | None,
@@ -39,7 +40,7 @@ def replay(
     upcard replay palace --seat lowest:swap=high --seat lowest --seed 1 --game 7
     upcard replay runs/first --game 7
     """
-    from simulator.analysis.replay import STORED_RUN_KNOWS, is_stored_run
+    from simulator.interactive.replay import STORED_RUN_KNOWS, is_stored_run
 
     if view is not None and output_format == "json":
         raise InputError("JSON always holds every card; leave out --view or --format json")
@@ -52,6 +53,8 @@ def replay(
         printing.print_json(found.to_dict())
     else:
         printing.print_text(found.text(view))
+    if path := click.get_current_context().meta.get("upcard.report"):
+        found.report(path, view)
     if fault := found.to_dict().get("fault"):
         raise RunError(fault)
 

@@ -27,6 +27,7 @@ COMMANDS = {
             coaching.advise,
             coaching.play,
             coaching.review,
+            coaching.serve,
         ),
         *(batches.guide, batches.explain, looking_up.replay, looking_up.report, looking_up.rules),
         looking_up.strategies,

@@ -101,9 +101,9 @@ def metric_or(of_scores: str) -> Callable[[F], F]:
 
 metric = metric_or("mean_score")
 output = format_option("table", "json", "csv")
+report = _file_option("--report", "Write one self-contained .html page.")
 files = together(
-    _file_option("--plot", "Draw the pictures into a .png, .svg or .pdf file."),
-    _file_option("--report", "Write one self-contained .html page."),
+    _file_option("--plot", "Draw the pictures into a .png, .svg or .pdf file."), report
 )
 """The files that `print_result` also writes."""
 

@@ -14,13 +14,14 @@ from simulator.coach.choices.objective import CUT_SHORT, FEWEST_GAMES, Objective
 from simulator.coach.choices.styles import Reading
 from simulator.coach.early_coach import coach_compiling_aside
 from simulator.coach.inferences import infer
-from simulator.coach.sources import TABLE_KEYS, PositionReader, read_position, stated_size
+from simulator.coach.sources import PositionReader
 from simulator.core.contract.game import find_game
 from simulator.core.contract.positions import as_written, stated_keys
 from simulator.core.contract.rollouts import WINNING
 from simulator.core.jit import new_rows
 from simulator.core.notation.value_types import parse_games
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
+from simulator.interactive.start import TABLE_KEYS, read_position, stated_size
 from simulator.observations.observation import Observer
 from simulator.policies.catalog import PathLike
 from simulator.runs.execution.runner import Runner

@@ -16,7 +16,7 @@ from simulator.coach.choices.reasons import NO_REASON
 from simulator.coach.choices.styles import Reading
 from simulator.coach.choices.weighing import Sums, Weighing, gain_estimate
 from simulator.coach.inferences import infer
-from simulator.coach.judgements import total
+from simulator.coach.judgements import NOTHING, total
 from simulator.core.contract.proofs import LOST, WON
 from simulator.core.contract.values import Action
 from simulator.core.notation.errors import InputError, quoted
@@ -34,8 +34,12 @@ _EFFORT = 1 / 12  # of that of `advise`
 class Pick(NamedTuple):
     best: int
     runner_up: int
-    values: dict[int, float]
-    """By choice, how much better than the coach's own it seemed."""
+    gains: dict[int, Estimate]
+    """By choice, how much better than the coach's own, which is the first, it seemed."""
+
+    @property
+    def values(self) -> dict[int, float]:
+        return {action: gain.value for action, gain in self.gains.items()}
 
 
 def picks(
@@ -58,8 +62,8 @@ def _pick(weighing: Weighing, actions: list[int], start: int) -> Pick:
     is_sure = first.merit > own.merit or (first.is_proved and own.is_proved)
     best = order[0] if is_sure or found[order[0]].low > 0 else 0
     runner_up = next(index for index in order if index != best)
-    values = {action: gain.value for action, gain in zip(actions, found, strict=True)}
-    return Pick(actions[best], actions[runner_up], values)
+    gains = dict(zip(actions, [NOTHING, *found[1:]], strict=True))
+    return Pick(actions[best], actions[runner_up], gains)
 
 
 def gains(

@@ -33,8 +33,8 @@ class RealDecision(NamedTuple):
 
 class Judgement(NamedTuple):
     made: RealDecision
-    tried: int
-    """How many of the legal actions."""
+    tried: Mapping[int, Estimate]
+    """By action, how much better than the coach's own, which is the first, it seemed."""
     best: int
     grade: str
     cost: Estimate
@@ -53,11 +53,22 @@ class Judgement(NamedTuple):
 
     @property
     def is_shortlisted(self) -> bool:
-        return self.tried < len(self.made.question.seen.legal_actions)
+        return len(self.tried) < len(self.made.question.seen.legal_actions)
 
     @property
     def is_mistake(self) -> bool:
         return self.cost.low > 0
+
+    @property
+    def kind(self) -> str:
+        """Of mistake, unless the move was the best."""
+        question, made = self.made.question, self.made.action
+        if made == self.best:
+            return ""
+        scenes = question.seen._observer.game.facets.scenes
+        return scenes.kind_of_mistake(
+            question.seen, question.action(made), question.action(self.best)
+        )
 
 
 class Findings(NamedTuple):

@@ -1,10 +1,7 @@
 """`positions` and `sample_positions`: positions that are stated as cards, or came up in games."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, ClassVar, Unpack
 
 import numpy as np
@@ -13,21 +10,18 @@ from simulator.analysis.display.blocks import DataFrame
 from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.coach.positions import BATCH, Positions, Setup, joined
 from simulator.core.contract.game import Game, asked_decision, find_game
-from simulator.core.contract.positions import Statement, players_named, stated_keys
+from simulator.core.contract.positions import Statement, stated_keys
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.jit import Rows, new, new_rows
-from simulator.core.notation.cards import parse_cards
-from simulator.core.notation.errors import InputError, about, counted, quoted
+from simulator.core.notation.errors import InputError, about, counted
 from simulator.core.notation.value_types import MOST_GAMES, parse_games
-from simulator.core.rules.rule_sets import RulesLike, read_settings, resolve_rules
+from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.core.rules.schema import RuleSet
-from simulator.policies.catalog import PathLike
+from simulator.interactive.start import stated_size
 from simulator.policies.policy import Param, parse_param
 from simulator.runs.execution.runner import Runner
-from simulator.runs.matches.match import Match, line_up, table_size
+from simulator.runs.matches.match import Match, line_up
 from simulator.runs.tasks.sampling import PackedRows, Sampling
-
-TABLE_KEYS = ("players", "rules")
 
 Described = Mapping[str, object]
 MOST_POSITIONS = 10**7
@@ -74,15 +68,6 @@ def _stated(game: Game, described: Any) -> list[dict[str, object]]:
     return [stated_keys(each, game.facets.positions.keys) for each in listed]
 
 
-def stated_size(
-    game: Game, rules: RuleSet, players: object, stated: Iterable[Described], entries: int = 1
-) -> int:
-    """The table's size: as given, or else enough for everyone who is mentioned."""
-    if players is None:
-        players = max(game.table_sizes(rules)[0], entries, *map(players_named, stated))
-    return table_size(game, rules, players, 1)
-
-
 class PositionReader:
     """Reads statements that are all of one decision, at one table."""
 
@@ -105,30 +90,6 @@ class PositionReader:
     def positions(self, packed: PackedRows) -> Positions:
         setup = Setup(self._game, self._rules, self._players, self._decision, packed.digest(), None)
         return Positions(setup, packed, np.arange(len(packed)))
-
-
-def read_position(game: Game, position: PathLike | Mapping[str, object] | None) -> dict[str, Any]:
-    """What a file or a dict says, which may include `players` and `rules`."""
-    keys = [*game.facets.positions.keys, *TABLE_KEYS]
-    if position is None or isinstance(position, Mapping):
-        return stated_keys(position or {}, keys)
-    if not isinstance(position, str | os.PathLike):
-        raise InputError("give the position as a file, a dict, or keywords such as hand=")
-    path = Path(position).expanduser()
-    if not os.path.exists(path) and _is_cards(str(position)):  # noqa: PTH110 (it never raises)
-        first = next(iter(game.facets.positions.keys))
-        raise InputError(f"there is no file {quoted(str(position))}; give cards as --{first} …")
-    stated = read_settings(path, "position", list(keys))
-    # A rule file that a position file names is looked for beside it first.
-    if "rules" in stated and os.path.isfile(beside := path.parent / str(stated["rules"])):  # noqa: PTH113 (it never raises)
-        stated["rules"] = beside
-    return stated
-
-
-def _is_cards(text: str) -> bool:
-    with suppress(InputError):
-        return bool(parse_cards(text))
-    return False
 
 
 def sample_positions(

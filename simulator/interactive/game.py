@@ -4,11 +4,11 @@ import copy
 import importlib.util
 import secrets
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from simulator.analysis.replay import GAME_NUMBERS, Heading, Replay, result_of
+from simulator.analysis.display.blocks import Board
 from simulator.analysis.study import FRESH_SEEDS, SEEDS, flag_option, whole_option
 from simulator.core.contract.game import find_game
 from simulator.core.contract.values import Action
@@ -19,15 +19,18 @@ from simulator.core.notation.value_types import Whole
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.core.rules.schema import RuleSet
 from simulator.interactive.bots import bot_for
-from simulator.interactive.session import Move, Session, setup_of
+from simulator.interactive.frames import seat_names, still_frame
+from simulator.interactive.replay import GAME_NUMBERS, Heading, Replay, replay_of, result_of
+from simulator.interactive.session import Move, Redeal, Session, setup_of
+from simulator.interactive.start import TABLE_KEYS, read_position, start_of, stated_size
 from simulator.observations.answers import action_number, refusal
 from simulator.observations.observation import MOST_LISTED, Observation, SeatMemory
-from simulator.observations.printing import as_html, as_text
+from simulator.observations.printing import as_text
 from simulator.policies.catalog import PathLike, load_plugins
-from simulator.runs.matches.match import table_size
 
 UNNAMED = "you"
 """In a replay, a seat for which no strategy has stepped."""
+_FRAMES_SHOWN = 20
 
 
 def new_game(
@@ -37,19 +40,27 @@ def new_game(
     rules: RulesLike = None,
     seed: int | None = None,
     number: int = 0,
+    start: PathLike | Mapping[str, object] | None = None,
     plugins: PathLike | Iterable[PathLike] = (),
     jit: bool = True,
 ) -> "GameInPlay":
-    """Deal the cards of game `number` of `simulate(..., fixed_seats=True)` with this seed."""
+    """Deal the cards of game `number` of `simulate(..., fixed_seats=True)` with this seed.
+
+    Or `start` from a position, which is a file or a dict as for `advise`. You are then seat 0, and
+    what it leaves unsaid is dealt by the seed.
+    """
     load_plugins(plugins)
     found = find_game(game)
-    rule_set = resolve_rules(found.schema, rules)
-    size = table_size(found, rule_set, players, 0)
+    stated = {} if start is None else read_position(found, start)
+    its_players, its_rules = (stated.pop(key, None) for key in TABLE_KEYS)
+    rule_set = resolve_rules(found.schema, its_rules if rules is None else rules)
+    size = stated_size(found, rule_set, its_players if players is None else players, [stated])
+    position = () if start is None else start_of(found, stated)
     setup = setup_of(found, rule_set, size, flag_option("jit", jit))
     seed = whole_option("seed", seed, SEEDS, secrets.randbelow(FRESH_SEEDS))
     number = whole_option("number", number, GAME_NUMBERS, 0)
     heading = Heading(seed, number, [UNNAMED] * size, list(range(size)))
-    return GameInPlay(Session.dealt(setup, setup.origin(seed, number)), heading)
+    return GameInPlay(Session.dealt(setup, setup.origin(seed, number, position)), heading)
 
 
 def env(
@@ -205,10 +216,10 @@ class GameInPlay:
 
     def replay(self) -> Replay:
         """The game so far, as `simulator.replay` gives one."""
-        return self._session.replay(self._heading, sys.maxsize)
+        return replay_of(self._session, self._heading, sys.maxsize)
 
     def _replay(self) -> Replay:
-        return self._session.replay(self._heading)
+        return replay_of(self._session, self._heading)
 
     def to_dict(self) -> dict[str, Any]:
         return self.replay().to_dict()
@@ -245,4 +256,15 @@ class GameInPlay:
         return as_text(*self._printed())
 
     def _repr_html_(self) -> str:
-        return as_html(*self._printed())
+        """The table as the seat that is asked sees it or, once the game is over, its replay."""
+        from simulator.analysis.display.page import fragment
+
+        title = self._printed()[0]
+        if any(isinstance(each, Redeal) for each in self._session.history):
+            frames = [still_frame(self.observe(self.seat or 0))]
+        elif self.over:
+            return fragment([title, self._replay()._board(None)])
+        else:
+            frames = self._replay()._film(self.seat).frames()[-_FRAMES_SHOWN:]
+        shown = {"names": seat_names(self.labels, self.seat), "frames": frames}
+        return fragment([title, Board({**shown, "first": len(frames) - 1})])

@@ -9,21 +9,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from simulator.analysis.replay import Heading, Replay
 from simulator.core.contract.game import find_game
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.notation.errors import InputError, about, quoted
 from simulator.core.notation.files import read_text, write_whole
 from simulator.core.notation.specs import as_setting
-from simulator.core.rules.rule_sets import resolve_rules
 from simulator.interactive.game import GameInPlay, new_game
+from simulator.interactive.replay import Heading, Replay, replay_of
 from simulator.interactive.session import Session
+from simulator.interactive.start import start_of
 from simulator.network.player import WEIGHTS
 from simulator.observations.answers import action_number, refusal
 from simulator.policies.catalog import PathLike
 
 _NEEDED = {"game": str, "rules": Mapping, "seed": int, "number": int, "players": int}
-VERSION = 1
+VERSION = 2
+"""That of a game from a position. Any other is still written as 1, which 0.2 can open."""
 LARGEST_MIB = 64
 
 Saved = GameInPlay | Replay | Mapping[str, Any] | PathLike
@@ -41,8 +42,12 @@ def rebuild_game(replay: Replay | Mapping[str, Any], *, jit: bool = True) -> Gam
         if not isinstance(data.get(key), kind):
             raise InputError(f"this is not a replay: its {key!r} is missing, or of the wrong type")
     schema = find_game(data["game"]).schema
-    rules = resolve_rules(schema, data["rules"])
+    rules = schema.change(schema.preset(), *data["rules"].items())  # So it can name no file.
     named: dict[str, Any] = {"rules": replace(rules, label=schema.spec(rules)), "jit": jit}
+    if "start" in data:
+        if not isinstance(data["start"], Mapping):
+            raise InputError("this is not a replay: its 'start' is of the wrong type")
+        named["start"] = dict(start_of(find_game(data["game"]), data["start"]))
     game = new_game(**{key: data[key] for key in _NEEDED} | named)
     by_seat: dict[str, Any] = {
         key: data[key].copy()
@@ -72,8 +77,8 @@ def _with_the_cards(dealt: Session, heading: Heading, cards: object) -> Session:
     """A run such as `compare` plays each deal from every seat, which its replays do not say."""
     setup = dealt.setup
     for deal in (heading.number, heading.number // setup.players):
-        session = Session.dealt(setup, setup.origin(heading.seed, deal))
-        if next(each_value(session.replay(heading).to_dict(), "deal")) == cards:
+        session = Session.dealt(setup, dealt.origin._replace(deal=deal))
+        if next(each_value(replay_of(session, heading).to_dict(), "deal")) == cards:
             return session
     raise InputError(
         f"the replay's deal is not that of game {heading.number} of seed {heading.seed} under its "
@@ -103,10 +108,14 @@ def save_game(game: GameInPlay, path: PathLike, **extra: object) -> None:
     write_game(game, path, **extra)
 
 
+def saved_form(replay: Replay) -> dict[str, Any]:
+    return {"version": VERSION if "start" in replay.to_dict() else 1, **replay.to_dict()}
+
+
 def write_game(game: GameInPlay, path: PathLike, **extra: object) -> bytes:
     """Returns what the file now holds."""
     file = Path(os.path.expanduser(path))  # noqa: PTH111 (it never raises)
-    data = {"version": VERSION, **game._replay().to_dict()}
+    data = saved_form(game._replay())
     if files := _files_named(game.labels, file):
         data["files"] = files
     content = f"{json.dumps(data | extra)}\n".encode()
@@ -169,19 +178,23 @@ def read_saved(path: PathLike) -> Mapping[str, Any]:
     """The JSON of a file, whose game is still to be checked."""
     text = read_text(Path(os.path.expanduser(path)), "saved game", LARGEST_MIB)  # noqa: PTH111 (it never raises)
     with about(str(path)):
-        try:
-            return _versioned(json.loads(text))
-        except json.JSONDecodeError as error:
-            step = text.count('"action"', 0, error.pos)
-            where = f"near step {step}" if step else f"at line {error.lineno}, column {error.colno}"
-        except InputError:
-            raise
-        except (RecursionError, ValueError):
-            where = "by a value that is too deep or too long"
-        raise InputError(
-            f"it is not JSON, or is damaged {where}; give a file from `play --save` or "
-            "`replay --format json`"
-        )
+        return parse_saved(text)
+
+
+def parse_saved(text: str) -> Mapping[str, Any]:
+    try:
+        return _versioned(json.loads(text))
+    except json.JSONDecodeError as error:
+        step = text.count('"action"', 0, error.pos)
+        where = f"near step {step}" if step else f"at line {error.lineno}, column {error.colno}"
+    except InputError:
+        raise
+    except (RecursionError, ValueError):
+        where = "by a value that is too deep or too long"
+    raise InputError(
+        f"it is not JSON, or is damaged {where}; give a file from `play --save` or "
+        "`replay --format json`"
+    )
 
 
 def _versioned(data: object) -> Mapping[str, Any]:

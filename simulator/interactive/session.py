@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.analysis.replay import Heading, Replay, Tracing
 from simulator.compiler.native import native
 from simulator.core.contract.dealing import ALL_EVIDENCE
 from simulator.core.contract.game import Game
@@ -14,14 +13,12 @@ from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.engine.policy_calls import Decider, ask
 from simulator.core.engine.random_streams import OWN_CHOICES, deal_key, start_stream
 from simulator.core.jit import clear_record, dtype_of, kernel, new_rows
-from simulator.core.notation.errors import InputError
 from simulator.core.rules.schema import RuleSet
+from simulator.interactive.start import Start, lay_out
 from simulator.observations.observation import Observer, prompt_layout, prompt_writer, read_prompt
 from simulator.policies.feature import OwnColumns
 
 _NO_GAME = -1  # so that a redeal is never a game of any run
-MOST_SAVED = 200
-"""A saved game lists a step's legal actions only up to this many. Wild cards allow millions."""
 
 
 class Stepper(NamedTuple):
@@ -69,7 +66,8 @@ def stepper(game: Game, jit: bool) -> Stepper:
     @kernel
     def begin(sessions: Any, number: int) -> None:
         session = sessions[0]
-        start(session.table, number)
+        if not session.table.run.is_laid_out:
+            start(session.table, number)
         write_prompt(session, without_choice(session.table))
 
     @kernel
@@ -126,8 +124,8 @@ class Setup:
         table.run.players, table.run.partners = players, game.has_partners(rules)
         table.run.games_a_deal = 1
 
-    def origin(self, seed: int, deal: int) -> "Origin":
-        return Origin(seed, deal, (1.0,) * self.players)
+    def origin(self, seed: int, deal: int, start: Start = ()) -> "Origin":
+        return Origin(seed, deal, (1.0,) * self.players, start)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return setup_of, (self.game, self.rules, self.players, self.jit)
@@ -158,6 +156,26 @@ class Origin(NamedTuple):
     deal: int
     recalls: tuple[float, ...]
     """By seat."""
+    start: Start = ()
+    """The position from which the game begins, if it is not simply dealt."""
+
+
+def _dealt(setup: Setup, origin: Origin) -> bytearray:
+    data = setup.blank.copy()
+    rows = np.frombuffer(data, setup.layout)
+    run = rows[0]["table"]["run"]
+    run["seed"], run["lineup"]["recall"][: setup.players] = origin.seed, origin.recalls
+    setup.stepper.begin(rows, origin.deal)
+    return data
+
+
+@lru_cache(16)
+def _laid_out(setup: Setup, origin: Origin) -> bytearray:
+    data = _dealt(setup, origin)
+    rows = np.frombuffer(data, setup.layout)
+    lay_out(setup.game, setup.rules, rows[0]["table"], origin.start)
+    setup.stepper.begin(rows, origin.deal)
+    return data
 
 
 class Session:
@@ -176,10 +194,8 @@ class Session:
     @classmethod
     def dealt(cls, setup: Setup, origin: Origin, goes_on: bool = True) -> "Session":
         """Unless it `goes_on`, it stands at the first step even if that is forced."""
-        session = cls(setup, origin, setup.blank.copy(), [])
-        run = session.table["run"]
-        run["seed"], run["lineup"]["recall"][: setup.players] = origin.seed, origin.recalls
-        setup.stepper.begin(session.rows, origin.deal)
+        data = (_laid_out if origin.start else _dealt)(setup, origin)
+        session = cls(setup, origin, bytearray(data), [])
         if goes_on and session.only != NO_ACTION:
             setup.stepper.advance(session.rows, session.only, True)
         return cls(setup, origin, session.data, [])
@@ -222,7 +238,9 @@ class Session:
 
     def restarted(self, goes_on: bool = True) -> "Session":
         """The same deal, with perfect recall in every seat."""
-        return Session.dealt(self.setup, self.setup.origin(*self.origin[:2]), goes_on)
+        return Session.dealt(
+            self.setup, self.origin._replace(recalls=(1.0,) * self.setup.players), goes_on
+        )
 
     def again(self, events: int, origin: Origin) -> "Session":
         """The game after so many events of its history, with blank notes."""
@@ -243,10 +261,3 @@ class Session:
         session = self.again(len(self.history), origin)
         session.privates[:] = self.privates
         return session
-
-    def replay(self, heading: Heading, most_listed: int = MOST_SAVED) -> Replay:
-        if any(isinstance(each, Redeal) for each in self.history):
-            raise InputError("a game that was dealt afresh has no replay; see its history")
-        tracing = Tracing(self.setup.game, self.restarted().table, self.setup.jit, most_listed)
-        tracing.play(self.origin.deal, [each[-1] for each in self.history])
-        return tracing.replay(self.setup.rules, heading)

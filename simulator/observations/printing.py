@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from simulator.core.contract.events import BACK, Event, Finished, Passage, Role, Unfinished
+from simulator.core.contract.events import BACK, Event, Finished, LaidOut, Passage, Role, Unfinished
 from simulator.core.contract.game import Game
 from simulator.core.contract.words import Line, Voice, spaced
 from simulator.core.engine.base_table import NOBODY
@@ -67,6 +67,8 @@ def transcript_line(game: Game, passage: Passage) -> str:
 def _clause(game: Game, event: Event, say: Voice) -> str:
     if isinstance(event, Unfinished):
         return "The game is unfinished"
+    if isinstance(event, LaidOut):
+        return "The game begins from a stated position"
     if not isinstance(event, Finished):
         return game.facets.text.clause(event, say)
     if event.has_won or event.has_lost:

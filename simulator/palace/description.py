@@ -10,6 +10,7 @@ from simulator.core.contract.phrases import Phrases
 from simulator.core.contract.positions import PositionKit
 from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences
+from simulator.core.contract.scenes import Scenes
 from simulator.core.contract.words import Text, TypedMoves
 from simulator.core.engine.base_table import Standing
 from simulator.core.rules.customs import Custom
@@ -99,6 +100,12 @@ class Facets:
         from simulator.palace.network.reading import READING
 
         return READING
+
+    @cached_property
+    def scenes(self) -> Scenes["PalaceObservation"]:
+        from simulator.palace import scenes
+
+        return scenes
 
     @cached_property
     def phrases(self) -> Phrases:

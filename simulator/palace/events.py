@@ -13,6 +13,7 @@ from simulator.core.contract.events import (
     Passage,
     PrivateCards,
     Role,
+    at_step,
     backs,
 )
 from simulator.core.contract.values import Action
@@ -135,9 +136,9 @@ def story(table: Table, notes: Rows, replay: Mapping[str, Any]) -> Iterator[Pass
         yield Passage([SetAside(NOBODY, deal["set_aside"])])
     yield Passage()
     start_card, is_secret = deal.get("start_card"), len(steps) < table.rules.players
-    for step, (note, after) in zip(steps, pairwise(notes), strict=False):
+    for taken, (step, (note, after)) in enumerate(zip(steps, pairwise(notes), strict=False)):
         if start_card and note.state.phase != SWAP:
-            yield Passage([TurnedUp(NOBODY, [start_card], not note.state.pile)])
+            yield Passage([TurnedUp(NOBODY, [start_card], not note.state.pile, step=taken)])
             start_card = None
         action = decision_in(note.state.phase).action(note.action)
         events = [_deed(table.rules, note.state, step, action, is_secret)]
@@ -145,7 +146,7 @@ def story(table: Table, notes: Rows, replay: Mapping[str, Any]) -> Iterator[Pass
             events.append(PickedUp(step["seat"], step["picked_up"]))
         elif isinstance(played := events[0], Played):
             events += _effects(table.rules, note.state, after.state, played)
-        events += _aftermath(step)
+        events = at_step(taken + 1, *events, *_aftermath(step))
         moves, is_move = int(after.state.moves), after.state.moves > note.state.moves
         yield Passage(events, moves, step["hand"] or None) if is_move else Passage(events)
 

@@ -40,10 +40,11 @@ def record(table: Table, notes: Rows, legal: list[int]) -> dict[str, Any]:
     choices = ([*islice(left, number)] for number in notes["choices"].tolist())
     positions = _positions(states, table.rules.players)
     first: Any = states[0]
-    stock = [int(rank) for rank in first["stock"][: table.rules.stock]]
-    rows = first["seats"]["face_down"]
-    face_down = rows[: table.rules.players, : table.rules.face_down].tolist()
-    start_card = stock[-1] if table.rules.start_card and stock else None
+    is_under_way = table.run.is_laid_out and first["phase"] != SWAP
+    stock = first["stock"][: first["stock_size"] if is_under_way else table.rules.stock].tolist()
+    rows = zip(first["seats"]["face_down"].tolist(), positions[0].face_down_size, strict=False)
+    face_down = [row[:size] for row, size in rows]
+    start_card = stock[-1] if table.rules.start_card and stock and not is_under_way else None
     drawn_later = stock[:-1] if start_card else stock
     deal: dict[str, Any] = {
         "hands": [list(names(cards)) for cards in positions[0].hand],

@@ -84,11 +84,11 @@ def _middle(seen: PalaceObservation) -> Iterator[Row]:
     if seen.direction < 0 and seen.players_left > 2:
         stock.append("play goes backwards")
     yield Row("Stock", stock, gap=3)
-    if effects := _effects(seen):
-        yield Row("Special", [f"[{card}] {effect}" for card, effect in effects.items()], gap=2)
+    if special := effects(seen):
+        yield Row("Special", [f"[{card}] {effect}" for card, effect in special.items()], gap=2)
 
 
-def _effects(seen: PalaceObservation) -> dict[Card, str]:
+def effects(seen: PalaceObservation) -> dict[Card, str]:
     found: dict[Card, list[str]] = {card: [] for card in seen.wilds}
     for field, effect in _EFFECTS.items():
         for card in getattr(seen, field):
@@ -97,7 +97,7 @@ def _effects(seen: PalaceObservation) -> dict[Card, str]:
 
 
 def special(seen: PalaceObservation) -> list[str]:
-    return boxed(_effects(seen))
+    return boxed(effects(seen))
 
 
 def clause(event: Event, say: Voice) -> str:

@@ -19,6 +19,7 @@ from simulator.core.contract.phrases import Phrases
 from simulator.core.contract.positions import PositionKit
 from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences
+from simulator.core.contract.scenes import Scenes
 from simulator.core.contract.words import Text, TypedMoves
 from simulator.core.rules.customs import Custom
 from simulator.core.rules.schema import RuleSet
@@ -111,6 +112,12 @@ class Facets:
         from simulator.rummy.network.reading import READING
 
         return READING
+
+    @cached_property
+    def scenes(self) -> Scenes["RummyObservation"]:
+        from simulator.rummy import scenes
+
+        return scenes
 
     @cached_property
     def phrases(self) -> Phrases:

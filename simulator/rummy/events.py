@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from simulator.core.contract.events import (
     CardEvent,
@@ -12,6 +12,7 @@ from simulator.core.contract.events import (
     Passage,
     PrivateCards,
     Role,
+    at_step,
 )
 from simulator.core.contract.values import Action
 from simulator.core.engine.base_table import NOBODY
@@ -103,49 +104,69 @@ class GameBonus(Statement):
     points: int
 
 
+class _Step(NamedTuple):
+    data: Data
+    action: Any
+    taken: int
+    """How many steps came before it."""
+
+
 def story(_table: object, notes: Rows, replay: Data) -> Iterator[Passage]:
-    actions = (decode(each) for each in notes["action"].tolist() if each != NEXT_HAND)
-    for number, hand in enumerate(replay["hands"], start=1):
-        deal = hand["deal"]
-        if number > 1:
+    left, taken = iter(notes["action"].tolist()), 0
+    first_hand = int(replay.get("start", {}).get("hand_number", 1))
+    for index, hand in enumerate(replay["hands"]):
+        if index:
             yield Passage()
-        yield Passage([NewHand(NOBODY, number)])
-        for seat, cards in enumerate(deal["hands"]):
-            yield Passage([Dealt(seat, cards, deal["face_up"] and deal["face_up"][seat])])
-        yield Passage([TurnedUp(NOBODY, deal["upcard"], len(deal["stock"]), hand["wild_rank"])])
-        steps = list(zip(hand["steps"], actions, strict=False))
+        dealing = _dealing(hand, first_hand + index, is_stated=not index and "start" in replay)
+        yield from (Passage(at_step(taken, each)) for each in dealing)
+        made = enumerate(zip(hand["steps"], left, strict=False), taken)
+        steps = [_Step(data, decode(action), before) for before, (data, action) in made]
         yield from _turns(steps, is_shuffled=replay["rules"]["stock_out"] != "turn_over")
-        if hand["ending"]:
-            out = NOBODY if hand["out"] is None else hand["out"]
-            yield Passage([HandEnded(out, hand["ending"])])
-            columns = ("left", "played", "scores", "totals", "penalties")
-            scores = zip(*(hand[name] for name in columns if name in hand), strict=True)
-            yield from (Passage([Scored(seat, *each)]) for seat, each in enumerate(scores))
+        taken += len(steps)
+        yield from (Passage(at_step(taken, each)) for each in _ending(hand))
+        taken += next(left, None) == NEXT_HAND
     for seat, bonus in enumerate(replay["game_bonus"]):
         if bonus > 0:
-            yield Passage([GameBonus(seat, bonus)])
+            yield Passage([GameBonus(seat, bonus, step=taken)])
 
 
-def _turns(steps: Sequence[tuple[Data, Any]], is_shuffled: bool) -> Iterator[Passage]:
+def _dealing(hand: Data, number: int, is_stated: bool) -> Iterator[Event]:
+    deal = hand["deal"]
+    yield NewHand(NOBODY, number)
+    for seat, cards in enumerate(deal["hands"]):
+        yield Dealt(seat, cards, deal["face_up"] and deal["face_up"][seat])
+    if not is_stated:
+        yield TurnedUp(NOBODY, deal["upcard"], len(deal["stock"]), hand["wild_rank"])
+
+
+def _ending(hand: Data) -> Iterator[Event]:
+    if hand["ending"]:
+        yield HandEnded(NOBODY if hand["out"] is None else hand["out"], hand["ending"])
+        columns = ("left", "played", "scores", "totals", "penalties")
+        scores = zip(*(hand[name] for name in columns if name in hand), strict=True)
+        yield from (Scored(seat, *each) for seat, each in enumerate(scores))
+
+
+def _turns(steps: Sequence[_Step], is_shuffled: bool) -> Iterator[Passage]:
     """Each begins with its draw or its call. The first may have neither."""
     starts = [
         index
-        for index, (step, _) in enumerate(steps)
+        for index, (step, *_) in enumerate(steps)
         if index == 0 or step["decision"] == "draw" or step.get("caller") is not None
     ]
     stock_is_known = False
     for number, (start, end) in enumerate(pairwise([*starts, len(steps)]), start=1):
-        first, left = steps[start][0], None
+        first, left = steps[start].data, None
         seat, events = first.get("caller", first["seat"]), []
         if "reshuffled" in first:
-            stock_is_known = not is_shuffled
-            yield Passage([Restocked(NOBODY, len(first["reshuffled"]), is_shuffled)])
-        for step, action in steps[start:end]:
+            stock_is_known, size = not is_shuffled, len(first["reshuffled"])
+            yield Passage([Restocked(NOBODY, size, is_shuffled, step=steps[start].taken)])
+        for step, action, taken in steps[start:end]:
             if event := _event(seat, step, action, stock_is_known):
-                events.append(event)
+                events += at_step(taken + 1, event)
             if step["decision"] == "discard":
                 left = _without(step["hand"], action.cards)
-        yield Passage(events or [PlayedNothing(seat)], number, left)
+        yield Passage(events or [PlayedNothing(seat, step=steps[end - 1].taken + 1)], number, left)
 
 
 def _event(seat: int, step: Data, action: Action, stock_is_known: bool) -> Event | None:

@@ -42,10 +42,13 @@ def record(table: Table, notes: Rows, legal: list[int]) -> dict[str, Any]:
     if last.phase != GAME_OVER:
         played.append(last)
     starts = [0, *(index + 1 for index, each in enumerate(positions) if each.phase == SCORED)]
+    first_hand = int(table.seat_view._board.hand_number) - (len({*starts, len(played)}) - 2)
     hands = [
-        _hand(rules, number, played[start:end], texts)
+        _hand(rules, first_hand + number, played[start:end], texts)
         for number, (start, end) in enumerate(pairwise(sorted({*starts, len(played)})))
     ]
+    if table.run.is_laid_out:
+        hands[0]["deal"] |= {"face_up": None, "upcard": None, "throw": None}
     bonus = [total - before for total, before in zip(last.total, played[-1].total, strict=True)]
     return {"hands": hands, "game_bonus": bonus}
 
@@ -76,7 +79,8 @@ def _hand(
     for step, (earlier, before) in zip(steps[1:], pairwise(positions), strict=False):
         if before.stock_size > earlier.stock_size:
             step["reshuffled"] = _stock(before)
-    by_upcard, is_turned = rules.hand_size == BY_UPCARD, rules.upcard != NO_UPCARD
+    by_upcard = rules.hand_size == BY_UPCARD and all(first.face_up)
+    is_turned = rules.upcard != NO_UPCARD and first.newest != NO_CARD
     hand = {
         "leader": number % players,
         "dealer": (number - 1) % players,

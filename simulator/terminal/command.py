@@ -1,16 +1,17 @@
 """`play`: checks what was asked for, and deals a game or takes a saved one up again."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from simulator.analysis.study import SEEDS, THREADS, flag_option, whole_option
 from simulator.coach.early_coach import coach_compiling_aside
 from simulator.core.contract.game import Game, find_game, game_names
 from simulator.core.notation.errors import InputError, about, normal_name
-from simulator.core.notation.value_types import Whole
+from simulator.core.notation.value_types import Whole, whole_number
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
 from simulator.interactive.game import UNNAMED, GameInPlay, new_game
+from simulator.interactive.human_game import HumanGame
 from simulator.interactive.saved_games import load_game
 from simulator.policies.catalog import PathLike, load_plugins
 from simulator.policies.policy import LEVEL
@@ -23,13 +24,13 @@ from simulator.policies.strategy_specs import (
 from simulator.runs.matches.match import table_size
 from simulator.terminal import autosave
 from simulator.terminal.dialogue import Dialogue
-from simulator.terminal.human_game import HumanGame
 
 
 def play(
     game: str | PathLike,
     seats: str | Sequence[str] | None = None,
     *,
+    start: int | PathLike | Mapping[str, object] | None = None,
     level: int | None = None,
     you: int | None = None,
     players: int | None = None,
@@ -46,26 +47,28 @@ def play(
     `seats` are the opponents, in the order of their seats, and the last fills the table. `level` is
     `master`'s, from 1 to 10. `you` is your own seat. The game is kept in the file `save` after each
     move. To take a saved game up again, give its file in place of the game's name, or as `save`.
+
+    `start` begins a new game part of the way through: with a saved game, before the decision of
+    that number; with a game's name, from a position, which is a file or a dict as for `advise`.
     """
     load_plugins(plugins)
     jit, path = flag_option("jit", jit), None if save is None else autosave.path_of(save)
     source = autosave.path_of(game) if is_saved_game(game) else None
-    if path and autosave.holds_something(path):
-        if source and not (autosave.holds_something(source) and path.samefile(source)):
+    file = None
+    if start is not None:
+        if path and autosave.holds_something(path):
             raise InputError(f"there is already a file {path}; give another name to --save")
-        source = path
-    file = autosave.SaveFile(source) if source else None
-    if source:
-        played = _saved_game(source, None if is_saved_game(game) else find_game(str(game)), jit)
-        _check_same(played, source, players, rules, seed)
-        found = played._setup.game
-        rule_set = replace(played.rules, label=found.schema.spec(played.rules))
+        played = _started(game, start, seats, players, rules, seed, jit)
     else:
-        found = find_game(str(game))
-        rule_set = resolve_rules(found.schema, rules)
-        size = table_size(found, rule_set, players, 1 + len(parse_strategies(found, seats or ())))
-        played = new_game(found.name, players=size, rules=rule_set, seed=seed, jit=jit)
+        if path and autosave.holds_something(path):
+            if source and not (autosave.holds_something(source) and path.samefile(source)):
+                raise InputError(f"there is already a file {path}; give another name to --save")
+            source = path
+        file = autosave.SaveFile(source) if source else None
+        played = _taken_up(game, source, seats, players, rules, seed, jit)
+    found, rule_set = played._setup.game, played.rules
     usual = played.labels.index(UNNAMED) if UNNAMED in played.labels else 0
+    usual = usual if start is None else played.seat or 0
     seat = whole_option("you", you, Whole(0, played.players - 1), usual)
     opponents = _opponents(played, seat, seats, source)
     if level is not None:
@@ -82,11 +85,56 @@ def play(
     if path and path != source:
         file = autosave.SaveFile(path, is_new=True)
         file.save(human.game)  # A file that cannot be written is refused before play.
-    elif source and seat != usual:  # From another seat, it is another game.
+    elif file and source and seat != usual:  # From another seat, it is another game.
         file = autosave.SaveFile(autosave.free_name_like(source), is_new=True)
     with coach_compiling_aside(found, jit, is_waited_for=False):
-        Dialogue(human, rule_set, file, coaching, is_new=not source).run()
+        Dialogue(human, rule_set, file, coaching, is_new=not source or start is not None).run()
     return human.game
+
+
+def _taken_up(
+    game: str | PathLike,
+    source: Path | None,
+    seats: Any,
+    players: int | None,
+    rules: RulesLike,
+    seed: int | None,
+    jit: bool,
+) -> GameInPlay:
+    """The game in `source` or else a new one."""
+    if source:
+        played = _saved_game(source, None if is_saved_game(game) else find_game(str(game)), jit)
+        _check_same(played, source, players, rules, seed)
+        return played
+    found = find_game(str(game))
+    rule_set = resolve_rules(found.schema, rules)
+    size = table_size(found, rule_set, players, 1 + len(parse_strategies(found, seats or ())))
+    return new_game(found.name, players=size, rules=rule_set, seed=seed, jit=jit)
+
+
+def _started(
+    game: str | PathLike,
+    start: Any,
+    seats: Any,
+    players: int | None,
+    rules: RulesLike,
+    seed: int | None,
+    jit: bool,
+) -> GameInPlay:
+    is_number = not isinstance(start, Mapping) and whole_number(start) is not None
+    if is_saved_game(game):
+        if not is_number:
+            raise InputError("a saved game starts from a decision's number: give --from N")
+        played = load_game(autosave.path_of(game), jit=jit)
+        _check_same(played, autosave.path_of(game), players, rules, seed)
+        if not played.history:
+            raise InputError(f"the game in {game} has had no decision; leave out --from")
+        return played.before(whole_option("from", start, Whole(1, len(played.history)), 1) - 1)
+    if is_number:
+        raise InputError("--from is for a saved game; give its file in place of the game's name")
+    opponents = len(parse_strategies(find_game(str(game)), seats or ()))
+    size = players if players is not None or opponents < 2 else 1 + opponents
+    return new_game(str(game), players=size, rules=rules, seed=seed, start=start, jit=jit)
 
 
 def is_saved_game(typed: str | PathLike) -> bool:

@@ -9,19 +9,19 @@ import numpy as np
 
 from simulator.analysis.shared.listings import explained_rules
 from simulator.coach.hint import hint
-from simulator.coach.review import review
+from simulator.coach.review.study import review
 from simulator.core.contract.events import Finished, Passage, Role
 from simulator.core.contract.words import Actions, Ahead, Option, Row
 from simulator.core.notation.cards import NotACardError
 from simulator.core.notation.errors import InputError, UpcardError, quoted, suggestion
 from simulator.core.rules.schema import RuleSet
 from simulator.interactive.game import GameInPlay
+from simulator.interactive.human_game import HumanGame
 from simulator.observations.answers import LONGEST_MOVE
 from simulator.observations.observation import Observation, numbers_of
 from simulator.observations.printing import sentence
 from simulator.terminal import autosave
 from simulator.terminal.autosave import SaveFile
-from simulator.terminal.human_game import HumanGame
 from simulator.terminal.screen import Screen
 
 MOST_OPTIONS = 36

@@ -15,7 +15,7 @@ from simulator.coach.choices.evaluator import MOST_TRIED, Evaluator, Question
 from simulator.coach.choices.objective import Objective
 from simulator.coach.choices.styles import Reading
 from simulator.coach.judgements import RealDecision, total
-from simulator.coach.review import ReviewStudy
+from simulator.coach.review.study import ReviewStudy
 from simulator.observations.observation import Observer
 from tests.interactive.cases import each_rule_set, play_out, short, until
 

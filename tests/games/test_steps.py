@@ -2,11 +2,11 @@
 
 import pytest
 
-from simulator.analysis.replay import record_game
 from simulator.core.contract.steps import action_chooser
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.jit import copy_record, new
 from simulator.core.rules.rule_sets import resolve_rules
+from simulator.interactive.replay import record_game
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.adapters import adapter
 from tests.games.cases import GAMES, match_of, mixed_seats, usual_size

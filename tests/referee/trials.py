@@ -8,8 +8,8 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from simulator.analysis.replay import record_game
 from simulator.core.contract.game import find_game
+from simulator.interactive.replay import record_game
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.referee.draws import draw_match, draw_rules
 from tests.referee.rare_paths import rare_paths

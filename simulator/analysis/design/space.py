@@ -167,7 +167,7 @@ def in_words(schema: Schema, before: RuleSet, after: RuleSet) -> str:
         gone = [each for each in old if each not in new and _is_part(each, earlier)]
         no_longer = [f"No longer: {each[0].lower()}{each[1:]}" for each in gone[:1]]
         told += added or no_longer or [each for each in new if each not in old]
-    return " ".join(dict.fromkeys(told))
+    return " ".join(each for each in dict.fromkeys(told) if not each.startswith("For this"))
 
 
 def _sentences(schema: Schema, rules: RuleSet) -> list[str]:

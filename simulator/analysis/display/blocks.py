@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -43,7 +43,14 @@ class Picture(NamedTuple):
     """The names beneath it, which add to its height."""
 
 
-Block = Table | Picture | str
+class Board(NamedTuple):
+    """A game at the card table, to step through. Only a page or a notebook shows it."""
+
+    data: Mapping[str, Any]
+    """A `Showing`, as `table/types.d.ts` has it."""
+
+
+Block = Table | Picture | Board | str
 """A table, a paragraph, or a picture, which only a page shows, and then in place of all others.
 
 A result's first block is a line that says what was played.

@@ -7,8 +7,9 @@ from importlib.metadata import version
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from simulator.analysis.display.blocks import Block, Code, Picture, Table, Verdict
+from simulator.analysis.display.blocks import Block, Board, Code, Picture, Table, Verdict
 from simulator.analysis.display.figures import is_sparkline
+from simulator.analysis.display.table_files import inlined_table
 
 
 @cache
@@ -23,7 +24,10 @@ def _templates() -> Environment:
     templates.tests["table"] = lambda block: isinstance(block, Table)
     templates.tests["verdict"] = lambda block: isinstance(block, Verdict)
     templates.tests["picture"] = lambda block: isinstance(block, Picture)
-    templates.filters["as_image"] = _as_image
+    templates.tests["board"] = lambda block: isinstance(block, Board)
+    templates.globals["inlined_table"] = inlined_table
+    templates.filters["framed"] = lambda board: render("board.html", board=board)
+    templates.filters["as_image"] = as_image
     templates.tests["code"] = lambda block: isinstance(block, Code)
     templates.tests["sparkline"] = is_sparkline
     return templates
@@ -46,7 +50,7 @@ def page(
     )
 
 
-def _as_image(picture: Picture) -> str:
+def as_image(picture: Picture) -> str:
     from simulator.analysis.display.picture_files import sheet
 
     content = base64.b64encode(sheet([picture], "svg", live_text=True)).decode()

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from simulator.analysis.display.blocks import Block, Code, Picture, Table, Verdict, broken
+from simulator.analysis.display.blocks import Block, Code, Table, Verdict, broken
 from simulator.analysis.display.figures import is_sparkline
 
 PLAIN_WIDTH = 120
@@ -17,7 +17,7 @@ _NARROWEST_NAMES = 24
 
 
 def show(blocks: Sequence[Block], console: Console) -> None:
-    for index, block in enumerate(each for each in blocks if not isinstance(each, Picture)):
+    for index, block in enumerate(each for each in blocks if isinstance(each, Table | str)):
         if index:
             console.print()
         if isinstance(block, Table):

@@ -27,7 +27,7 @@ from simulator.runs.matches.match import Match
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")
 PAGE_ENDINGS = (".html", ".htm")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_QUESTIONS = {
+QUESTIONS = {
     "simulate": "how does this line-up do?",
     "compare": "is A better than B?",
     "tournament": "who is best?",
@@ -39,6 +39,7 @@ _QUESTIONS = {
     "guide": "how should a person play?",
     "explain": "what does this strategy know?",
     "design": "which rules give the game that we want?",
+    "replay": "what happened?",
     "review": "where did I go wrong?",
 }
 
@@ -112,14 +113,14 @@ def categorical(texts: Sequence[str], indices: NDArray[Any]) -> Any:
 
 def as_json(data: Any) -> str:
     """Strict JSON: what could not be estimated is null."""
-    return json.dumps(_without_nan(data), indent=2, allow_nan=False) + "\n"
+    return json.dumps(without_nan(data), indent=2, allow_nan=False) + "\n"
 
 
-def _without_nan(data: Any) -> Any:
+def without_nan(data: Any) -> Any:
     if isinstance(data, dict):
-        return {key: _without_nan(value) for key, value in data.items()}
+        return {key: without_nan(value) for key, value in data.items()}
     if isinstance(data, list | tuple):
-        return [_without_nan(value) for value in data]
+        return [without_nan(value) for value in data]
     return None if isinstance(data, float) and not math.isfinite(data) else data
 
 
@@ -195,6 +196,10 @@ class Result(ABC):
     def _blocks(self) -> Sequence[Block]:
         """The findings for people to read."""
 
+    def _page_blocks(self) -> Sequence[Block]:
+        """The same, with whatever only a browser can show and would take time to make."""
+        return self._blocks()
+
     def _main_table(self) -> "DataFrame":
         """What `--format csv` prints."""
         return self.summary()
@@ -224,10 +229,10 @@ class Result(ABC):
         target, source = page_path(path), self._source()
         title, rules, command = "Upcard", {}, ""
         if source:
-            title = f"{source.game.title}: {_QUESTIONS.get(source.command, source.command)}"
+            title = f"{source.game.title}: {QUESTIONS.get(source.command, source.command)}"
             rules = {each.label: explained_rules(source.game, each)[1:] for each in source.rules}
             command = source.line(self.seed, self._plugins)
-        text = page(title, self._blocks(), self._pictures(), rules, command)
+        text = page(title, self._page_blocks(), self._pictures(), rules, command)
         write_output(target, text.encode(errors="replace"))
 
     def _heading(self, match: Match, effort: str) -> str:
@@ -252,7 +257,7 @@ class Result(ABC):
     def _repr_html_(self) -> str:
         from simulator.analysis.display.page import fragment
 
-        return fragment(self._blocks())
+        return fragment(self._page_blocks())
 
 
 def as_options(**values: object) -> list[str]:

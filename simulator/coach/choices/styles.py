@@ -10,7 +10,7 @@ from simulator.core.contract.game import Game
 from simulator.core.contract.network import TOP_LEVEL
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.jit import new
-from simulator.core.notation.errors import normal_name
+from simulator.core.notation.errors import normal_name, printable
 from simulator.interactive.game import UNNAMED
 from simulator.network.player import level_of
 from simulator.network.reader import Surprise, bind_reader, shipped_reader, surprise_meter
@@ -22,7 +22,6 @@ from simulator.runs.tasks.sampling import Sampler, Sampling
 
 INFERRED, EVEN, REAL = HIDDEN = ("inferred", "even", "real")
 
-_LONGEST_LABEL = 40
 _LOWER_LEVEL = re.compile(rf"[:,]{LEVEL}=([1-9])(,|$)")
 _TRIAL_SEED = 0
 _TRIAL_SHARE = 0.2
@@ -91,12 +90,6 @@ def _model(game: Game, style: int) -> str:
 def _style_named(style: int, label: str) -> int:
     level = _LOWER_LEVEL.search(label)
     return style_of_level(int(level[1])) if level and style == STRONG else style
-
-
-def printable(label: str) -> str:
-    """A label may come from a file, and hold anything."""
-    text = "".join(filter(str.isprintable, label))
-    return text[:_LONGEST_LABEL] + ("…" if text[_LONGEST_LABEL:] else "")
 
 
 def style_of(match: Match, strategy: Strategy, jit: bool) -> int:

@@ -1,7 +1,7 @@
 """What happens in a game, as data. Each event knows how much of it each seat may see."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import ClassVar, Final, NamedTuple, dataclass_transform
 
@@ -20,7 +20,7 @@ class Role(Enum):
     MOVE = auto()
 
 
-@dataclass_transform(frozen_default=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class _Data:
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True)(cls)
@@ -31,6 +31,8 @@ class Event(_Data):
 
     seat: int
     """Who does it, or NOBODY."""
+    step: int = field(default=0, kw_only=True, compare=False)
+    """How many steps the game has taken once it has happened."""
 
     def seen_by(self, viewer: int) -> "Event | None":
         """As it looks from a seat, which may be not at all."""
@@ -66,6 +68,10 @@ class Unfinished(Event):
     role: ClassVar[Role] = Role.STATEMENT
 
 
+class LaidOut(Event):
+    role: ClassVar[Role] = Role.STATEMENT
+
+
 class Passage(NamedTuple):
     """Events of one seat that are told in one sentence. With none, it is a break."""
 
@@ -81,6 +87,10 @@ class Passage(NamedTuple):
         seen = [event for each in self.events if (event := each.seen_by(viewer))]
         hand = self.hand if viewer == self.events[0].seat else None
         return Passage(seen, self.number, hand) if seen else None
+
+
+def at_step(step: int, *events: Event) -> list[Event]:
+    return [replace(each, step=step) for each in events]
 
 
 def backs(cards: Names) -> Names:

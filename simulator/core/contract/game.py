@@ -15,6 +15,7 @@ from simulator.core.contract.phrases import Phrases
 from simulator.core.contract.positions import PositionKit
 from simulator.core.contract.proofs import Prover
 from simulator.core.contract.rollouts import Consequences, RolloutKit
+from simulator.core.contract.scenes import Scenes
 from simulator.core.contract.steps import Steps
 from simulator.core.contract.words import Actions, Text, TypedMoves
 from simulator.core.engine.base_table import BaseGameRow, BaseTable, Standing
@@ -136,6 +137,9 @@ class Facets(Protocol):
     def customs(self) -> Sequence[Custom]: ...
     @property
     def reading(self) -> ReadingKit: ...
+    @property
+    def scenes(self) -> Scenes[Any]: ...
+
     @property
     def phrases(self) -> Phrases: ...
 

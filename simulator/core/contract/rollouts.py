@@ -123,6 +123,8 @@ class RolloutKit:
 
     The stock, and every random stream, must depend on nothing else. The view is only read.
     """
+    restart: Callable[[Any], None]
+    """The kernel (scratch): have its table stand at the imagined position."""
     usual_action: Callable[[Any], int]
     """The kernel (scratch): what the seat's own policy does there, spelled as by `legal_action`."""
 

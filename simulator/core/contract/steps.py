@@ -146,7 +146,8 @@ def tracer(steps: Steps[Any, Any]) -> Callable[..., None]:
         table: Any, deal: int, trace: Trace, script: list[int], notes: list[BaseNote], legal: Any
     ) -> None:
         """Play a game, and write its notes and legal actions as far as there is room."""
-        start(table, deal)
+        if not table.run.is_laid_out:
+            start(table, deal)
         trace.notes = trace.legal = 0
         while True:
             note = notes[min(trace.notes, len(notes) - 1)]

@@ -48,6 +48,7 @@ class Run(Record):
     shuffle_seats: bool
     games_a_deal: int  # each deal is played this often, with everyone moved on by one seat
     first_game: int
+    is_laid_out: bool  # a position stands on the table, in place of a deal
     stopping: bool  # another thread sets this, to end the batch after the current game
     lineup: list[Player] = array(MAX_SEATS)
     after_deal: Decider  # hooks, for counting and recording: when a game's first cards are dealt,

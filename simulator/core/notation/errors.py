@@ -14,6 +14,8 @@ _SLIP = 0.75  # how alike two spellings must be; random and hand are 0.6
 _SHORTEST_PART = 3
 
 
+_LONGEST_LABEL = 40
+
 USERS_FAILURES = (Exception, SystemExit)
 """What users' code may raise. To exit in the middle of a game is to fail."""
 
@@ -111,3 +113,9 @@ def counted(number: int, noun: str) -> str:
 def ordinal(place: int) -> str:
     """`1st` to `20th`."""
     return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
+
+
+def printable(label: str) -> str:
+    """A label may come from a file, and hold anything."""
+    text = "".join(filter(str.isprintable, label))
+    return text[:_LONGEST_LABEL] + ("…" if text[_LONGEST_LABEL:] else "")

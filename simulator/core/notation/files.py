@@ -23,15 +23,20 @@ _RETRY_SECONDS = 0.02
 
 
 def read_text(path: Path, what: str, most_mib: int = 1) -> str:
-    """The text, with plain line ends and no byte-order mark."""
-    import ftfy  # It is slow to import, and most runs read no file.
-
     with _reading(path, what), path.open("rb") as file:
         content = file.read(most_mib * LARGEST_FILE + 1)
         _check_size(len(content), path, what, most_mib)
-        text, _ = ftfy.guess_bytes(content)
+        text = as_plain_text(content)
     if "\0" in text:
         raise _not_text(path, what)
+    return text
+
+
+def as_plain_text(content: bytes) -> str:
+    """With plain line ends and no byte-order mark."""
+    import ftfy  # It is slow to import, and most runs read no file.
+
+    text, _ = ftfy.guess_bytes(content)
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
 
 

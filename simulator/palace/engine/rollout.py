@@ -134,6 +134,7 @@ ROLLOUTS = RolloutKit(
     Scratch,
     DEALING,
     imagine,
+    restart,
     usual_action,
     play_on,
     spread=0.5,

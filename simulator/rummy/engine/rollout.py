@@ -202,6 +202,7 @@ ROLLOUTS = RolloutKit(
     scratch=Scratch,
     dealing=DEALING,
     imagine=imagine,
+    restart=restart,
     usual_action=usual_action,
     play_on=play_on,
     spread=0.1,

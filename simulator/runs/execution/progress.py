@@ -1,6 +1,9 @@
 """A progress bar with the rate and the time left. It shows only where someone is watching."""
 
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 from time import perf_counter
 from typing import Any
@@ -11,6 +14,21 @@ _QUIET_SECONDS = 0.3
 _REFRESH_SECONDS = 0.2
 _SAMPLE_SECONDS = 1.0
 LONG_RUN_SECONDS = 180
+
+
+_watcher: ContextVar[Callable[[int, int | None], object] | None] = ContextVar(
+    "watcher", default=None
+)
+
+
+@contextmanager
+def watching(watcher: Callable[[int, int | None], object]) -> Iterator[None]:
+    """Have it told now and then how many games have been played, and how many are expected."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 class Progress:
@@ -58,9 +76,12 @@ class Progress:
 
     def refresh(self) -> None:
         now = perf_counter()
-        if self._shown and self.games and now >= self._next_drawing:
+        if self.games and now >= self._next_drawing:
             self._next_drawing = now + _REFRESH_SECONDS
-            self._draw()
+            if self._shown:
+                self._draw()
+            if watcher := _watcher.get():
+                watcher(self.games, self.expected)
 
     def close(self) -> None:
         if self._cell_output:

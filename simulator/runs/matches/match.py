@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from simulator.policies.strategy_specs import parse_strategies
 _SAFE_TO_ADD = 1 << 62
 Counts = NDArray[np.int64]
 PARTNERSHIPS = 2
+T = TypeVar("T")
 
 
 class Summable:
@@ -155,7 +156,7 @@ def line_up(
     return filled(strategies, table_size(game, rules, players, len(strategies)))
 
 
-def filled(strategies: Sequence[Strategy], players: int) -> tuple[Strategy, ...]:
+def filled(strategies: Sequence[T], players: int) -> tuple[T, ...]:
     """A line-up in which the last one fills the rest of the table."""
     return (*strategies, *[*strategies[-1:]] * (players - len(strategies)))
 

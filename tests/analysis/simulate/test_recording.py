@@ -8,12 +8,12 @@ import pytest
 
 import simulator
 from simulator import InputError
-from simulator.analysis.replay import record_game
 from simulator.analysis.simulate import recorded
 from simulator.core.contract.game import find_game, game_names
 from simulator.core.engine.base_table import NO_ACTION, NOBODY
 from simulator.core.jit import new
 from simulator.core.rules.rule_sets import resolve_rules
+from simulator.interactive.replay import record_game
 from simulator.observations.observation import Observer
 from simulator.runs.matches.match import Match, line_up
 from simulator.runs.matches.match_player import MatchPlayer

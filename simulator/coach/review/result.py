@@ -1,15 +1,24 @@
 """The result of `review`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from simulator.analysis.display.blocks import Axes, Block, DataFrame, Picture, Scale, Table, Verdict
+from simulator.analysis.display.blocks import (
+    Axes,
+    Block,
+    Board,
+    DataFrame,
+    Picture,
+    Scale,
+    Table,
+    Verdict,
+)
 from simulator.analysis.display.figures import figure
 from simulator.analysis.shared.result import Result, Source, frame_columns, json_fields, tidy
 from simulator.analysis.statistics.intervals import UNKNOWN, Estimate
 from simulator.coach.choices.objective import Objective
-from simulator.coach.choices.styles import Reading, printable
+from simulator.coach.choices.styles import Reading
 from simulator.coach.judgements import (
     GRADES,
     Account,
@@ -22,10 +31,13 @@ from simulator.coach.judgements import (
     settled,
     total,
 )
-from simulator.coach.levels import Level, level_from
+from simulator.coach.review.levels import Level, level_from
+from simulator.coach.review.many import GameSummary, SeatSummary, costs_by_kind, over_games
+from simulator.coach.review.table import showing
 from simulator.core.contract.rollouts import WINNING
 from simulator.core.contract.words import Line
-from simulator.core.notation.errors import InputError, counted
+from simulator.core.notation.errors import InputError, counted, printable
+from simulator.interactive.game import GameInPlay
 
 _MOST_SHOWN = 5
 _RESULT_OF = {WINNING: "wins", "loss_rate": "losses", "mean_place": "places"}
@@ -34,15 +46,11 @@ _RESULT_OF = {WINNING: "wins", "loss_rate": "losses", "mean_place": "places"}
 class Reviewed(NamedTuple):
     """The game that a review is of."""
 
-    labels: Sequence[str]
+    played: GameInPlay
     seats: Sequence[int]
     """Those that are reviewed."""
-
     people: Sequence[int]
     """Those of them whose mistakes are listed."""
-
-    decisions: int
-    result: Mapping[str, Any] | None
     source: Source
     reading: Reading
 
@@ -82,7 +90,29 @@ class Review(Result):
             "sentence": self._sentence(),
             "seats": [self._seat_row(seat) for seat in self._game.seats],
             "decisions": [self._row(each, json_fields) for each in self._judged],
+            **over_games([self._in_brief()]),
         }
+
+    def _in_brief(self) -> GameSummary:
+        seats = [
+            SeatSummary(self._seat_row(seat), self._mean_cost(seat), costs_by_kind(self._of(seat)))
+            for seat in self._game.seats
+        ]
+        source, is_rate = self._game.source, self._metric.is_rate
+        return GameSummary(source.file, source.game, self.metric, self._unit, is_rate, seats)
+
+    def _showing(self, seat: int) -> dict[str, Any]:
+        """The game from that seat, with its moves graded, for the card table."""
+        level = self._level(seat)
+        about = {"sentence": self._sentence(), "level": str(level or ""), "unit": self._unit}
+        about["mean_cost"] = self._figure(self._mean_cost(seat))
+        return showing(self._game.played, seat, self._of(seat), self._metric.is_rate) | {
+            "review": about
+        }
+
+    def _page_blocks(self) -> Sequence[Block]:
+        heading, verdict, *rest = self._blocks()
+        return [heading, verdict, Board(self._showing(self._game.people[0])), *rest]
 
     def plot(self, ax: "Axes | None" = None, seat: int | None = None) -> "Axes":
         """A seat's chance of winning through the game, with its mistakes marked."""
@@ -118,14 +148,14 @@ class Review(Result):
         return [each for each in self._judged if each.made.seat == seat]
 
     def _places(self, own: Sequence[Judgement]) -> list[int]:
-        return [*(each.made.place + 1 for each in own), self._game.decisions + 1]
+        return [*(each.made.place + 1 for each in own), len(self._game.played.history) + 1]
 
     def _rank(self, mistake: Judgement) -> str:
         shown = [each.made.place for each in self._listed[:_MOST_SHOWN]]
         return str(shown.index(mistake.made.place) + 1) if mistake.made.place in shown else ""
 
     def _ending(self, seat: int, metric: str) -> Estimate:
-        result = self._game.result
+        result = self._game.played.result
         if not result or self.partial:
             return UNKNOWN
         return Estimate(*[float(result[self._result_of[metric]][seat])] * 3)
@@ -179,6 +209,7 @@ class Review(Result):
             "grade": judged.grade,
             "proved": made.question.outcome(made.action),
             "mistake": judged.is_mistake,
+            "kind": judged.kind,
             "reason": judged.reason,
             "position": "\n".join(f"{label}: {text}" for label, text in self._lines(made)),
         }
@@ -192,7 +223,7 @@ class Review(Result):
             account = account._replace(others_play=UNKNOWN)
         return {
             "seat": seat,
-            "label": self._game.labels[seat],
+            "label": self._game.played.labels[seat],
             "decisions": len(own),
             "mistakes": sum(each.is_mistake for each in own),
             "grades": self._grades(seat),
@@ -209,7 +240,7 @@ class Review(Result):
         return level_from([each.leads for each in self._of(seat)])
 
     def _who(self, seat: int) -> str:
-        return f"Seat {seat} ({printable(self._game.labels[seat])})"
+        return f"Seat {seat} ({printable(self._game.played.labels[seat])})"
 
     def _figure(self, estimate: Estimate, change: bool = False) -> str:
         text = figure(estimate, percent=self._metric.is_rate, change=change)
@@ -271,7 +302,7 @@ class Review(Result):
                 start, end_text = (f"{scale * each:z.3g}" for each in (self._even, round(end, 6)))
                 parts = [self._figure(part, change=True) for name, part in named if name]
                 rows.append([self._who(seat), start, *parts, end_text])
-        end_name = "Result" if self._game.result else "So far"
+        end_name = "Result" if self._game.played.result else "So far"
         header = ["", "Start", *filter(None, self._parts()), end_name]
         return [Table(f"Luck and play ({self._unit})", header, rows)] if rows else []
 

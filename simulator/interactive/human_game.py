@@ -42,13 +42,13 @@ class HumanGame:
             )
         return human
 
-    def make(self, *actions: Action | int) -> None:
+    def make(self, *actions: Action | int | str) -> None:
         """One move of the person's, which may answer several decisions."""
         game = self.after(*actions)
         self.earlier.append(self.game)
         self.game = game
 
-    def after(self, *actions: Action | int) -> GameInPlay:
+    def after(self, *actions: Action | int | str) -> GameInPlay:
         game = self.game.copy()
         for action in actions:
             game.apply(action)

@@ -5,15 +5,25 @@ others' choices would tell of cards that it could not see.
 """
 
 import os
+import secrets
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Unpack
+from functools import partial
+from typing import Any, ClassVar, Unpack
 
 from simulator.analysis.shared.paired import round_effort
 from simulator.analysis.shared.result import Source, as_options
 from simulator.analysis.statistics.intervals import Estimate
-from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
+from simulator.analysis.study import (
+    FRESH_SEEDS,
+    SEEDS,
+    RunOptions,
+    begin,
+    execute,
+    refuse_storing,
+    whole_option,
+)
 from simulator.coach.choices.evaluator import MOST_TRIED, Evaluator, Question
 from simulator.coach.choices.objective import FEWEST_GAMES, OF_A_NETWORK, Objective
 from simulator.coach.choices.styles import Reading
@@ -28,9 +38,11 @@ from simulator.coach.judgements import (
     grade_of,
     part_of_sum,
 )
-from simulator.coach.levels import leads_over_levels
-from simulator.coach.review_result import Review, Reviewed
+from simulator.coach.review.levels import leads_over_levels
+from simulator.coach.review.many import GameSummary, Reviews
+from simulator.coach.review.result import Review, Reviewed
 from simulator.core.engine.base_view import MAX_SEATS
+from simulator.core.notation.errors import InputError
 from simulator.interactive.game import UNNAMED, GameInPlay
 from simulator.interactive.saved_games import Saved, load_game
 from simulator.interactive.session import Redeal
@@ -46,45 +58,94 @@ _SUSPECTS = 4
 
 _EFFORT = 2  # times that of `advise`
 _USUAL_GAMES = range(200, 4000)
+MOST_GAMES_REVIEWED = 10_000
 
 
 def review(
-    game: Saved,
+    game: Saved | list[Saved] | tuple[Saved, ...],
     *,
     seat: int | str | Iterable[int | str] | None = None,
     coach: str | None = None,
     metric: str | None = None,
     games: int | float | str | None = None,
     **options: Unpack[RunOptions],
-) -> Review:
+) -> Review | Reviews:
     """Cost each real decision of a game against the best choice, by what its seat knew.
 
-    The game is a file, a replay or its JSON, or one from `new_game`, finished or not. `seat` names
-    those to review: by default, all. `coach` plays on in every seat. `games` is the effort for
-    each choice that is costed. The other keywords, such as `seed`, are those of `simulate`.
+    The game is a file, a replay or its JSON, or one from `new_game`, finished or not. A list of
+    them gives each player's mean cost over all. `seat` names those to review: by default, all.
+    `coach` plays on in every seat. `games` is the effort for each choice that is costed. The other
+    keywords, such as `seed`, are those of `simulate`.
     """
     begin(options, review)
     refuse_storing(options, "review")
-    effort = parse_effort(games, options)
-    played = load_game(game, jit=options.get("jit", True))
-    objective = coaching(played, coach, metric)
     typed = seat if isinstance(seat, Iterable) and not isinstance(seat, str) else [seat]
-    named = sorted({played._seat(each) for each in typed if each is not None})
-    seats = named or list(range(played.players))
-    reading = reading_of(played, objective, options)
-    study = ReviewStudy(objective, list(_real_decisions(played, seats, reading)), effort)
-    words = as_options(seat=list(map(str, named)), coach=coach, metric=metric)
-    file = os.fspath(game) if isinstance(game, str | os.PathLike) else "FILE"
-    source = Source("review", objective.match.game, [played.rules], words, effort, file)
-    people = named or [each for each in seats if played.labels[each] == UNNAMED] or seats
-    about = Reviewed(
-        list(played.labels), seats, people, len(played.history), played.result, source, reading
+    asked = partial(
+        Reviewer, seats=[*typed], coach=coach, metric=metric, games=games, options=options
     )
-    with coach_compiling_aside(objective.match.game, options.get("jit", True)):
-        return Review(objective, execute(study, **options), about)
+    if not isinstance(game, list | tuple):
+        return asked(game).run()
+    if not 1 <= len(game) <= MOST_GAMES_REVIEWED:
+        raise InputError(f"give 1 to {MOST_GAMES_REVIEWED:,} games to review, not {len(game):,}")
+    options["seed"] = seed = whole_option(
+        "seed", options.get("seed"), SEEDS, secrets.randbelow(FRESH_SEEDS)
+    )
+    for each in game:  # A bad file is refused before any time is spent.
+        asked(each)
+    found: list[GameSummary] = []
+    try:
+        for each in game:
+            if (reviewed := asked(each).run()).partial:
+                break
+            found.append(reviewed._in_brief())
+    except KeyboardInterrupt:
+        if not found:
+            raise
+    return Reviews(found, seed, partial=len(found) < len(game))
 
 
-def _real_decisions(game: GameInPlay, seats: list[int], reading: Reading) -> Iterator[RealDecision]:
+class Reviewer:
+    """One game's review, checked and ready to be run."""
+
+    def __init__(
+        self,
+        game: Saved,
+        *,
+        seats: Sequence[Any],
+        coach: str | None,
+        metric: str | None,
+        games: Any,
+        options: RunOptions,
+    ) -> None:
+        self._effort, self._options = parse_effort(games, options), options
+        played = self._played = load_game(game, jit=options.get("jit", True))
+        self._objective = coaching(played, coach, metric)
+        named = sorted({played._seat(each) for each in seats if each is not None})
+        reviewed = named or list(range(played.players))
+        reading = reading_of(played, self._objective, options)
+        words = as_options(seat=list(map(str, named)), coach=coach, metric=metric)
+        file = os.fspath(game) if isinstance(game, str | os.PathLike) else "FILE"
+        source = Source("review", played._setup.game, [played.rules], words, self._effort, file)
+        people = named or [each for each in reviewed if played.labels[each] == UNNAMED] or reviewed
+        self._about = Reviewed(played.copy(), reviewed, people, source, reading)
+
+    def run(self, on_the_way: Callable[[Review], object] | None = None) -> Review:
+        """`on_the_way` is given what has been found so far, now and then."""
+        objective, about = self._objective, self._about
+        decisions = list(_real_decisions(self._played, about.seats, about.reading))
+
+        def report(found: Findings) -> None:
+            if on_the_way:
+                on_the_way(Review(objective, found, about))
+
+        study = ReviewStudy(objective, decisions, self._effort, report)
+        with coach_compiling_aside(objective.match.game, self._options.get("jit", True)):
+            return Review(objective, execute(study, **self._options), about)
+
+
+def _real_decisions(
+    game: GameInPlay, seats: Sequence[int], reading: Reading
+) -> Iterator[RealDecision]:
     """Each seat remembers all that it saw."""
     session, place, counts = game._session.restarted(), 0, Counter[int]()
     for event in game._session.history:
@@ -108,6 +169,7 @@ class ReviewStudy:
     objective: Objective
     decisions: Sequence[RealDecision]
     games: int | None
+    report: Callable[[Findings], object]
 
     def run(self, runner: Runner) -> Findings:
         evaluator, judged = Evaluator(runner, self.objective), []
@@ -119,6 +181,9 @@ class ReviewStudy:
             for seat, own in by_seat.items():
                 for start in range(0, len(own), _BATCH):
                     judged += _judge(evaluator, own[start : start + _BATCH], games[seat], len(own))
+                    self.report(
+                        Findings(judged.copy(), games, evaluator.unfinished, runner.seed, True)
+                    )
         except KeyboardInterrupt:
             if not (runner.interrupted and judged):
                 raise
@@ -160,7 +225,7 @@ def _judge(
     return [
         Judgement(
             made,
-            tried=len(picked[at].values),
+            tried=picked[at].gains,
             best=pairs[at][0],
             grade=grade_of(objective, gaps.get(at), among),
             cost=costs.get(at, NOTHING),
