@@ -14,6 +14,7 @@ from simulator.policies import catalog as plugins
 from simulator.policies.catalog import catalog
 from simulator.runs.execution.workers import Threads
 from simulator.storage import writing
+from tests.browsing import CHROMIUM, OFFLINE
 from tests.runs.helpers import PLUGIN
 
 pytest.register_assert_rewrite("tests.palace.table", "tests.rummy.table", "tests.games.adapters")
@@ -40,6 +41,14 @@ def _own_catalog(monkeypatch):
     for table, entries in zip(tables, before, strict=True):
         table.clear()
         table.update(entries)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
 
 
 class Outcome(NamedTuple):

@@ -51,13 +51,13 @@ class Film(NamedTuple):
         """Each with the number of decisions that had been made by then."""
         told, session, decisions = self._by_step(), self.opening.copy(), 0
         scenes, seen_so_far = session.setup.game.facets.scenes, list[Event]()
-        found: list[tuple[Json, int]] = []
+        since, found = min(since, max(told, default=0)), list[tuple[Json, int]]()
         for step in range(len(self.actions) + 1):
             seen_so_far += [event for passage in told[step] for event in passage.events]
             is_last = step == len(self.actions)
             if step >= since and (told[step] or is_last):
                 scene = scenes.scene(session.observe(self.viewer or 0), seen_so_far)
-                frame = {"scene": scene, **self._words(told[step])}
+                frame = {"scene": scene, **self._words(told[step], is_first=step == 0)}
                 found.append((frame | ({"hands": _hands(session)} if shows_all else {}), decisions))
             if not is_last:
                 decisions += session.only == NO_ACTION
@@ -79,13 +79,13 @@ class Film(NamedTuple):
                 told[step].append(Passage(list(events)))
         return told
 
-    def _words(self, passages: Sequence[Passage]) -> Json:
+    def _words(self, passages: Sequence[Passage], is_first: bool) -> Json:
         firsts = [each.events[0] for each in passages]
         movers = [each.seat for each in firsts if each.role is Role.MOVE and each.seat != NOBODY]
         return {
             "lines": [sentence(self.opening.setup.game, each, self.viewer) for each in passages],
             "actor": movers[0] if movers else None,
-            "is_new_deal": any(each.role is Role.HEADING for each in firsts),
+            "is_new_deal": is_first or any(each.role is Role.HEADING for each in firsts),
         }
 
 

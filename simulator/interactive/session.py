@@ -234,7 +234,8 @@ class Session:
     def observe(self, seat: int) -> Any:
         self.setup.stepper.look(self.rows, seat)
         observer = self.setup.observer
-        return observer.asked(self.data) if seat == self.seat else observer.onlooker(self.data)
+        is_asked = seat == self.seat and self.decision < len(observer.decisions)  # Not a deal.
+        return observer.asked(self.data) if is_asked else observer.onlooker(self.data)
 
     def restarted(self, goes_on: bool = True) -> "Session":
         """The same deal, with perfect recall in every seat."""

@@ -43,11 +43,12 @@ export function drawBoard(scene, names, { bySuit, hands }) {
 function card(scene, name, zone, clicking) {
   const caption = scene.captions[name];
   const label = spoken(name) + (caption ? `, ${caption}` : "");
-  const common = { class: "uc-card", "data-zone": zone, "data-name": name, "aria-label": label };
-  const picture = face(name, caption);
-  if (clicking)
-    return h("button", { ...common, type: "button", disabled: true, ...clicking }, picture);
-  return h("span", { ...common, role: "img", "aria-hidden": name === BACK && "true" }, picture);
+  const common = { class: "uc-card", "data-zone": zone, "data-name": name };
+  const named = { role: "img", "aria-label": label, "aria-hidden": name === BACK && "true" };
+  const picture = h("span", named, face(name, caption));
+  return clicking
+    ? h("button", { ...common, type: "button", disabled: true, ...clicking }, picture)
+    : h("span", common, picture);
 }
 
 /**
@@ -105,7 +106,7 @@ function drawSeat(scene, seat, name, hand) {
       { class: "uc-plate" },
       h("b", {}, name.name),
       name.label && h("span", { class: "uc-label", title: name.label }, name.label),
-      h("span", { class: "uc-facts" }, facts.join(" · ")),
+      facts.map((fact) => h("span", { class: "uc-facts" }, fact)),
     ),
     h(
       "div",

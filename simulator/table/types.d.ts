@@ -82,7 +82,7 @@ export interface Graded {
 
 export interface Grades {
   graded: Graded[];
-  review: { sentence: string; level: string; unit: string; mean_cost: string };
+  review: { level: string; unit: string; mean_cost: string };
 }
 
 /** A whole game, to step through. */

@@ -1,7 +1,7 @@
 /** Steps through a game at the table. With grades it is a review, whose mistakes can be retried. */
 
 import { drawChart } from "./chart.js";
-import { button, fill, h, isTyping } from "./dom.js";
+import { button, counted, fill, h, isTyping } from "./dom.js";
 import { drawGrade, drawMistakes } from "./grades.js";
 import { Table } from "./table.js";
 
@@ -136,7 +136,7 @@ export class Viewer {
   }
 
   #drawReview() {
-    const { review } = this.showing;
+    const { review, graded = [] } = this.showing;
     const [first] = this.#mistakes;
     const level = review?.level ? ` The play is about that of level ${review.level}.` : "";
     const retry =
@@ -148,7 +148,7 @@ export class Viewer {
         h(
           "p",
           {},
-          review.sentence,
+          `${counted(this.#mistakes.length, "clear mistake")} in ${counted(graded.length, "move")}.`,
           ` A move cost ${review.mean_cost} ${review.unit}, on average.`,
           level,
         ),

@@ -119,7 +119,7 @@ class KeptGame:
             "rules": self.about["rules"],
             "told": game.schema.told(played.rules),
             "names": self.names,
-            "frames": film.frames(self.steps if since is None else min(since, self.steps)),
+            "frames": film.frames(self.steps if since is None else since),
             "log": film.lines(),
             "prompt": None if played.over else prompt_in(played._session),
             "outcome": self.about["outcome"],

@@ -46,7 +46,7 @@ def _explained(_: Request, error: Exception) -> JSONResponse:
     text = (
         "that is not plain text; save it as UTF-8"
         if isinstance(error, UnicodeError)
-        else str(error)
+        else str(error).replace("--set ", "the rule ")
     )
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]

@@ -1,5 +1,6 @@
 """The slow work that the app can ask for. Each runs in a lane, and gives data for JSON."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -19,6 +20,8 @@ from simulator.interactive.game import GameInPlay, new_game
 
 Report = Callable[[Any], object]
 _REVIEW_SEED = 1
+_ON_OPTIONS = re.compile(r"; [^.;]*--\w[^.]*|(?<=\.) [^.]*--\w[^.]*\.")
+"""A clause or sentence that names an option of the command line."""
 
 
 def warm_up_play(name: str, _: object) -> None:
@@ -107,8 +110,5 @@ def _blocks(blocks: Sequence[Block]) -> Iterator[Json]:
             yield {"kind": "picture", "text": block.about, "source": as_image(block)}
         elif not isinstance(block, Code | Board):
             text = block[: block.rfind(". ") + 1] if isinstance(after, Code) else block
-            yield from (
-                [{"kind": "verdict" if isinstance(block, Verdict) else "text", "text": str(text)}]
-                if text
-                else ()
-            )
+            if text := _ON_OPTIONS.sub("", text).strip():
+                yield {"kind": "verdict" if isinstance(block, Verdict) else "text", "text": text}

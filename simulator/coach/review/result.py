@@ -103,12 +103,13 @@ class Review(Result):
 
     def _showing(self, seat: int) -> dict[str, Any]:
         """The game from that seat, with its moves graded, for the card table."""
-        level = self._level(seat)
-        about = {"sentence": self._sentence(), "level": str(level or ""), "unit": self._unit}
-        about["mean_cost"] = self._figure(self._mean_cost(seat))
-        return showing(self._game.played, seat, self._of(seat), self._metric.is_rate) | {
-            "review": about
+        about = {
+            "level": str(self._level(seat) or ""),
+            "unit": self._unit,
+            "mean_cost": self._figure(self._mean_cost(seat)),
         }
+        shown = showing(self._game.played, seat, self._of(seat), self._metric.is_rate)
+        return shown | {"review": about}
 
     def _page_blocks(self) -> Sequence[Block]:
         heading, verdict, *rest = self._blocks()

@@ -65,7 +65,7 @@ function drawProgress(games, { game, unit, costs, kinds }) {
       "div",
       {},
       h("h3", {}, "What costs you most"),
-      h("p", { class: "muted" }, `Roughly, in ${unit} a game.`),
+      h("p", { class: "muted" }, `Roughly what each kind costs in a game, in ${unit}.`),
       h("ul", { class: "bars" }, bars),
     ),
   );

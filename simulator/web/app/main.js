@@ -33,6 +33,7 @@ async function route() {
     link.ariaCurrent = link.dataset.for?.split(" ").includes(name) ? "page" : null;
   alertWith("");
   fill(all(document, "main")[0], main);
+  scrollTo(0, 0);
   await SCREENS[name]({ main, games: await choices, id: encodeURIComponent(id), signal });
 }
 

@@ -175,10 +175,10 @@ export function confirmed(question, yes) {
       h("p", {}, question),
       h("div", { class: "row" }, answers),
     );
-    dialog.addEventListener("close", () => [
-      dialog.remove(),
-      resolve(dialog.returnValue === "yes"),
-    ]);
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    });
     document.body.append(dialog);
     dialog.showModal();
   });

@@ -191,4 +191,6 @@ export async function showPlay(visit) {
   addEventListener("keydown", onKey, { signal });
   addEventListener("focus", () => game.catchUp(), { signal });
   await game.exclusively(() => game.show(view));
+  const { element } = game.table; // A crowded table is taller than the window.
+  if (element.getBoundingClientRect().bottom > innerHeight) element.scrollIntoView(false);
 }

@@ -7,6 +7,8 @@ import { select } from "./parts.js";
 
 const COMMONEST = 12;
 const NO_RANKS = "none";
+/** @type {Record<string, string>} */
+const SAID = { true: "yes", false: "no" };
 
 /**
  * @param {RuleKey} key
@@ -30,7 +32,7 @@ function control({ name, control: kind, choices, takes }, value, onChange) {
   }
   if (kind === "choice")
     return select(
-      choices.map((each) => [each, each.replaceAll("_", " ")]),
+      choices.map((each) => [each, SAID[each] ?? each.replaceAll("_", " ")]),
       value,
       onChange,
       named,

@@ -1,28 +1,11 @@
 """Pages, opened in headless Chromium."""
 
-import shutil
-
-import pytest
-from playwright.sync_api import sync_playwright
-
 import simulator
 from simulator.cli.main import run
 from tests.analysis.helpers import LONG, QUIET
+from tests.browsing import MARKUP, needs_chromium
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-OFFLINE = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
-MARKUP = "<script>document.title=1</script><img src=x>"
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+pytestmark = needs_chromium
 
 
 def test_a_page_for_eight_long_names_fits_wide_and_narrow_and_needs_no_other_file(
