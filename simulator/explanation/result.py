@@ -187,7 +187,7 @@ class Explanation(Result):
                 "--games, a weaker --base or features of your own may show some."
             )
         best = max(range(len(self.lines)), key=lambda at: self.lines[at].worth.value)
-        first = f" Line {best + 1} is worth most, so mend that first." * (len(self.lines) > 1)
+        first = f" Line {best + 1} is worth most." * (len(self.lines) > 1)
         return (
             f"{before}. With these lines it wins {figure(with_lines, percent=True)}, where "
             f"{1 / plan.table.sides:.0%} is even.{first}"

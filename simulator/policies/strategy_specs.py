@@ -35,7 +35,7 @@ def parse_strategy(game: Game, spec: str, _depth: int = 0) -> Strategy:
     recipe = recipes[name]
     base = Strategy(name, {}, {}, RECALL.default)
     if recipe.base:
-        base = parse_strategy(game, recipe.base, _depth + 1)
+        base = replace(parse_strategy(game, recipe.base, _depth + 1), changes={})
     named = change_strategy(game, base, recipe.settings.items(), _depth)
     unnamed = (each for each in game.decisions.values() if each.name not in named.choices)
     defaults = [(each.name, each.default_policy) for each in unnamed if each.default_policy]

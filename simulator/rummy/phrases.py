@@ -42,7 +42,7 @@ _AFTER_PLAYING = "once you had played all that you could, as `greedy` does"
 _TAKE: dict[str, Term] = {
     "cards": Amount("brings {}", meaning="itself included"),
     "points": Amount(
-        "lets you play {}", "more point", f"beyond what you could without it, {_AFTER_PLAYING}"
+        "lets you play {} extra", "point", f"beyond what you could without it, {_AFTER_PLAYING}"
     ),
     "deadwood": Amount(
         "adds {} to your deadwood", "point", f"what your hand would count, {_AFTER_PLAYING}"

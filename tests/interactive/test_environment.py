@@ -159,3 +159,25 @@ def test_an_array_of_one_is_played_and_any_other_shape_or_type_is_blamed():
     before = env.last()[0]["observation"]
     env.step(legal[:1])
     assert (env.last()[0]["observation"] != before).any()
+
+
+@pytest.mark.parametrize("game", ["palace", "rummy"])
+def test_an_agent_takes_a_seat_and_plays_as_it_did_in_the_environment(game):
+    def choose(observed):
+        allowed = np.flatnonzero(observed["action_mask"])
+        return allowed[int(observed["observation"].sum() * 100) % len(allowed)]
+
+    table = simulator.env(game, rules={"hands": 1} if game == "rummy" else None)
+    table.reset(seed=4)
+    seated, spec = table.game.copy(), table.policy(choose)
+    first = table.encode(seated.observe())
+    assert all(np.array_equal(first[key], each) for key, each in table.last()[0].items())
+    while not table.game.over:
+        table.step(choose(table.last()[0]))
+    while not seated.over:
+        seated.step(spec)
+    assert seated.history == table.game.history
+    found = simulator.tournament(game, [spec, "random"], games=4, seed=1, progress=False)
+    assert set(found.summary()["strategy"]) == {"choose", "random"}
+    with pytest.raises(simulator.RunError, match="2 players"):
+        simulator.new_game(game, players=3, seed=1).step(spec)

@@ -193,3 +193,19 @@ def test_the_winner_lies_in_the_range_even_if_the_start_was_better(ends):
     )
     assert found.summary()[["low", "high", "start"]].values.tolist() == [[3, 5, 12]]
     assert 3 <= found.values["play.split_from"] <= 5
+
+
+def test_mean_lead_has_a_signal_where_every_game_is_lost_and_a_bound_is_told():
+    @simulator.rummy.policy("discard", slips=simulator.Param(2, low=0, high=3))
+    def careless(view, params):
+        if simulator.rummy.random_below(view, 3) < params.slips:
+            return simulator.rummy.legal_action(view, 0)
+        return simulator.rummy.DEFER
+
+    asked = {"against": "master", "generations": 3, "population": 6, "games": 100, "seed": 1}
+    found = simulator.tune(
+        "rummy", "expert:discard=careless", params="discard.slips", metric="mean_lead", **asked
+    )
+    assert (found.values, found.at_bound) == ({"discard.slips": 0}, ["discard.slips"])
+    assert found.verdict == "better"
+    assert "At the end of its range: discard.slips=0" in str(found)
