@@ -80,7 +80,7 @@ class Ranking:
     def table(self, title: str) -> Table:
         weighing = self.weighing
         rows = [[self.label(row), *weighing.cells(row), self._mark(row)] for row in self.shown]
-        return Table(title, ["Choice", *weighing.cell_names("Gap to best"), ""], rows)
+        return Table(title, ["Choice", *weighing.cell_names("Gap to best"), "Tied"], rows)
 
     def _mark(self, row: int) -> str:
         if outcome := self.question.outcome(self.actions[row]):
@@ -264,15 +264,20 @@ class Advice(Result):
         return [
             self._heading(self._match, f"{ranking.effort} for each choice"),
             "\n".join([*self._position, self._question.prompt]),
-            Verdict(self._sentence()),
-            ranking.table("Choices"),
-            *_bullets("Why:", [each for each in self.reasons.values() if each != NO_REASON]),
-            *_bullets("Hidden cards:", self.inferences),
+            *self._answer(),
             *self._weighing.on_unfinished(),
             *self._weighing.on_repeats(),
             *self._ordinary_blocks(),
             *_bullets("Assumed:", self.assumptions),
             " ".join(remarks),
+        ]
+
+    def _answer(self) -> list[Block]:
+        return [
+            Verdict(self._sentence()),
+            self._ranking.table("Choices"),
+            *_bullets("Why:", [each for each in self.reasons.values() if each != NO_REASON]),
+            *_bullets("Hidden cards:", self.inferences),
         ]
 
     def _ordinary_blocks(self) -> Sequence[Block]:

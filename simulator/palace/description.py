@@ -131,7 +131,7 @@ GAME = Game(
         ordinary="lowest:swap=high",
         skilled="expert",
         strong="master",
-        levels=("master:level=8", "master:level=5"),
+        levels=("master:level=9", "master:level=3"),
     ),
     default_lineup=("lowest:swap=high", "lowest"),
     default_games=1_000_000,

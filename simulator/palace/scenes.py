@@ -1,12 +1,13 @@
 """Palace as cards on a table."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from simulator.core.contract.events import BACK, Event, Names
 from simulator.core.contract.scenes import PILE, STOCK, Field, Offer, PileScene, Scene, SeatScene
 from simulator.core.contract.values import Action
 from simulator.core.contract.words import spaced
+from simulator.core.notation.errors import counted
 from simulator.core.notation.ranks import rank_name
 from simulator.palace.notation import CARDS
 from simulator.palace.observation import PalaceObservation, Seat
@@ -27,6 +28,34 @@ FIELDS: Sequence[Field] = [
     Field("their_hand_size", "cards in hand", "number"),
     Field("their_face_down", "cards face down", "number"),
 ]
+CHOICES: Mapping[str, Mapping[str, str]] = {
+    "start": {
+        "hand": "lowest card in hand",
+        "face_up": "lowest in hand or dealt face up",
+        "first_seat": "the first seat",
+        "table": "lowest card face up",
+    },
+    "give_to": {"next": "the next player", "chosen": "any player"},
+    "after_burn": {"same": "whoever burnt", "next": "the next player"},
+    "four_burns": {"one_play": "only in one play"},
+    "out_of_turn": {
+        "any": "to complete a four",
+        "triple": "only with three cards",
+        "never": "never",
+        "match": "with any matching card",
+    },
+    "chance_draw": {"stuck": "only with no play"},
+    "failed_face_up": {
+        "stay": "they all stay",
+        "take_one": "one goes too",
+        "take_rank": "one rank goes too",
+    },
+    "after_pickup": {
+        "next": "the next player",
+        "previous": "the player before",
+        "same": "whoever picked up",
+    },
+}
 _SHORT = {
     "higher or lower": "up or down",
     "names a rank": "names",
@@ -49,8 +78,8 @@ _OTHER_MISTAKES = {
 def scene(seen: PalaceObservation, story: Sequence[Event]) -> Scene:
     special = effects(seen)
     notes = [f"{card}: {effect}" for card, effect in special.items()]
-    notes += [f"{len(seen.burnt)} burnt"] if seen.burnt else []
-    notes += ["Play goes backwards"] if seen.direction < 0 and seen.players_left > 2 else []
+    notes += [f"{counted(len(seen.burnt), 'card')} burnt"] if seen.burnt else []
+    notes += ["↺ Play goes backwards"] if seen.direction < 0 and seen.players_left > 2 else []
     firsts = {card.text: effect.partition(",")[0] for card, effect in special.items()}
     return Scene(
         viewer=seen.seat,
@@ -84,7 +113,11 @@ def _pile(seen: PalaceObservation) -> PileScene:
         return PileScene(cards=[], size=0, note="")
     on_top = [seen.top] * max(min(seen.streaks.count(seen.top), seen.pile.count(seen.top)), 1)
     beneath = Counter(seen.pile) - Counter(on_top)
-    note = f"Beneath: {spaced(beneath.elements())}" if beneath else ""
+    note = (
+        f"Beneath: {' '.join(f'[{each}]' for each in sorted(beneath.elements()))}"
+        if beneath
+        else ""
+    )
     return PileScene(cards=[*map(str, on_top)], size=seen.pile_size, note=note)
 
 

@@ -178,10 +178,10 @@ def _effect(event: Event, cards: str, say: Voice) -> str:
         case events.Skipped(_, most):
             return f"{say('skip')} {f'up to {most} players' if most > 1 else 'a player'}"
         case events.Reversed():
-            return f"{say('turn')} play round"
+            return f"{say('reverse')} the direction"
         case events.TookFaceUp():
             return f"{say('take')} {cards} from the table into the hand"
         case events.WentOut(_, place):
             return f"and {say('are')} out {ordinal(place)}"
     assert isinstance(event, Drew)
-    return f"{say('draw')} {cards}"
+    return f"{say('draw')} {'the ' * (len(event.cards) == 1 and BACK not in event.cards)}{cards}"

@@ -143,7 +143,7 @@ GAME = Game(
         ordinary="greedy:discard=safe",
         skilled="expert",
         strong="master",
-        levels=("master:level=7", "master:level=6"),
+        levels=("master:level=8", "master:level=6"),
     ),
     default_lineup=("greedy:discard=safe", "greedy"),
     default_games=200_000,

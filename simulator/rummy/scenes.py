@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from simulator.core.contract.events import BACK, Event, Names
 from simulator.core.contract.scenes import (
@@ -46,6 +46,28 @@ FIELDS: Sequence[Field] = [
     Field("total", "Your total so far", "number"),
     Field("their_total", "total so far", "number"),
 ]
+CHOICES: Mapping[str, Mapping[str, str]] = {
+    "upcard": {"turned": "a card is turned up", "discard": "the leader discards"},
+    "aces": {"both": "high or low", "around": "round the corner"},
+    "lay_off": {"any": "on any meld", "own": "on your own", "none": "never"},
+    "joker_role": {"set": "only as a set"},
+    "throw_take": {"covering": "with those on it", "single": "alone"},
+    "take_brings": {"above": "the cards above", "pile": "the whole pile"},
+    "take_with": {"any": "with any cards", "hand": "only with your hand"},
+    "top_discard": {"meld": "must be played", "free": "may be kept"},
+    "take_for": {"any": "any play", "new_meld": "only a new meld"},
+    "call": {
+        "off": "no calls",
+        "rummy": "any playable pile card",
+        "stop": "lay off, and discard",
+        "card": "just lay off",
+    },
+    "go_out": {"any": "in any way", "discard": "by a discard, or float", "keep": "keep a discard"},
+    "stock_out": {"continue": "play goes on", "end": "the hand ends"},
+    "leftovers": {"subtract": "count against you", "to_winner": "go to the winner"},
+    "pips": {"face": "their pips", "five": "5 each"},
+    "target_winner": {"highest": "the highest total", "out": "whoever went out"},
+}
 _SAID = {
     "stock": "Draw from the stock",
     "pass": "Pass",
@@ -80,7 +102,7 @@ def scene(seen: RummyObservation, story: Sequence[Event]) -> Scene:
 
 def _seats(seen: RummyObservation) -> Iterator[SeatScene]:
     for number, seat in enumerate(seen.seats):
-        facts = [f"played {seat.played}", f"total {seat.total}"]
+        facts = [f"melded {seat.played}", f"total {seat.total}"]
         facts += [f"penalty {seat.penalty}"] if seat.penalty else []
         is_partner = seen.partners and number != seen.seat and not is_opponent(seen._view, number)
         hand = [*map(str, seat.known), *BACK * (seat.hand_size - len(seat.known))]

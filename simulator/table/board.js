@@ -87,7 +87,9 @@ function drawSeat(scene, seat, name, hand) {
   const held = hand
     .slice(0, faces.length + MOST_BACKS)
     .map((each) => card(scene, each, `hand:${seat}`, isOwn ? { "data-pick": each } : undefined));
-  const facts = shown.is_out ? ["out"] : [`${hand.length} in hand`, ...shown.facts];
+  const seen = isOwn ? 0 : shown.hand.filter((each) => each !== BACK).length;
+  const size = `${hand.length} in hand${seen ? ` (you saw ${seen})` : ""}`;
+  const facts = shown.is_out ? ["out"] : [size, ...shown.facts];
   const states = [
     isOwn && "is-own",
     scene.turn === seat && !shown.is_out && "has-turn",

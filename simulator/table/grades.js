@@ -22,7 +22,7 @@ function badge(grade) {
  * @param {string} unit
  */
 export function drawGrade(move, unit) {
-  const rows = move.alternatives.map(({ label, gain, is_best: isBest, is_played: isPlayed }) =>
+  const rows = move.alternatives.map(({ label, cost, is_best: isBest, is_played: isPlayed }) =>
     h(
       "tr",
       { class: isPlayed && "is-played" },
@@ -33,14 +33,14 @@ export function drawGrade(move, unit) {
         " ",
         h("small", {}, [isBest && "best", isPlayed && "played"].filter(Boolean).join(", ")),
       ),
-      h("td", {}, gain),
+      h("td", {}, cost),
     ),
   );
   const header = h(
     "tr",
     {},
     h("th", { scope: "col" }, "Choice"),
-    h("th", { scope: "col" }, `Gain, ${unit}`),
+    h("th", { scope: "col" }, `Cost, ${unit}`),
   );
   return [
     h(

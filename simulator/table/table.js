@@ -21,7 +21,11 @@ export class Table {
   #notes = h("p", { class: "uc-notes" });
   #question = h("p", { class: "uc-question", "aria-live": "polite" });
   #buttons = h("div", { class: "uc-buttons" });
-  #bar = h("div", { class: "uc-bar", hidden: true }, this.#question, this.#buttons);
+  /** For whatever else belongs in the bar, such as a button for hints. */
+  tools = h("div", { class: "uc-tools" });
+  #bar = h("div", { class: "uc-bar", hidden: true }, this.#question, this.#buttons, this.tools);
+  /** @type {Move | undefined} */
+  #pointed;
   /** @type {Frame | undefined} */
   #frame;
   /** @type {Asking | undefined} */
@@ -56,7 +60,7 @@ export class Table {
       this.#news,
       frame.is_new_deal
         ? frame.lines.at(-1)
-        : frame.lines.slice(-frame.scene.seats.length - 2).map((line) => h("span", {}, line, " ")),
+        : frame.lines.slice(-frame.scene.seats.length - 2).map((line) => h("span", {}, line)),
     );
     fill(
       this.#notes,
@@ -91,7 +95,7 @@ export class Table {
   }
 
   stopAsking() {
-    this.#asking = undefined;
+    this.#asking = this.#pointed = undefined;
     this.#picked = [];
     this.element.classList.remove("is-asking");
     for (const each of all(this.#board, "button")) each.disabled = true;
@@ -121,6 +125,7 @@ export class Table {
       (each) => String(each.actions) === String(actions),
     );
     if (!move) return;
+    this.#pointed = move;
     this.#picked = [];
     const cards = all(this.#board, "[data-pick]").reverse();
     for (const name of move.picks) {
@@ -221,7 +226,9 @@ export class Table {
   async #toggle(card) {
     const asking = this.#asking;
     if (!asking) return;
-    const wasPicked = this.#picked.includes(card);
+    const [wasPicked, pointed] = [this.#picked.includes(card), this.#pointed];
+    if (wasPicked && pointed?.is_quick && pointed.picks.length === 1) return this.#make(pointed);
+    this.#pointed = undefined;
     const goesWith = !asking.prompt.is_whole || this.#picking.with(card.dataset.pick ?? "").length;
     this.#picked = wasPicked
       ? this.#picked.filter((each) => each !== card)

@@ -76,7 +76,7 @@ export interface Graded {
   kind: string;
   reason: string;
   chance: Estimate;
-  alternatives: { label: string; gain: string; is_best: boolean; is_played: boolean }[];
+  alternatives: { label: string; cost: string; is_best: boolean; is_played: boolean }[];
   retry?: Prompt & { answers: Record<string, Answer> };
 }
 

@@ -16,6 +16,13 @@ const CHANCES = [
   [1, "100%"],
 ];
 
+const WIDEST_BAND = 0.5;
+
+/** @param {import("./types.js").Estimate} chance A wider one says nothing, and is not drawn. */
+function isKnown([, low, high]) {
+  return high - low <= WIDEST_BAND;
+}
+
 export class Viewer {
   /** @type {Stop[]} */
   #stops = [];
@@ -45,10 +52,10 @@ export class Viewer {
     const side = h(
       "div",
       { class: "uc-side" },
+      this.#summary,
       this.#controls(),
       this.#chart,
       this.#detail,
-      this.#summary,
       this.#list,
     );
     this.element = h(
@@ -148,7 +155,7 @@ export class Viewer {
         h(
           "p",
           {},
-          `${counted(this.#mistakes.length, "clear mistake")} in ${counted(graded.length, "move")}.`,
+          `${counted(this.#mistakes.length, "clear mistake")} in ${counted(graded.length, "choice")} of yours.`,
           ` A move cost ${review.mean_cost} ${review.unit}, on average.`,
           level,
         ),
@@ -158,7 +165,10 @@ export class Viewer {
       this.#list,
       drawMistakes(
         this.#mistakes,
-        (move) => this.go(this.#stopOf(move)),
+        (move) => {
+          this.go(this.#stopOf(move));
+          this.table.element.scrollIntoView({ block: "nearest" });
+        },
         (move) => this.#retry(move),
       ),
     );
@@ -170,7 +180,7 @@ export class Viewer {
     const decision = move ? move.number - 1 : starts?.[frame];
     Object.assign(this.#slider, { max: this.#stops.length - 1, value: this.#at });
     const points = this.#stops.flatMap((stop, x) =>
-      stop.move
+      stop.move && (stop.move.is_mistake || isKnown(stop.move.chance))
         ? [{ x, y: stop.move.chance, mark: stop.move.is_mistake ? stop.move.grade : "" }]
         : [],
     );
@@ -219,12 +229,13 @@ export class Viewer {
     );
     this.table.ask({
       prompt: { ...retry, question, is_whole: true },
-      onMove: ({ actions }) => {
+      onMove: ({ actions, label }) => {
         const { is_right: isRight, text } = retry.answers[actions[0]] ?? {
           is_right: false,
           text: "The coach did not weigh that.",
         };
-        return isRight ? this.#answered(move, text) : this.#retry(move, text);
+        const said = `${label}: ${text}`;
+        return isRight ? this.#answered(move, said) : this.#retry(move, said);
       },
     });
     this.table.element.scrollIntoView({ block: "nearest" });

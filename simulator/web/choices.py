@@ -67,7 +67,10 @@ def about_game(game: Game) -> Json:
             for name, each in schema.presets.items()
         ],
         "opponents": [{"spec": spec, "name": name} for spec, name in opponents(game).items()],
-        "keys": [_key(each) for each in sorted(schema.keys, key=lambda each: -shares[each.name])],
+        "keys": [
+            _key(each) | {"said": scenes.CHOICES.get(each.name, {})}
+            for each in sorted(schema.keys, key=lambda each: -shares[each.name])
+        ],
         "deck": scenes.DECK,
         "fields": [
             each._asdict() | {"is_theirs": each.key.startswith(THEIRS)} for each in scenes.FIELDS
@@ -91,4 +94,5 @@ def _key(key: Key) -> Json:
         form = {"control": "choice", "choices": [*words, *more, *ranks]}
     elif isinstance(kind, Ranks):
         form = {"control": "ranks", "choices": [*map(rank_name, RANKS)]}
+    form["also_called"] = " / ".join(key.also_called).replace("_", " ")
     return {"name": key.name, "meaning": key.meaning.replace("`", ""), "takes": str(kind), **form}

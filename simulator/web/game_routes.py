@@ -54,7 +54,7 @@ def _progress(games: list[Json]) -> Json:
         "unit": summaries[0]["unit"],
         "costs": [[scale * end for end in each["mean_cost"]] for each in summaries],
         "kinds": [
-            {"kind": kind, "moves": moves, "cost": scale * cost / len(games)}
+            {"kind": kind, "moves": moves, "share": cost / sum(each.cost for _, each in kinds)}
             for kind, (moves, cost) in kinds[:_MOST_KINDS]
         ],
     }

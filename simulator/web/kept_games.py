@@ -144,7 +144,7 @@ class KeptGames:
             if not (path := self._path(name)).exists():
                 if len(self._paths()) >= MOST_GAMES:
                     raise InputError(
-                        f"the limit is {MOST_GAMES:,} games; take some out, and delete them"
+                        f"the limit is {MOST_GAMES:,} games; download some, and delete them"
                     )
                 about = {"you": you, "rules": rules, "begun": datetime.now(UTC).isoformat()}
                 kept = KeptGame(path, played, about)

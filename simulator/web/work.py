@@ -78,7 +78,8 @@ def _grades(found: Review, seat: int) -> Json:
 
 
 def advise(name: str, position: Mapping[str, str], rules: RuleSet, players: int, _: Report) -> Json:
-    return _as_page(simulator.advise(name, position, rules=rules, players=players, progress=False))
+    found = simulator.advise(name, position, rules=rules, players=players, progress=False)
+    return _as_page(found, found._answer())
 
 
 def compare(name: str, rules: Mapping[str, RuleSet], options: Mapping[str, Any], _: Report) -> Json:
@@ -97,18 +98,28 @@ def design(name: str, rules: RuleSet, options: Mapping[str, Any], _: Report) -> 
     }
 
 
-def _as_page(result: Result) -> Json:
-    return {"blocks": list(_blocks(result._blocks()))}
+def _as_page(result: Result, answer: Sequence[Block] = ()) -> Json:
+    """Without an `answer`, that is all but the heading and the closing remarks."""
+    whole = list(_without_commands(result._blocks()))
+    answer = answer or whole[1 : max(len(whole) - 1, 2)]
+    more = (each for each in whole if each not in answer)
+    return {"blocks": [*map(_as_data, answer)], "more": [*map(_as_data, more)]}
 
 
-def _blocks(blocks: Sequence[Block]) -> Iterator[Json]:
-    """Commands to type are left out, with the words that lead to them."""
+def _without_commands(blocks: Sequence[Block]) -> Iterator[Block]:
+    """The words that lead to one go too."""
     for block, after in zip(blocks, [*blocks[1:], ""], strict=True):
-        if isinstance(block, Table):
-            yield {"kind": "table", **block._asdict()}
-        elif isinstance(block, Picture):
-            yield {"kind": "picture", "text": block.about, "source": as_image(block)}
+        if isinstance(block, Table | Picture):
+            yield block
         elif not isinstance(block, Code | Board):
             text = block[: block.rfind(". ") + 1] if isinstance(after, Code) else block
             if text := _ON_OPTIONS.sub("", text).strip():
-                yield {"kind": "verdict" if isinstance(block, Verdict) else "text", "text": text}
+                yield type(block)(text)
+
+
+def _as_data(block: Block) -> Json:
+    if isinstance(block, Table):
+        return {"kind": "table", **block._asdict()}
+    if isinstance(block, Picture):
+        return {"kind": "picture", "text": block.about, "source": as_image(block)}
+    return {"kind": "verdict" if isinstance(block, Verdict) else "text", "text": str(block)}

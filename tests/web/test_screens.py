@@ -87,7 +87,7 @@ def test_a_mistake_is_retried_with_the_answer_hidden_and_played_on_from(server, 
 def test_a_game_that_is_taken_out_opens_in_python_and_comes_back_in(server, visit, reviewed):
     page = visit("games")
     with page.expect_download() as taken:
-        page.click(f".entry:has([href$='review/{reviewed[0]}']) >> text=Take out")
+        page.click(f".entry:has([href$='review/{reviewed[0]}']) >> text=Download")
     assert simulator.load_game(taken.value.path()).history == server.on_disk(reviewed[0]).history
     assert "web" not in json.loads(taken.value.path().read_bytes())
     before = page.locator(".entry").count()

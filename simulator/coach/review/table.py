@@ -6,11 +6,12 @@ from typing import Any
 
 from simulator.analysis.display.figures import figure
 from simulator.analysis.statistics.intervals import Estimate
-from simulator.coach.judgements import Judgement
+from simulator.coach.judgements import FINE, Judgement, total
 from simulator.interactive.frames import Json, prompt_in, seat_names
 from simulator.interactive.game import GameInPlay
 
 _MOST_ALTERNATIVES = 6
+_NO_CLEAR_COST = "none clear"
 
 
 def showing(played: GameInPlay, seat: int, judged: Sequence[Judgement], is_rate: bool) -> Json:
@@ -40,8 +41,15 @@ def _graded(played: GameInPlay, judged: Judgement, is_rate: bool) -> Json:
     tried = sorted(judged.tried, key=lambda each: (each != judged.best, -judged.tried[each].value))
     listed = dict.fromkeys([*tried[:_MOST_ALTERNATIVES], made.action])
 
-    def text(estimate: Estimate, change: bool = False) -> str:
-        return figure(estimate, percent=is_rate, change=change).replace("%", "")
+    def text(cost: Estimate) -> str:
+        return figure(cost, percent=is_rate).replace("%", "")
+
+    def cost_of(action: int) -> str:
+        """That of the move that was made is measured more closely than the rest."""
+        rough = total([judged.tried[judged.best], total([judged.tried[action]], -1)])
+        if action == made.action:
+            return _NO_CLEAR_COST if judged.grade == FINE else text(judged.cost)
+        return text(rough) if rough.low > 0 else _NO_CLEAR_COST
 
     graded: dict[str, Any] = {
         "number": made.place + 1,
@@ -56,9 +64,7 @@ def _graded(played: GameInPlay, judged: Judgement, is_rate: bool) -> Json:
         "alternatives": [
             {
                 "label": question.label(each),
-                "gain": text(judged.tried[each], change=True)
-                if each != next(iter(judged.tried))
-                else "coach's own",
+                "cost": "" if each == judged.best else cost_of(each),
                 "is_best": each == judged.best,
                 "is_played": each == made.action,
             }

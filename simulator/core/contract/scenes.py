@@ -89,6 +89,8 @@ class Scenes(Protocol[Seen]):
     """Every card, in rows."""
     FIELDS: Sequence[Field]
     """The usual keys of a position."""
+    CHOICES: Mapping[str, Mapping[str, str]]
+    """By rule key and value, its words in a form, where the value alone would not do."""
 
     def scene(self, seen: Seen, story: Sequence[Event]) -> Scene:
         """`story` is what the seat has seen happen so far, as far as that is known."""

@@ -35,13 +35,17 @@ export async function follow(place, what, job, signal, onSoFar) {
   }
 }
 
-/** @param {Block[]} blocks */
-export function drawBlocks(blocks) {
-  return blocks.map((block, at) => {
-    if (block.kind === "table") return drawTable(block);
-    if (block.kind === "picture") return h("img", { src: block.source, alt: block.text });
-    return h("p", { class: at ? block.kind : "muted" }, block.text);
-  });
+/** @param {{blocks: Block[], more: Block[]}} found */
+export function drawFindings({ blocks, more }) {
+  const summary = h("summary", {}, "How this was worked out");
+  return [...blocks.map(drawBlock), h("details", {}, summary, more.map(drawBlock))];
+}
+
+/** @param {Block} block */
+function drawBlock(block) {
+  if (block.kind === "table") return drawTable(block);
+  if (block.kind === "picture") return h("img", { src: block.source, alt: block.text });
+  return h("p", { class: block.kind }, block.text);
 }
 
 /** @param {Extract<Block, {kind: "table"}>} table */

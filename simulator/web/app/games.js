@@ -49,12 +49,12 @@ function drawProgress(games, { game, unit, costs, kinds }) {
     last: costs.length - 1,
     ticks: [0, top / 2, top].map((y) => [y, String(y)]),
   });
-  const bars = kinds.map(({ kind, moves, cost }) =>
+  const bars = kinds.map(({ kind, moves, share }) =>
     h(
       "li",
-      { "--share": cost / kinds[0].cost },
-      h("span", {}, kind, " ", h("small", {}, `(${moves})`)),
-      h("b", {}, cost.toPrecision(2)),
+      { "--share": share / kinds[0].share },
+      h("span", {}, kind, " ", h("small", {}, `(${counted(moves, "move")})`)),
+      h("b", {}, `${Math.round(100 * share)}%`),
     ),
   );
   return h(
@@ -65,7 +65,7 @@ function drawProgress(games, { game, unit, costs, kinds }) {
       "div",
       {},
       h("h3", {}, "What costs you most"),
-      h("p", { class: "muted" }, `Roughly what each kind costs in a game, in ${unit}.`),
+      h("p", { class: "muted" }, "The share of all that your moves cost, roughly."),
       h("ul", { class: "bars" }, bars),
     ),
   );
@@ -79,7 +79,7 @@ function drawProgress(games, { game, unit, costs, kinds }) {
 function drawEntry(games, listed, redraw) {
   const { id, outcome, summary } = listed;
   const takeOut = async () => {
-    const file = await revealing(`games/${id}/file`, "Take it out anyway");
+    const file = await revealing(`games/${id}/file`, "Download it anyway");
     if (file) download(file);
   };
   const remove = async () => {
@@ -100,7 +100,7 @@ function drawEntry(games, listed, redraw) {
       { class: "row" },
       !outcome && h("a", { class: "uc-button is-main", href: `#/play/${id}` }, "Carry on"),
       h("a", { class: "uc-button", href: `#/review/${id}` }, "Review"),
-      button("Take out", takeOut),
+      button("Download", takeOut),
       button("Delete", remove),
     ),
   );
@@ -132,7 +132,7 @@ export async function showGames({ main, games }) {
     );
   };
   const bringIn = uploader(
-    "Bring in saved games",
+    "Import saved games",
     (file) => call("PUT", `games/${newName()}/file`, file).then(() => draw()),
     true,
   );

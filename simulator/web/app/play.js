@@ -18,7 +18,7 @@ const SPEEDS = [
 const LONGEST_SLIDE_MS = 320;
 const OUTCOMES = { won: "You win!", lost: "You lose.", over: "The game is over." };
 const KEYS =
-  "Arrows move, Space picks a card, and Enter plays it. 1 to 9 press the buttons. H is a hint, and U takes a move back.";
+  "Arrows move, Space picks a card, and Enter plays it. 1 to 9 press the buttons. H is a hint, and U takes a move back. A blue dot marks a card that is new to your hand.";
 
 class Game {
   #hintText = h("div", { class: "hint", role: "status" });
@@ -43,8 +43,7 @@ class Game {
       "div",
       { class: "stack side" },
       h("h1", {}, title, " ", h("small", {}, view.rules)),
-      h("div", { class: "row" }, this.#hint, this.#undo, labelled("Speed", speed)),
-      this.#hintText,
+      h("div", { class: "row" }, labelled("Speed", speed)),
       this.#log,
       h(
         "details",
@@ -55,6 +54,7 @@ class Game {
       h("details", {}, h("summary", {}, "Keys"), h("p", {}, KEYS)),
       h("p", { class: "muted" }, "Every move is saved."),
     );
+    fill(this.table.tools, h("div", { class: "row aids" }, this.#hint, this.#undo), this.#hintText);
     fill(visit.main, this.table.element, side);
   }
 
@@ -65,6 +65,8 @@ class Game {
       if (at) await this.#waitFor(frame);
       if (this.visit.signal.aborted) return;
       this.table.show(frame, Math.min(this.settings.pace * 0.7, LONGEST_SLIDE_MS));
+      this.#log.append(...frame.lines.map((line) => h("li", {}, line)));
+      this.#log.scrollTop = this.#log.scrollHeight;
     }
     fill(
       this.#log,
@@ -76,10 +78,13 @@ class Game {
 
   /** @param {Frame} next */
   #waitFor(next) {
-    if (!next.is_new_deal)
-      return (
-        this.settings.pace && pause(this.settings.pace * (next.actor === this.view.you ? 0.6 : 1))
-      );
+    if (!next.is_new_deal) {
+      if (!this.settings.pace) return undefined;
+      const { actor } = next;
+      const doing = actor === this.view.you ? "You have no choice" : "The others are playing";
+      this.table.say(actor === null ? "…" : `${doing}…`);
+      return pause(this.settings.pace);
+    }
     return new Promise((resolve) =>
       this.table.say(
         "The hand is over.",

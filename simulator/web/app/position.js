@@ -3,7 +3,7 @@
 import { face, spoken } from "../../table/card.js";
 import { button, fill, h } from "../../table/dom.js";
 import { call } from "./api.js";
-import { drawBlocks, follow } from "./findings.js";
+import { drawFindings, follow } from "./findings.js";
 import { chosenOpponents, dealButton } from "./home.js";
 import {
   alertWith,
@@ -98,7 +98,7 @@ class Editor {
     /** @type {(id: string, value: string, redraws?: boolean) => unknown} */
     const set = (id, value, redraws = true) => {
       values[id] = value;
-      alertWith("");
+      this.#forget();
       if (redraws) this.draw();
     };
     const slots = slotsOf(game, players);
@@ -143,7 +143,10 @@ class Editor {
       h(
         "div",
         { class: "row" },
-        tableFields(this.visit.games, () => this.draw()),
+        tableFields(this.visit.games, () => {
+          this.#forget();
+          this.draw();
+        }),
       ),
       h(
         "div",
@@ -228,8 +231,14 @@ class Editor {
   /** @param {Game} game */
   #clear(game) {
     localStorage.removeItem(`position ${game.name}`);
-    fill(this.answer);
+    this.#forget();
     this.draw();
+  }
+
+  /** What was said of the position before it changed. */
+  #forget() {
+    alertWith("");
+    fill(this.answer);
   }
 
   /** @param {object} request */
@@ -241,7 +250,7 @@ class Editor {
       this.visit.signal,
     );
     if (!found) return;
-    fill(this.answer, h("div", { class: "panel findings" }, drawBlocks(found.blocks)));
+    fill(this.answer, h("div", { class: "panel findings" }, drawFindings(found)));
     this.answer.scrollIntoView({ block: "start", behavior: "smooth" });
   }
 }

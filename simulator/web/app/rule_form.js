@@ -1,21 +1,26 @@
 /** The form for a game's rules, made from its keys. The commonest come first. */
 
-import { h } from "../../table/dom.js";
+import { fill, h } from "../../table/dom.js";
 import { select } from "./parts.js";
 
 /** @import { Game, Keys, RuleKey } from "./types.js" */
 
-const COMMONEST = 12;
+const COMMONEST = 16;
 const NO_RANKS = "none";
 /** @type {Record<string, string>} */
 const SAID = { true: "yes", false: "no" };
+
+/** @param {string} text */
+function plain(text) {
+  return text.trim().toLowerCase().replaceAll(/[-_]/g, " ");
+}
 
 /**
  * @param {RuleKey} key
  * @param {string} value
  * @param {(value: string) => unknown} onChange
  */
-function control({ name, control: kind, choices, takes }, value, onChange) {
+function control({ name, control: kind, choices, takes, said }, value, onChange) {
   const named = {
     id: `key-${name}`,
     "aria-labelledby": `title-${name}`,
@@ -32,7 +37,7 @@ function control({ name, control: kind, choices, takes }, value, onChange) {
   }
   if (kind === "choice")
     return select(
-      choices.map((each) => [each, SAID[each] ?? each.replaceAll("_", " ")]),
+      choices.map((each) => [each, said[each] ?? SAID[each] ?? each.replaceAll("_", " ")]),
       value,
       onChange,
       named,
@@ -95,17 +100,20 @@ export function drawRuleForm(game, keys, onChange) {
     h("summary", {}, `${rows.length - COMMONEST} rarer rules`),
     rows.slice(COMMONEST),
   );
+  const status = h("p", { role: "status" });
   /** @param {string} sought */
   const filter = (sought) => {
-    for (const row of rows)
-      row.hidden = !row.firstElementChild?.textContent?.toLowerCase().includes(sought);
+    game.keys.forEach(({ name, meaning, also_called: alsoCalled, choices }, at) => {
+      rows[at].hidden = !plain([name, meaning, alsoCalled, ...choices].join(" ")).includes(sought);
+    });
     rest.open = Boolean(sought);
+    fill(status, rows.every((row) => row.hidden) && "No rule has those words. Try others.");
   };
   const finder = h("input", {
     type: "search",
     placeholder: "Find a rule, such as joker",
     "aria-label": "Find a rule",
-    oninput: (event) => filter(event.target.value.trim().toLowerCase()),
+    oninput: (event) => filter(plain(event.target.value)),
   });
-  return [finder, rows.slice(0, COMMONEST), rest];
+  return [finder, status, rows.slice(0, COMMONEST), rest];
 }

@@ -24,6 +24,9 @@ export interface RuleKey {
   name: string;
   meaning: string;
   takes: string;
+  also_called: string;
+  /** By value, its words. */
+  said: Record<string, string>;
   control: "switch" | "choice" | "ranks" | "text";
   choices: string[];
 }
@@ -79,7 +82,7 @@ export interface Progress {
   game: string;
   unit: string;
   costs: Estimate[];
-  kinds: { kind: string; moves: number; cost: number }[];
+  kinds: { kind: string; moves: number; share: number }[];
 }
 
 export interface Job {

@@ -2,7 +2,7 @@
 
 import { button, fill, h } from "../../table/dom.js";
 import { call } from "./api.js";
-import { drawBlocks, follow } from "./findings.js";
+import { drawFindings, follow } from "./findings.js";
 import { keyOf, labelled, remembered, ruleSets, select } from "./parts.js";
 
 /** @import { Game, Job, Keys } from "./types.js" */
@@ -59,18 +59,9 @@ export function drawWorkshop(game, asked, onAdopt, signal) {
       (/** @type {Keys} */ changes, /** @type {number} */ at) =>
         button(`Use design ${at + 1}`, () => onAdopt({ ...keys, ...changes })),
     );
-    const [heading, verdict, ...rest] = drawBlocks(found.blocks);
-    fill(
-      answer,
-      h(
-        "div",
-        { class: "panel findings" },
-        heading,
-        verdict,
-        h("div", { class: "row" }, adopters),
-        rest,
-      ),
-    );
+    const [verdict, ...rest] = drawFindings(found);
+    const choices = h("div", { class: "row" }, adopters);
+    fill(answer, h("div", { class: "panel findings" }, verdict, choices, rest));
   };
   /**
    * @param {string} what

@@ -196,16 +196,15 @@ def test_the_winner_lies_in_the_range_even_if_the_start_was_better(ends):
 
 
 def test_mean_lead_has_a_signal_where_every_game_is_lost_and_a_bound_is_told():
-    @simulator.rummy.policy("discard", slips=simulator.Param(2, low=0, high=3))
-    def careless(view, params):
-        if simulator.rummy.random_below(view, 3) < params.slips:
-            return simulator.rummy.legal_action(view, 0)
-        return simulator.rummy.DEFER
+    @simulator.rummy.policy("meld", care=simulator.Param(1, low=0, high=3))
+    def fitful(view, params):
+        is_awake = simulator.rummy.random_below(view, 3) < params.care
+        if is_awake or view.must_play:
+            return simulator.rummy.greedy_play(view)
+        return simulator.rummy.STOP
 
-    asked = {"against": "master", "generations": 3, "population": 6, "games": 100, "seed": 1}
-    found = simulator.tune(
-        "rummy", "expert:discard=careless", params="discard.slips", metric="mean_lead", **asked
-    )
-    assert (found.values, found.at_bound) == ({"discard.slips": 0}, ["discard.slips"])
+    asked = {"against": "greedy", "generations": 3, "population": 6, "games": 200, "seed": 1}
+    found = simulator.tune("rummy", "random:meld=fitful", metric="mean_lead", **asked)
+    assert (found.values, found.at_bound) == ({"meld.care": 3}, ["meld.care"])
     assert found.verdict == "better"
-    assert "At the end of its range: discard.slips=0" in str(found)
+    assert "At the end of its range: meld.care=3" in str(found)
