@@ -16,6 +16,8 @@ from simulator.core.contract.game import find_game
 
 STAGE_SLACK = 1.5
 """No stage may be clearly beyond so many times the floor."""
+WHOLE, CUT = "error", "error if cut"
+"""Of games that are played to the end, and of those that are cut as short as they ever are."""
 _MOST_CHOICES = 24  # of one position
 _GAMES = 2  # for each choice. More positions tell more than more games do
 
@@ -155,15 +157,20 @@ class Calibration:
     def _both_ways(
         self, positions: Any, column: str, metrics: tuple[Any, Any] = (None, None), **keys: Any
     ) -> pd.DataFrame:
-        """A row for each choice. The two ways share no luck."""
+        """A row for each choice. The ways share no luck."""
         keys |= {"seats": self._table.seat, "games": _GAMES, "progress": False}
-        expected, real = (
-            positions.evaluate(
-                hidden=hidden, metric=metric, seed=self._seed + step, **keys
-            ).summary()
-            for step, hidden, metric in zip((1, 2), (self._hidden, "real"), metrics, strict=True)
-        )
-        rows: pd.DataFrame = expected.assign(expected=expected[column], happened=real[column])
+        ways: dict[str, dict[str, Any]] = {
+            "happened": {"hidden": "real", "metric": metrics[1]},
+            WHOLE: {"hidden": self._hidden, "metric": metrics[0]},
+        }
+        game = find_game(self._table.game)
+        if self._table.seat == game.baselines.strong:
+            ways[CUT] = ways[WHOLE] | {"horizon": game.facets.network.cutting.horizon}
+        found = {
+            name: positions.evaluate(seed=self._seed + step, **way, **keys).summary()
+            for step, (name, way) in enumerate(ways.items(), 1)
+        }
+        rows: pd.DataFrame = found[WHOLE].assign(**{k: each[column] for k, each in found.items()})
         return rows.join(positions.features["game"], on="position")
 
     def values(self) -> Iterator[dict[str, Any]]:
@@ -212,31 +219,27 @@ class Calibration:
 
 
 def _means(rows: pd.DataFrame, labels: Any, unit: float) -> Iterator[dict[str, Any]]:
-    rows = rows.assign(row=labels, error=rows.expected - rows.happened)
-    for name, own in rows.groupby("row"):
-        error = simulator.mean_by(own, "error").iloc[0]
-        yield {
-            "row": name,
-            "choices": len(own),
-            "expected": unit * own.expected.mean(),
-            "happened": unit * own.happened.mean(),
-            "error": unit * error["mean"],
-            "margin": unit * (error["mean_high"] - error["mean_low"]) / 2,
-        }
+    for name, own in rows.assign(row=labels).groupby("row"):
+        row = {"row": name, "choices": len(own), "happened": unit * own.happened.mean()}
+        for way in own.columns.intersection([WHOLE, CUT]):
+            error = simulator.mean_by(own, own[way] - own.happened).iloc[0]
+            row[way] = unit * error["mean"]
+            row[f"± {way}"] = unit * (error["mean_high"] - error["mean_low"]) / 2
+        yield row
 
 
 def verdict(table: Table, row: dict[str, Any]) -> str:
-    """Blank if the row has no floor."""
-    size, is_stage = abs(row["error"]), row["row"].startswith(" ")
-    if is_stage and (floor := table.floors.get(VALUE, table.floors.get(LATE))):
-        return "MISSED" if size - row["margin"] > STAGE_SLACK * floor else ""
+    """Of the worse way to play on. Blank if the row has no floor."""
+    errors = [(abs(row[way]), row[f"± {way}"]) for way in (WHOLE, CUT) if way in row]
+    if row["row"].startswith(" ") and (floor := table.floors.get(VALUE, table.floors.get(LATE))):
+        is_beyond = any(size - margin > STAGE_SLACK * floor for size, margin in errors)
+        return "MISSED" if is_beyond else ""
     if (floor := table.floors.get(row["row"])) is None:
         return ""
+    size, margin = map(max, zip(*errors, strict=True))
     if size > floor:
         return f"MISSED {floor:g}"
-    return f"within {floor:g}" + (
-        ", but the margin is too wide" if 3 * row["margin"] > floor else ""
-    )
+    return f"within {floor:g}" + ", but the margin is too wide" * bool(3 * margin > floor)
 
 
 def main() -> None:

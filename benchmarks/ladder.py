@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import simulator
 from simulator.core.contract.game import Game, find_game, game_names
+from simulator.core.contract.network import TOP_LEVEL
 from simulator.core.notation.value_types import parse_games
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.core.rules.schema import STANDARD
 from simulator.learning.curriculum import varied_table
 
-PARTS = ("expert", "master", "search")
+PARTS = ("expert", "master", "levels", "search")
 _EVEN = 0.5
 _CROWD = 4
 _SLACK_IN_A_CROWD = 0.01
@@ -27,6 +28,7 @@ _MASTERS_WINS = {
     "rummy": {"expert": 0.90, "greedy": 0.95},
 }
 _MASTERS_METRIC = {"palace": "mean_place", "rummy": "win_rate"}
+_LEVELS_APART = 3
 _RANDOM_RULE_SETS = 20
 _LEAST_CHANGES = 4  # from any preset, so that training can hardly have met the same rules
 
@@ -67,6 +69,16 @@ def master_rungs(game: Game, seed: int) -> Iterator[Rung]:
             yield among_experts._replace(rules=spec, players=players)
 
 
+def level_rungs(game: Game) -> Iterator[Rung]:
+    """Each beats the one below under the standard rules, and one further below under any preset."""
+    steps = [(STANDARD, 1), *((preset, _LEVELS_APART) for preset in game.schema.presets)]
+    for preset, step in steps:
+        players = game.table_sizes(resolve_rules(game.schema, preset))[0]
+        for level in range(1 + step, TOP_LEVEL + 1):
+            better, worse = (f"master:level={each}" for each in (level, level - step))
+            yield Rung(better, worse, worse, 0.0, preset, players)
+
+
 def search_rungs(game: Game) -> Iterator[Rung]:
     baseline, least = game.baselines.sensible, _LEAST_WINS[game.name]
     yield Rung("search", baseline, baseline, least["search"] - _EVEN)
@@ -100,7 +112,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--only", choices=PARTS, help="measure just this player")
     parser.add_argument("--players", type=int, help="measure just this table size")
     parser.add_argument(
-        "--games", help="for a row of expert or master; default: 10%% or 1%% of simulate's"
+        "--games", help="for a row; default: 10%% of simulate's for expert, else 1%%"
     )
     parser.add_argument("--search-games", default="4k", help="for a row of search; default: 4k")
     parser.add_argument("--seed", type=int, default=2026, help="default: one not used for tuning")
@@ -120,6 +132,7 @@ def main(arguments: Sequence[str]) -> int:
                 master_rungs(game, given.seed),
                 parse_games(given.games or game.default_games // 100),
             ),
+            "levels": (level_rungs(game), parse_games(given.games or game.default_games // 100)),
             "search": (search_rungs(game), parse_games(given.search_games)),
         }
         print("| rules | players | against | wins | in place of | gain (95% interval) | floor |")

@@ -2,11 +2,12 @@
 
 import json
 import os
+import platform
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -106,3 +107,22 @@ def yardstick(game: str, players: int, games: int, copies: int = 1) -> Callable[
         return [json.loads(process.communicate()[0]) for process in running]
 
     return run
+
+
+def _row(ratio: Ratio) -> str:
+    bounds = (("≥", ratio.at_least), ("≤", ratio.at_most))
+    target = ", ".join(f"{sign} {bound:,g}" for sign, bound in bounds if bound is not None)
+    verdict = "" if ratio.met else " **missed**"
+    value = float(f"{ratio.value:.3g}")
+    return f"| {ratio.name} | {value:,g} | {target}{verdict} | {ratio.detail} |"
+
+
+def print_table(ratios: Iterable[Ratio]) -> int:
+    """Returns the exit status: 1 if a target is missed."""
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+    print("| measure | value | target | from |\n|---|---|---|---|")
+    all_met = True
+    for ratio in ratios:
+        print(_row(ratio), flush=True)
+        all_met &= ratio.met
+    return 0 if all_met else 1

@@ -25,7 +25,12 @@ def named(name: str) -> Path:
 
 def inputs(notebook: nbformat.NotebookNode) -> str:
     """A hash of all that a notebook's output depends on."""
-    patterns = "simulator/**/*.py", "strategies/**/*.py", "strategies/**/*.safetensors"
+    patterns = (
+        "simulator/**/*.py",
+        "strategies/*/*.py",
+        "strategies/*/*.safetensors",
+        "notebooks/*.py",
+    )
     sources = sorted(path for pattern in patterns for path in ROOT.glob(pattern))
     cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     parts = [os.environ.get("UPCARD_EFFORT", "1"), *cells, *map(Path.read_bytes, sources)]
@@ -66,12 +71,11 @@ def regenerate(path: Path, notebook: nbformat.NotebookNode) -> None:
 def main(names: tuple[str, ...]) -> None:
     """Run the notebooks in place, which regenerates results/.
 
-    All eight take about 45 minutes of CPU. Notebook 2 takes 25 of them, and notebook 7 takes 7.
-    NAMES picks some, as in `2` or `palace-in-play`. UPCARD_EFFORT=0.1 plays a tenth of the games.
+    All six take about an hour of CPU. NAMES picks some, as in `2` or `palace-in-play`.
+    UPCARD_EFFORT=0.1 plays a tenth of the games.
 
-    If it is stopped, the same command carries on. Without NAMES it skips each notebook that has
-    run since the code last changed, and long runs resume from runs/. Delete that folder to start
-    afresh, as you must after a change in how a stored run's games are played.
+    If it is stopped, the same command carries on: without NAMES it skips each notebook that has
+    run since the code last changed.
     """
     paths = [named(name) for name in names] or NOTEBOOKS
     for folder in ("runs", "results"):

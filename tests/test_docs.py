@@ -1,6 +1,6 @@
 """The examples in README.md and docs/ run, and their links lead somewhere.
 
-docs/testing.md says which blocks are run, and how to mark one that cannot be.
+CONTRIBUTING.md says which blocks are run, and how to mark one that cannot be.
 """
 
 import importlib
@@ -20,7 +20,10 @@ pytestmark = pytest.mark.slow
 
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = sorted(ROOT.glob("docs/*.md"))
+BESIDE_IT = ("README.md", "CONTRIBUTING.md", "benchmarks/README.md", "strategies/README.md")
+PAGES = [*MANUAL, *(ROOT / each for each in BESIDE_IT)]
+MOST_WORDS = 35_000
 MOST_GAMES = 100
 
 SHORT_SEARCH = {"--generations": "1", "--population": "4"}
@@ -136,7 +139,11 @@ def test_relative_links_lead_somewhere(page):
 
 def test_the_index_leads_to_every_page():
     linked = {path for path, _ in _LINK.findall(_prose(ROOT / "docs/README.md"))}
-    assert {page.name for page in PAGES} - linked == {"README.md"}
+    assert {page.name for page in MANUAL} - linked == {"README.md"}
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in MANUAL) <= MOST_WORDS
 
 
 def check_links(page):

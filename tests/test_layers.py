@@ -45,7 +45,7 @@ ONLY_IMPORTER = {
     "jax": "learning/model.py",
     "optax": "learning/model.py",
 }
-SHARED = [path.name for path in PACKAGE.glob("[a-z]*/") if path.is_dir() and path.name not in GAMES]
+SHARED = sorted({path.parent.name for path in PACKAGE.glob("*/__init__.py")} - set(GAMES))
 
 
 def import_graph(package):
@@ -77,8 +77,8 @@ def upward_imports(graph):
         for other in others - {module}:
             depth = next(depth for depth in range(len(module)) if module[depth] != other[depth])
             folder, own, theirs = "/".join(module[:depth]), module[depth], other[depth]
-            if theirs == "__init__":  # The public API, on which only the command line stands.
-                is_allowed = module[0] == "cli"
+            if theirs == "__init__":  # The public API, on which these two stand.
+                is_allowed = module[0] in ("cli", "web")
             else:
                 is_free = folder not in ORDER or own == "__init__"
                 is_allowed = is_free or level(folder, theirs) < level(folder, own)
@@ -171,6 +171,12 @@ def test_shared_code_names_no_game(layer):
     for where, node in nodes(PACKAGE / layer):
         for field in ("value", "id", "attr"):
             assert str(getattr(node, field, "")).casefold() not in GAMES, where
+
+
+def test_the_browser_names_no_game():
+    scripts = [*PACKAGE.rglob("*.js")]
+    named = [path.name for path in scripts for game in GAMES if game in path.read_text("utf-8")]
+    assert scripts and named == []
 
 
 @pytest.mark.parametrize("module", ["simulator", *(f"simulator.{name}" for name in game_names())])

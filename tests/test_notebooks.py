@@ -19,9 +19,9 @@ pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
-RESULTS = [path for path in ROOT.glob("results/*") if path.name != "README.md"]
+RESULTS = [path for path in ROOT.glob("results/*") if path.is_file() and path.suffix != ".md"]
+SHARED = ROOT / "notebooks/findings.py"
 MOST_BYTES = 10 * 10**6
-READS = {"7-strong-play": "palace-face-up.csv"}  # which an earlier notebook wrote
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -52,9 +52,7 @@ def results_script(tmp_path):
 @each_notebook
 def test_it_runs_and_writes_the_files_that_are_committed(path, results_script, tmp_path):
     shutil.copy(path, tmp_path / "notebooks")
-    if path.stem in READS:
-        (tmp_path / "results").mkdir()
-        shutil.copy(ROOT / "results" / READS[path.stem], tmp_path / "results")
+    shutil.copy(SHARED, tmp_path / "notebooks")
     outcome = results_script()
     assert outcome.returncode == 0, outcome.stderr
     written = {each.name for each in (tmp_path / "results").iterdir()}
@@ -118,7 +116,8 @@ def test_a_private_name_is_noticed(source):
 
 @each_notebook
 def test_it_uses_only_the_public_api(path):
-    assert [name for cell in cells(path, "code") for name in private_names(cell.source)] == []
+    sources = [SHARED.read_text("utf-8"), *(cell.source for cell in cells(path, "code"))]
+    assert [name for source in sources for name in private_names(source)] == []
 
 
 @each_notebook

@@ -23,6 +23,7 @@ from simulator.rummy.model.actions import (
     STOCK,
     STOP,
     call,
+    card_of,
     depth_of,
     discard,
     meld_of,

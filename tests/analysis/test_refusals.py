@@ -41,7 +41,7 @@ SWEEP = "sweep palace --seat lowest:play=split --vary"
         (f"{SWEEP} play.split=3", "did you mean 'split_from'"),
         (f"{SWEEP} recall=0.1..0.9", "needs a step"),
         (f"{SWEEP} recall=0..1:0", "needs a step"),
-        (f"{SWEEP} recall=0..1:1e-30", "at most 1,000 settings"),
+        (f"{SWEEP} recall=0..1:1e-30", "at most 1,000 values"),
         (f"{SWEEP} recall=0..1:0.01 --vary max_moves=1..100", "not 10,100"),
         (f"{SWEEP} recall=0 --vary Recall=1", "recall is varied twice"),
         (f"{SWEEP} recall=0 --vary skip=8 --vary players=2", "one key or two, not 3"),

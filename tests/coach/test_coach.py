@@ -113,7 +113,7 @@ def test_equal_choices_are_seldom_called_mistakes_and_cost_nothing_on_average():
     match = position._match("random")
     seen = Observer(match.game, match.rules, True).of_view(view, "discard")
     made = [RealDecision(Question.of(seen, Reading(), at), at, choices[0]) for at in range(10)]
-    study = ReviewStudy(Objective(match, "mean_lead"), made, 100)
+    study = ReviewStudy(Objective(match, "mean_lead"), made, 100, report=bool)
     reviews = [execute(study, seed=seed, threads=1).judgements for seed in range(40)]
     assert sum(any(each.is_mistake for each in review) for review in reviews) <= 2
     costs = [each.part for review in reviews for each in review]

@@ -169,6 +169,7 @@ def test_ctrl_c_keeps_what_was_done_and_the_same_call_carries_on(plays, tmp_path
 def test_a_stored_evaluation_loads_without_its_positions(plays, some, tmp_path, monkeypatch):
     picked = plays[some].evaluate(PLAYER, games=20, out=tmp_path / "pick", **RUN)
     confirmed = picked.confirm(top=3, out=tmp_path / "confirm", threads=1)
+    picked.summary(), confirmed.summary()  # These have their positions, and describe them lazily.
     forbid_play(monkeypatch)
     for name, played in (("pick", picked), ("confirm", confirmed)):
         loaded = simulator.load(tmp_path / name)

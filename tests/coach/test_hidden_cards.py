@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import simulator
-from benchmarks.calibrate import DEEP, LATE, TABLES, VALUE, Calibration
+from benchmarks.calibrate import CUT, DEEP, LATE, TABLES, VALUE, WHOLE, Calibration
 from simulator import InputError, rummy
 from simulator.coach.choices.styles import bits_saved
 from simulator.core.contract.dealing import SENSIBLE, STRONG
@@ -32,15 +32,16 @@ def rows_of(table, effort, hidden="inferred"):
 def test_no_error_is_clearly_beyond_its_floor(table):
     rows = rows_of(table, 0.12)
     for name, floor in table.floors.items():
-        assert abs(rows[name]["error"]) < floor + rows[name]["margin"]
-    assert rows[LATE if table.game == "palace" else VALUE]["margin"] < 1.5
+        for way in (WHOLE, CUT) if table.seat == "master" else (WHOLE,):
+            assert abs(rows[name][way]) < floor + rows[name][f"± {way}"]
+    assert rows[LATE if table.game == "palace" else VALUE]["± error"] < 1.5
 
 
 @pytest.mark.slow
 def test_an_even_deal_would_fail_that_check():
     table = WITH_FLOORS[0]
     row = rows_of(table._replace(floors={}), 0.12, "even")[VALUE]
-    assert abs(row["error"]) > table.floors[VALUE] + row["margin"]
+    assert abs(row["error"]) > table.floors[VALUE] + row["± error"]
 
 
 def test_the_real_cards_give_what_then_happened():

@@ -6,7 +6,7 @@ import simulator
 from simulator.coach.judgements import GRADES
 from simulator.core.contract.game import find_game
 from simulator.core.jit import new
-from simulator.palace.endgame import proofs
+from simulator.palace import proofs
 
 RUN = {"seed": 1, "threads": 1, "progress": False}
 BARE = {

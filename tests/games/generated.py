@@ -11,6 +11,9 @@ from pathlib import Path
 
 import simulator
 from simulator.analysis.shared.listings import keys_table, presets_table
+from simulator.cli.main import COMMANDS
+from simulator.core.contract.decision import fields_of, takes_action
+from simulator.core.contract.phrases import RANK, Trait
 from simulator.core.rules.rule_sets import resolve_rules
 from simulator.policies.source_checks import public_fields
 from tests.games.adapters import adapter
@@ -20,12 +23,27 @@ from tests.games.signatures import behaviour_signature
 ROOT = Path(__file__).parents[2]
 GOLDEN = ROOT / "tests/games/golden"
 POLICY_REFERENCE = ROOT / "docs/policy-reference.md"
+COMMANDS_PAGE = ROOT / "docs/commands.md"
+PAGES_OF_COMMANDS = {
+    "commands": "simulate",
+    "questions": "compare tournament sweep tune",
+    "variants": "variants design",
+    "explain": "guide explain",
+    "players": "learn strategies",
+    "advice": "advise",
+    "play": "play serve",
+    "review": "review",
+    "replays": "replay",
+    "stored-runs": "report",
+    "house-rules": "rules",
+}
 _FIELD = re.compile(r"^    (\w+): (\w+).*?(?:  # (.*))?$", re.MULTILINE)
 
 
 def generated():
     """Each file, with the function that gives its text."""
     files = {GOLDEN / "signatures.txt": _signatures, POLICY_REFERENCE: _policy_reference}
+    files[COMMANDS_PAGE] = _commands
     for game in GAMES:
         files[ROOT / f"docs/{game.name}.md"] = partial(_rules_page, game)
         for preset in game.schema.presets:
@@ -67,7 +85,37 @@ def _policy_reference():
     for game in GAMES:
         tables[f"{game.name} view"] = [["field", "type", "holds"], *_view_rows(game)]
         tables[f"{game.name} helpers"] = [["helper", "gives"], *_helper_rows(game)]
+    tables["features"] = [["from", "features"], *(row for g in GAMES for row in _feature_rows(g))]
     return _with_tables(POLICY_REFERENCE, tables)
+
+
+def _commands():
+    pages = {name: page for page, names in PAGES_OF_COMMANDS.items() for name in names.split()}
+    assert pages.keys() == COMMANDS.keys(), "Each command needs a page."
+    rows = [
+        [f"[`{name}`]({page}.md)", re.match(r"[^?.]*.", COMMANDS[name].help.strip())[0]]
+        for name, page in pages.items()
+    ]
+    return _with_tables(COMMANDS_PAGE, {"commands": [["command", "answers"], *rows]})
+
+
+def _feature_rows(game):
+    """Each feature with the words in which `explain` speaks of it, if it does."""
+    rows = {}
+    for name, decision in game.decisions.items():
+        terms = game.facets.phrases.decisions[name].terms
+        for helper in decision.position_features.helpers + decision.action_features.helpers:
+            call = f"{helper.__name__}(view{', action' * takes_action(helper)})"
+            told = (f"`{field}`{_gloss(field, terms.get(field))}" for field in fields_of(helper))
+            rows.setdefault(f"{game.title}: `{call}`", ", ".join(told))
+    return rows.items()
+
+
+def _gloss(field, term):
+    if term is None or field.endswith(("_size", "cards_left")):
+        return ""
+    unit = "" if isinstance(term, Trait) or term.unit in ("", RANK) else f" {term.unit}s"
+    return f" ({term.yes if isinstance(term, Trait) else term.words.format('N' + unit)})"
 
 
 def _view_rows(game):

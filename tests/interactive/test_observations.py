@@ -1,5 +1,6 @@
 """An observation holds what its seat knows, and nothing that it does not."""
 
+import html
 import json
 from collections import Counter
 
@@ -94,9 +95,10 @@ def test_a_game_prints_what_the_seat_that_is_asked_sees():
     played = until("rummy", lambda seen: seen.melds and seen.decision == "draw", "expert")
     text, page = repr(played), played._repr_html_()
     assert f"seat {played.seat} is asked (draw)" in text and "Meld 1" in text and "? ?" in text
-    assert "<table>" in page and "take " in page
+    assert "<iframe" in page and "take " in page
     played.labels[0] = "<b>"
-    assert "&lt;b&gt;, place" in play_out_as_people(played)._repr_html_()
+    page = play_out_as_people(played)._repr_html_()
+    assert "\\u003cb\\u003e" in page and "<b>" not in html.unescape(page)
 
 
 def play_out_as_people(played):

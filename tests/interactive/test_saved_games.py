@@ -62,7 +62,7 @@ def in_step(number, **changes):
         (lambda data: data.update(steps="none"), "steps must be a list"),
         (lambda data: data["result"]["wins"].reverse(), "the replay's end: it gives wins"),
         (lambda data: data["deal"]["stock"].reverse(), "deal is not that of game 0"),
-        (lambda data: data.update(version=2), "newer Upcard"),
+        (lambda data: data.update(version=3), "newer Upcard"),
         (lambda data: data.update(version="1"), "version is damaged"),
         (lambda data: data.pop("seed"), "'seed' is missing"),
         (lambda data: data.update(players=99), "99"),

@@ -67,7 +67,7 @@ def test_the_first_level_is_below_the_baseline_and_above_chance(game):
 @pytest.mark.slow
 def test_a_sweep_varies_the_level():
     found = simulator.sweep("palace", ["master", "expert"], vary="level=2,9", games=500, **QUIET)
-    low, high = found.summary().query("entry == 0")["win_rate"]
+    low, high = found.summary()["win_rate"]
     assert low + 0.1 < high
 
 

@@ -47,8 +47,10 @@ def test_hidden_cards_cannot_change_its_choice(game):
         )
         while not table.over:
             choice = str(table.action_of("master"))
-            assert str(table.redeal(table.seat, seed=compared).action_of("master")) == choice
-            compared += len(table.legal_actions()) > 1
+            # Where a position has come back it draws lots, and a new deal has new luck.
+            if game.name != "palace" or not table.observe().view._evidence.repeats:
+                assert str(table.redeal(table.seat, seed=compared).action_of("master")) == choice
+                compared += len(table.legal_actions()) > 1
             table.apply(choice)
     assert compared > 50
 

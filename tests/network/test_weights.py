@@ -58,7 +58,7 @@ def test_weights_of_the_first_version_still_play_well(game):
 def test_weights_keep_their_meaning_when_inputs_are_added_moved_or_dropped(monkeypatch):
     old, later = Weights.from_bytes(PALACE, shipped()), deepcopy(layout(PALACE))
     later["action"].names[:] = ["bluffs", *reversed(later["action"].names[1:])]
-    monkeypatch.setattr(module, "layout", lambda _: later)
+    monkeypatch.setattr(module, "layout", lambda *_: later)
     rows = Weights.from_bytes(PALACE, shipped()).tensors["action"]
     assert not rows[0].any()
     assert np.array_equal(rows[1:], old.tensors["action"][:0:-1])

@@ -31,7 +31,7 @@ def test_it_is_stored_with_the_run(half_pile, tmp_path):
 def test_it_is_a_column_of_positions_and_sees_each_action():
     @rummy.feature("discard")
     def twice(view, action):
-        return 2 * rummy.rank_of(action)
+        return 2 * rummy.rank_of(rummy.card_of(action))
 
     found = simulator.sample_positions("rummy", "discard", 20, seed=1, **QUIET)
     rows = found.evaluate(games=20, **QUIET).summary()

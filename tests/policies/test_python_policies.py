@@ -241,7 +241,7 @@ def test_a_run_does_not_resume_if_an_edit_could_go_unnoticed(upcard, line):
 
 
 def test_the_manuals_model_beats_the_baseline():
-    page = (Path(simulator.__file__).parents[1] / "docs/python-policies.md").read_text("utf-8")
+    page = (Path(simulator.__file__).parents[1] / "docs/strategies.md").read_text("utf-8")
     (example,) = [block for block in page.split("```") if block.startswith("python\nfrom sklearn")]
     exec(example.removeprefix("python"), names := {"__name__": "__main__"})
     assert names["trial"].summary()["win_rate_low"][0] > 0.5

@@ -1,5 +1,6 @@
 """What the tests of resuming a run in a later release share."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from unittest import mock
 
@@ -9,7 +10,7 @@ import pytest
 
 import simulator
 from simulator import InputError
-from simulator.core.contract.game import find_game
+from simulator.core.contract.game import find_game, game_names
 from simulator.policies.catalog import catalog
 from simulator.policies.policy import Policy
 from tests.runs.helpers import QUIET, chunks_in, contents, manifest_of, printed, stored_rows
@@ -23,7 +24,11 @@ def longer(name, **more):
         options = {"generations": 4, "population": 4, "games": 100, **QUIET, **more}
         return simulator.tune("palace", "lowest:play=spend", **options)
     if name == "variants" and "out" not in more:  # A fresh run, with the first release's tables.
-        with mock.patch("simulator.analysis.variants.study.TABLES", 3):
+        games = map(find_game, game_names())
+        with mock.patch("simulator.analysis.variants.study.TABLES", 3), ExitStack() as patches:
+            for game in games:
+                baselines = game.baselines._replace(levels=())
+                patches.enter_context(mock.patch.dict(vars(game), baselines=baselines))
             return RUNS[name](games=130, **QUIET, **more)
     return RUNS[name](games=130, **QUIET, **more)
 

@@ -82,6 +82,9 @@ RUNS = {
     "simulate-recorded": lambda **more: simulator.simulate(
         "rummy", rules={"hands": 1}, record=["draw", "hands"], **more
     ),
+    "design": lambda **more: simulator.design(
+        "palace", want="moves<=0.8x", change=["stock=8,20", "skip=8"], most=2, **more
+    ),
     "evaluate": _takes,
     "evaluate-confirmed": _confirmed_plays,
     "learn": _learned,

@@ -125,14 +125,18 @@ class Means:
             for value, error, deals in zip(self.values, self.errors, self.deals, strict=True)
         ]
 
-    def together(self) -> list[Estimate]:
-        """Intervals that all hold at once, 95% of the time: the single-step max-t method."""
+    def together(self, implied: Sequence[int] = ()) -> list[Estimate]:
+        """Intervals that all hold at once, 95% of the time: the single-step max-t method.
+
+        Figures that are `implied` by others, as minutes are by moves, are no further comparisons.
+        """
         if len(self.values) <= 1:
             return self.each()
         if len(self.values) > _MOST_DRAWN:
             return self.each(ALPHA / len(self.values))
         correlation = self.covariance / np.outer(self.errors, self.errors)
         np.fill_diagonal(correlation, 1)
+        correlation = np.delete(np.delete(correlation, [*implied], 0), [*implied], 1)
         spreads, axes = np.linalg.eigh(correlation)
         root = (axes * np.sqrt(spreads.clip(0))) @ axes.T
         worst = abs(root @ _normal_draws(len(root))).max(axis=0)

@@ -13,7 +13,7 @@ from simulator.analysis.shared.result import json_fields
 from simulator.analysis.statistics.intervals import UNKNOWN, Estimate, wilson
 from simulator.analysis.statistics.moments import Means
 from simulator.analysis.variants.levels import GAMES_TO_LEAD, SKILL, games_from
-from simulator.analysis.variants.measures import STALEMATES, Finding, Measure
+from simulator.analysis.variants.measures import MINUTES, STALEMATES, Finding, Measure
 from simulator.analysis.variants.skill import Measured
 from simulator.analysis.variants.tables import Tables
 from simulator.core.contract.game import Pace
@@ -73,7 +73,8 @@ class Findings:
         count = len(self.variants)
         from_first = np.eye(count)[1:] - np.eye(count)[0]
         weights = np.kron(np.eye(len(self.measures)), from_first)
-        changes = iter(means.combined(weights).together() if count > 1 else ())
+        implied = np.flatnonzero(np.repeat([each == MINUTES for each in self.measures], count - 1))
+        changes = iter(means.combined(weights).together(implied.tolist()) if count > 1 else ())
         values = iter(zip(means.each(), means.deals, strict=True))
         found: dict[str, list[Finding]] = {name: [] for name in self.measures}
         for measure, index in product(self.measures.values(), range(count)):

@@ -105,7 +105,7 @@ class Variants(Result):
             MINUTES,
             SKILL if found.company.levels else "skill_strong",
         )
-        return draw_trade_off(ax, "Length and skill", "95% intervals", scatter)
+        return draw_trade_off(ax, "Length and skill", self._note(found.games), scatter)
 
     def _trade_off(self) -> Picture:
         return Picture(

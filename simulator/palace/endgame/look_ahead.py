@@ -64,7 +64,8 @@ class Lines(Record):
 def is_worth_it(view: View) -> bool:
     if view.stock_size or face_down_size(view, view.seat) or view._phase == SWAP:
         return False
-    return rank_count(view.hand | view.face_up) <= _FEW_RANKS or _is_small_and_open(view)
+    ranks = rank_count(view.hand | view.face_up)  # With none, it is out and only names a victim.
+    return ranks > 0 and (ranks <= _FEW_RANKS or _is_small_and_open(view))
 
 
 @kernel

@@ -18,7 +18,7 @@ from typing import Final
 
 from simulator.core.engine.base_table import IMPOSSIBLE
 from simulator.core.jit import bit_count, kernel
-from simulator.rummy.model.cards import SUIT_BITS, Card, Cards, as_held, of_suits, plain
+from simulator.rummy.model.cards import NO_CARD, SUIT_BITS, Card, Cards, as_held, of_suits, plain
 
 _SLOT_BITS = 14
 _SLOTS = (1 << _SLOT_BITS) - 1
@@ -106,6 +106,12 @@ def argument_of(action: int) -> int:
 def depth_of(action: int) -> int:
     """The depth of a take or a call. It is 0 for STOCK, and for any other action."""
     return argument_of(action) if kind_of(action) in (TAKE, CALL_FOR) else 0
+
+
+@kernel
+def card_of(action: int) -> Card:
+    """The card of a discard. It is NO_CARD for KEEP, and for any other action."""
+    return argument_of(action) if kind_of(action) == DISCARD_CARD else NO_CARD
 
 
 @kernel

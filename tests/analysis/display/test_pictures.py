@@ -27,7 +27,7 @@ def test_every_picture_has_a_title_a_labelled_axis_and_the_game_count(command):
         ax = picture.draw(Figure().add_subplot())
         assert ax.get_title("left")
         assert ax.get_xlabel()
-        assert re.match("300 games|150 games for each pair", ax.texts[0].get_text())
+        assert re.match("300? games|150 games for each pair", ax.texts[0].get_text())
 
 
 def test_long_names_at_a_table_of_eight_neither_overlap_nor_spill():

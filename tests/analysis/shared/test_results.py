@@ -92,7 +92,7 @@ def test_frames_have_categorical_names_and_ordered_intervals(command):
 
 @every_command
 def test_every_column_and_field_is_documented(command):
-    pages = (DOCS / f"{name}.md" for name in ("results", "questions", "variants"))
+    pages = (DOCS / f"{name}.md" for name in ("commands", "questions", "variants"))
     known = set(re.findall(r"`([\w.]+)", "".join(page.read_text("utf-8") for page in pages)))
     result = ask(command, **{"vary": "recall=0,1"} if command == "sweep" else {})
     tables = ("summary", "seats", "places", "means", "lengths", "pairings")

@@ -47,7 +47,7 @@ def test_the_sentences_say_what_moved_and_which_way():
     assert "There are fewer pick-ups" in quick
     assert "seat advantage" in quick.rpartition("no clear change in")[2]
     assert again == "again (the same rules), against ours:\nThese games show no difference."
-    assert repr(result).endswith(again)
+    assert "quick: Games are shorter" in repr(result).split("Side by side")[0]
 
 
 def test_each_rule_set_may_have_a_strong_player_of_its_own():
@@ -73,7 +73,13 @@ def test_master_is_the_strong_player_and_plays_a_tenth_of_the_games(tmp_path):
     result = simulator.variants("palace", ["standard", "pub"], **options)
     found = result.to_dict()
     assert {each["strong"] for each in found["variants"]} == {"master"}
-    tables = {"sensible": 200, "skill_sensible": 200, "skill_strong": 20, "strong": 20}
+    tables = {
+        "sensible": 200,
+        "skill_sensible": 200,
+        "skill_strong": 20,
+        "strong": 20,
+        "levels": 20,
+    }
     assert found["games_by_table"] == tables
     rows = by_entry(played("palace", ["master", *[HIGH] * 3], fresh_deals(5, 2), "pub"))
     saved = found["variants"][1]["measures"]["not_last_strong"]["value"]

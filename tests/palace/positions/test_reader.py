@@ -32,7 +32,7 @@ def test_a_holding_has_each_different_choice_of_face_up_cards_once():
     assert len(found) == 6
     assert found.loc["swap 2 5 K"].to_dict() == {
         **{"position": 0, "kept": "2 K K", "wilds_up": 1, "ranks_up": 3},
-        **{"lowest_up": 5, "ranks_kept": 2, "lowest_kept": 13},
+        **{"lowest_up": 5, "ranks_kept": 2, "lowest_kept": 13, "highest_kept": 13},
     }
 
 
@@ -51,6 +51,7 @@ def test_a_play_has_the_features_that_were_stated():
         **{"plain_plays": 2, "top": 4, "to_follow": 4, "pile_size": 6, "stock_size": 5},
         **{"next_hand_size": 7, "next_cards_left": 13, "fewest_cards_left": 9},
         **{"players_left": 3, "moves": 1, "choice_count": 4, "pile_wilds": 0, "pile_lowest": 3},
+        **{"hand_lowest": 4, "hand_ranks": 2, "next_hidden": 7, "next_lowest": 0, "next_wilds": 0},
     }
     flags = found.choices.set_index("choice")[["wild", "burns", "splits"]]
     assert {name: list(flags.index[flags[name]]) for name in flags} == {

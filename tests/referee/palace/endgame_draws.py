@@ -218,7 +218,9 @@ def describe(game, state):
         position |= {"decision": "offer", "whose_turn": int(state.decision == "complete")}
     if state.again:
         position["again"] = "yes"
-    return position | (what_was_named(game, state) if state.decision == "play" else {})
+    return position | (
+        what_was_named(game, state) if state.decision in ("play", "complete") else {}
+    )
 
 
 def what_was_named(game, state):

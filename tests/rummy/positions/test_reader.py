@@ -67,15 +67,17 @@ def test_the_last_discard_before_the_hand_ends_should_be_the_dearest_card():
 def test_takes_have_their_depth_points_and_deadwood():
     found = position(hand=HAND, pile="7h Jc 9s", their_hand_size="4 / 7", other_melds="As Ad Ac")
     assert found.choices.set_index("choice").drop(columns="position").T.to_dict("list") == {
-        "stock": [0, 0, 0, 0, 7],
-        "take 1": [1, 1, 27, -18, 5],
-        "take 3": [3, 3, 45, -19, 4],
+        "stock": [0, 0, 0, 0, 7, 3, True],
+        "take 1": [1, 1, 27, -18, 5, 2, True],
+        "take 3": [3, 3, 45, -19, 4, 0, False],
     }
     assert found.features.iloc[0].to_dict() == {
         **{"hand": "2C 9C 9D QD 5H 6H KS", "hand_size": 7, "hand_points": 51, "pile_size": 3},
         **{"stock_size": 28, "turns": 2, "lap": 1, "shortest_opposing_hand": 4},
         **{"next_hand_size": 4, "melds": 1, "played": 0, "total": 0, "lead": 0},
-        **{"hand_number": 1, "choice_count": 3},
+        **{"hand_number": 1, "choice_count": 3, "ready_cards": 0, "unready_cards": 7},
+        **{"pile_points": 26, "pile_outs": 0, "own_take": 3, "their_take": 0, "their_known": 0},
+        **{"their_last_take": 0},
     }
 
 

@@ -1,4 +1,4 @@
-"""Rules 41 and 42 of docs/rummy.md: what a seat knows, how it forgets, and shown takes."""
+"""Rules 45 and 46 of docs/rummy.md: what a seat knows, how it forgets, and shown takes."""
 
 import math
 

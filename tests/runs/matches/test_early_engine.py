@@ -31,9 +31,9 @@ def started(monkeypatch, tmp_path):
 def test_the_engine_comes_from_another_process_and_only_once(started, monkeypatch):
     game, compiled, compile_ = find_game("palace"), [], machine_code.whole_program
 
-    def noting(function, *others):
+    def noting(function, *others, **options):
         compiled.append(function.__name__)
-        return compile_(function, *others)
+        return compile_(function, *others, **options)
 
     monkeypatch.setattr(machine_code, "whole_program", noting)
     for _ in range(2):
