@@ -12,7 +12,7 @@ from simulator.explanation.lines import MOST_LINES, Line, Vocabulary
 from simulator.runs.matches.match import Counts
 
 _GRAIN = 1000  # Worths are whole numbers, so that sums are the same on any processor.
-_PRICE = 0.3  # of a line and of a condition, in standard errors of all that there is to gain
+_PRICE = 0.2  # of a line and of a condition, in standard errors of all that there is to gain
 _PRICE_IN_COPYING = 0.002  # of the positions in which the teacher departs from the base
 _BONUS = 0.5  # for doing as the teacher does, in mean costs of not doing so, at even odds
 _MOST_ODDS = 200

@@ -1,7 +1,8 @@
 """`explain`: what does this strategy do at a decision that the base does not, in a few lines?"""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Unpack
 
@@ -37,13 +38,13 @@ FEWEST_GAMES = 20
 _USUAL_LINES = 5
 _MOST_USUAL_GAMES = 400_000
 _EFFORT = 7.5  # of a guide's, where the players are rules of thumb
-_ROUNDS = (0.2, 0.3, 0.5)  # the share of the actions that each gathers
+_ROUNDS, _ROUNDS_FITTED = 7, 4  # the latest so many share the actions that are kept
 _MOST_ACTIONS = 900_000
 _ACTIONS_A_TURN = 1.0  # for each move or turn of the games that measure a line
 _SHARE = 0.5  # of the decisions, those that are kept
-_SAMPLES, _HORIZON = 2, 2
+_SAMPLES, _HORIZON = 4, 1
 _PATIENCE, _MOST_GAMES_GATHERING = 200, 1  # games for a round: so many, and so many times `games`
-_SELECTIONS, _SELECTING_EFFORT = 3, 0.4
+_SELECTIONS, _SELECTING_EFFORT, _PICKING_EFFORT = 3, 0.3, 0.15
 _CLEAR = 1.64  # standard errors, for a line to be kept
 _POSITIONS_SHOWN = 4000
 _EXAMPLES_READ = 60
@@ -138,9 +139,12 @@ class _Explainer:
     def explain(self, actions: int) -> Explanation:
         plan, runner = self._plan, self._runner
         runner.expect(
-            int(plan.games * (plan.most_lines + 2) * (1 + _SELECTING_EFFORT) + plan.games)
+            int(
+                plan.games
+                * ((plan.most_lines + 2) * (1 + _SELECTING_EFFORT) + _ROUNDS * _PICKING_EFFORT + 1)
+            )
         )
-        lines = self._kept(self._fitted(actions))
+        lines = self._kept(self._best(self._fitted(actions)))
         self._say(f"Measuring {counted(len(lines), 'line')} on fresh deals.")
         field = [lines, (), *(without(lines, at) for at in range(len(lines)))] if lines else [()]
         means, scores = self._contests.against_field([*map(self._follower, field)], plan.games)
@@ -151,23 +155,37 @@ class _Explainer:
         found = WinRates(rates[0], rates[bool(lines)], int(scores.unfinished[0]))
         return Explanation(self._plan, measured, found, runner.seed)
 
-    def _fitted(self, actions: int) -> Lines:
-        """Each round adds positions that arise under the lines so far, and fits them all."""
-        parts: list[Cases] = []
+    def _fitted(self, actions: int) -> Iterator[Lines]:
+        """Each round gathers positions that arise under the last one's lines, and fits again."""
+        parts: deque[Cases] = deque(maxlen=_ROUNDS_FITTED)
         lines: Lines = ()
-        for number, share in enumerate(_ROUNDS, 1):
-            self._say(f"Round {number} of {len(_ROUNDS)}: weighing choices, and fitting lines.")
-            parts = [joined_cases([*parts, self._gather(lines, int(share * actions))[0]])]
+        for number in range(1, _ROUNDS + 1):
+            self._say(f"Round {number} of {_ROUNDS}: weighing choices, and fitting lines.")
+            parts.append(self._gather(lines, max(actions // _ROUNDS_FITTED, 1))[0])
             if number == 1:
                 self._learn_features(parts[0])
-            plan = self._plan
+            plan, cases = self._plan, joined_cases(parts)
             fitter = Fitter(
-                plan.vocabulary, parts[0], plan.most_lines, lambda: self._runner.interrupted
+                plan.vocabulary, cases, plan.most_lines, lambda: self._runner.interrupted
             )
             if number == 1:
                 lines, copied = fitter.copying()
-            lines = fitter.gaining(lines, copied)
-        return lines
+            earlier, lines = lines, fitter.gaining(lines, copied)
+            yield lines
+            if number > 1 and lines == earlier:
+                return
+
+    def _best(self, lists: Iterable[Lines]) -> Lines:
+        """In real games. A case's values hold only if the teacher plays on, so a later fit may be
+        the worse. Of those that play alike, the last has seen most."""
+        field = [*dict.fromkeys(lists)][::-1]
+        if len(field) == 1:
+            return field[0]
+        self._say(f"Trying {len(field)} lists of lines in real games.")
+        games = _PICKING_EFFORT * self._plan.games
+        merits = self._contests.merits([*map(self._follower, field)], games)
+        self._go_on()
+        return field[int(merits.values.argmax())]
 
     def _learn_features(self, cases: Cases) -> None:
         """How to speak of the user's features depends on the values that they give."""

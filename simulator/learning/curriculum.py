@@ -19,10 +19,10 @@ from simulator.policies.policy import Strategy
 _SHARE_OF_PAST = 0.25  # in self-play
 _SHARE_OF_FIRST = 0.7  # in the rest, which is against the built-ins
 _PAST_SELVES = 8
-_SHARE_OF_HOUSEHOLDS = 0.7  # of varied tables. The others are presets
+_SHARE_OF_HOUSEHOLDS = 0.85  # of varied tables. The others are presets
 _SHARE_OF_ODDITIES = 0.35  # of those, which have any keys at all changed too
 _MOST_CHANGES = 4
-_SIZE_EXPONENT = 2.2  # half of all tables are for two
+_SIZE_EXPONENT = 3.0  # two tables in three are for two
 _FEW_VALUES = 12
 _EVEN_ENTRIES = 0x155
 _ALL_ENTRIES = 0x3FF

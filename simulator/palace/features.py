@@ -91,6 +91,8 @@ class Position(NamedTuple):
     next_hidden: Int16
     next_wilds: Int8
     next_lowest: Int8
+    next_ranks: Int8
+    stuck_ranks: Int8
 
 
 class Offered(NamedTuple):
@@ -114,6 +116,7 @@ class Play(NamedTuple):
     next_answers: Int8
     next_too_low: Int8
     sets_up_four: bool
+    keeps_cover: bool
 
 
 class Offer(NamedTuple):
@@ -178,6 +181,8 @@ def position(view: View) -> Position:
         next_hidden=hidden,
         next_wilds=size(theirs & view.wilds),
         next_lowest=lowest(without(theirs, view.wilds)),
+        next_ranks=rank_count(without(theirs, view.wilds)),
+        stuck_ranks=rank_count(without(view.hand, view.allowed | view.wilds)),
     )
 
 
@@ -205,6 +210,7 @@ def play(view: View, action: int) -> Play:
     burns = is_play and would_burn(view, rank, number)
     follows = may_follow(view, played) if is_play and not burns else ALL_RANKS
     kept, theirs = less(view.hand, cards_of(played, number)), _next_cards(view)
+    highest_kept = highest(without(kept, view.wilds))
     return Play(
         rank=rank,
         number=number,
@@ -216,10 +222,11 @@ def play(view: View, action: int) -> Play:
         plain=is_play and not is_wild,
         takes_chance=kind == CHANCE,
         passes=kind == PASS,
-        highest_kept=highest(without(kept, view.wilds)),
+        highest_kept=highest_kept,
         next_answers=size(without(theirs & follows, view.wilds)),
         next_too_low=size(without(theirs, follows)),
         sets_up_four=is_play and not burns and would_burn(view, rank, number + count(theirs, rank)),
+        keeps_cover=highest_kept >= highest(without(theirs, view.wilds)),
     )
 
 

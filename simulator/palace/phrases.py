@@ -25,6 +25,10 @@ _POSITION: dict[str, Term] = {
     ),
     "next_wilds": Amount("they are known to have {}", "wild card"),
     "next_lowest": Amount("their lowest known plain card is {}", RANK, _OR_NONE),
+    "next_ranks": Amount("they are known to have {}", "plain rank"),
+    "stuck_ranks": Amount(
+        "you cannot play {}", "plain rank", "among the cards that you play from, on this pile"
+    ),
 }
 _AFTER_A_BURN = "any card can follow a burn"
 _PLAY: dict[str, Term] = {
@@ -43,6 +47,12 @@ _PLAY: dict[str, Term] = {
         "lets them make four",
         "does not let them make four",
         "it does not burn, but would with their known cards of its rank added",
+    ),
+    "keeps_cover": Trait(
+        "keeps your cover",
+        "leaves you no cover",
+        "of the cards that you play from, it leaves you a plain one as high as their highest known "
+        "plain card. If they have none, any play does",
     ),
 }
 _PLAIN, _WILD = {"plain": True}, {"wild": True}

@@ -52,6 +52,7 @@ def test_a_play_has_the_features_that_were_stated():
         **{"next_hand_size": 7, "next_cards_left": 13, "fewest_cards_left": 9},
         **{"players_left": 3, "moves": 1, "choice_count": 4, "pile_wilds": 0, "pile_lowest": 3},
         **{"hand_lowest": 4, "hand_ranks": 2, "next_hidden": 7, "next_lowest": 0, "next_wilds": 0},
+        **{"next_ranks": 0, "stuck_ranks": 0},
     }
     flags = found.choices.set_index("choice")[["wild", "burns", "splits"]]
     assert {name: list(flags.index[flags[name]]) for name in flags} == {
