@@ -11,7 +11,7 @@ from simulator.core.contract.game import Game
 from simulator.core.notation.errors import InputError
 from simulator.core.notation.ranks import JOKER, RANKS, rank_value
 from simulator.core.notation.value_types import Flag, FlagOr, OneOf, OneRank, Ranks, Whole
-from simulator.core.rules.customs import household
+from simulator.core.rules.customs import changes_of, household
 from simulator.core.rules.schema import Key, RuleSet
 from simulator.network.weights import FIRST_OPPONENT, ITSELF, PAST_SELF, Weights
 from simulator.policies.policy import Strategy
@@ -20,7 +20,8 @@ _SHARE_OF_PAST = 0.25  # in self-play
 _SHARE_OF_FIRST = 0.7  # in the rest, which is against the built-ins
 _PAST_SELVES = 8
 _SHARE_OF_HOUSEHOLDS = 0.85  # of varied tables. The others are presets
-_SHARE_OF_ODDITIES = 0.35  # of those, which have any keys at all changed too
+_SHARE_OF_DRILLS = 0.5  # of varied tables
+_SHARE_OF_ODDITIES = 0.25  # of varied tables, which have any keys at all changed too
 _MOST_CHANGES = 4
 _SIZE_EXPONENT = 3.0  # two tables in three are for two
 _FEW_VALUES = 12
@@ -94,6 +95,8 @@ def varied_table(game: Game, chance: random.Random) -> tuple[RuleSet, int]:
             rules = schema.preset(chance.choice(list(schema.presets)))
             if chance.random() < _SHARE_OF_HOUSEHOLDS:
                 rules = household(schema, game.facets.customs, chance)
+            if chance.random() < _SHARE_OF_DRILLS:
+                rules = schema.change(rules, *changes_of(chance.choice(game.facets.network.drills)))
             changes = chance.randint(1, _MOST_CHANGES) * (chance.random() < _SHARE_OF_ODDITIES)
             changed = chance.sample(list(values), changes)
             rules = schema.change(rules, *((name, chance.choice(values[name])) for name in changed))

@@ -214,6 +214,9 @@ class NetworkKit:
 
     variations: Mapping[str, Sequence[object]]
     """For rule keys whose whole range is not worth training on, the values that are."""
+    drills: Sequence[str]
+    """Changes that make it another game, and so need more practice than their share of households
+    would give. Each is spelt as after the colon of `--rules`."""
 
 
 class Trait(NamedTuple):

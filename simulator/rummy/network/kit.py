@@ -167,6 +167,10 @@ KIT = NetworkKit(
     cutting=Cutting({"outlook": 1, "mean_lead": 2}, in_metric, 4, 1000, (0.01, 0.003)),
     opponents=("expert", "greedy"),
     self_play=0.85,
+    drills=(  # With these, hands seldom end by going out, or the pile works otherwise.
+        *("lay_off=none", "lay_off=none,top_discard=free", "lay_off=own", "min_run=4"),
+        *("top_discard=free", "top_discard=free,stock_out=end", "take_depth=1", "pile_penalty=50"),
+    ),
     variations={
         "max_turns": (),
         "max_hands": (),
