@@ -48,8 +48,8 @@ class Judgement(NamedTuple):
     """Of the action that was taken. So is `chance`, that of winning."""
 
     chance: Estimate
-    leads: tuple[float, ...]
-    """Over each level of the coach, if it has any."""
+    shares: tuple[float, ...]
+    """How often each level of the coach, if it has any, takes that action."""
 
     @property
     def is_shortlisted(self) -> bool:

@@ -1,4 +1,4 @@
-"""The level at which someone played: that of `master` whose choices would have cost as much."""
+"""The level at which someone played: that of `master` which is likeliest to make their choices."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.analysis.statistics.intervals import critical_value
 from simulator.coach.choices.evaluator import Evaluator, Question, choices_of, usual_actions
 from simulator.coach.choices.styles import Reading
-from simulator.coach.hint import Pick
 from simulator.core.contract.network import TOP_LEVEL
 from simulator.core.engine.base_table import NO_ACTION
 from simulator.network.player import level_of
 from simulator.policies.policy import LEVEL
 from simulator.policies.strategy_specs import change_strategy
 
-_TRIES = 6  # of each level, in each position
+_TRIES = 32  # of each level, in each position
+_WHIM = 0.03  # A person may do anything, so every action has this much more chance at any level.
+_ALIKE = 3.5  # in log likelihood. Levels within it hold the true one about 19 times in 20.
 _FEWEST_DECISIONS = 5
 
 
@@ -31,17 +31,14 @@ class Level(NamedTuple):
         return f"{self.about}{span}"
 
 
-def leads_over_levels(
-    evaluator: Evaluator,
-    questions: Sequence[Question],
-    picked: Sequence[Pick],
-    taken: Sequence[int],
+def shares_by_level(
+    evaluator: Evaluator, questions: Sequence[Question], taken: Sequence[int]
 ) -> list[tuple[float, ...]]:
-    """By decision and then by level: how much better the action was than that level's would be.
+    """By decision and then by level: how often that level takes the same action.
 
     There are none unless the coach is a learned player, whose own levels these are.
     """
-    match, leads = evaluator.objective.match, []
+    match, shares = evaluator.objective.match, []
     tries = [
         each._replace(number=each.number * _TRIES + n) for each in questions for n in range(_TRIES)
     ]
@@ -49,24 +46,15 @@ def leads_over_levels(
     for level in range(1, TOP_LEVEL + 1) if level_of(match.lineup[0]) else ():
         strategy = change_strategy(match.game, match.lineup[0], [(LEVEL, level)])
         table = replace(match, lineup=(strategy,) * match.players)
-        actions = usual_actions(evaluator.runner, table, choice_set).reshape(-1, _TRIES).tolist()
-        leads.append([_lead(*each) for each in zip(picked, taken, actions, strict=True)])
-    return list(zip(*leads, strict=True)) or [()] * len(questions)
+        actions = usual_actions(evaluator.runner, table, choice_set).reshape(-1, _TRIES)
+        shares.append((np.array(taken) == actions.T).mean(axis=0).tolist())
+    return list(zip(*shares, strict=True)) or [()] * len(questions)
 
 
-def _lead(pick: Pick, taken: int, others: list[int]) -> float:
-    """An action that was not even shortlisted counts as the worst that was."""
-    worst = min(pick.values.values())
-    return pick.values[taken] - sum(pick.values.get(each, worst) for each in others) / len(others)
-
-
-def level_from(leads: Sequence[tuple[float, ...]]) -> Level | None:
-    table = np.array([each for each in leads if each])
+def level_from(shares: Sequence[tuple[float, ...]]) -> Level | None:
+    table = np.array([each for each in shares if each])
     if len(table) < _FEWEST_DECISIONS:
         return None
-    found = table.mean(axis=0)  # It should fall from level to level, so make it.
-    means = (np.minimum.accumulate(found) + np.maximum.accumulate(found[::-1])[::-1]) / 2
-    margins = critical_value(len(table) - 1) * table.std(axis=0, ddof=1) / np.sqrt(len(table))
-    about = TOP_LEVEL - int(np.abs(means)[::-1].argmin())
-    alike = [about, *(np.flatnonzero(np.abs(means) <= margins) + 1).tolist()]
-    return Level(about, min(alike), max(alike))
+    fits = np.log(table + _WHIM).sum(axis=0)
+    alike = np.flatnonzero(fits >= fits.max() - _ALIKE) + 1
+    return Level(TOP_LEVEL - int(fits[::-1].argmax()), int(alike[0]), int(alike[-1]))

@@ -238,7 +238,7 @@ class Review(Result):
         return {name: sum(each.grade == name for each in self._of(seat)) for name in GRADES}
 
     def _level(self, seat: int) -> Level | None:
-        return level_from([each.leads for each in self._of(seat)])
+        return level_from([each.shares for each in self._of(seat)])
 
     def _who(self, seat: int) -> str:
         return f"Seat {seat} ({printable(self._game.played.labels[seat])})"

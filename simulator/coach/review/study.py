@@ -38,7 +38,7 @@ from simulator.coach.judgements import (
     grade_of,
     part_of_sum,
 )
-from simulator.coach.review.levels import leads_over_levels
+from simulator.coach.review.levels import shares_by_level
 from simulator.coach.review.many import GameSummary, Reviews
 from simulator.coach.review.result import Review, Reviewed
 from simulator.core.engine.base_view import MAX_SEATS
@@ -221,7 +221,7 @@ def _judge(
     reasons = dict(zip(wrong, evaluator.whole(evaluator.reasons(*some(wrong), games)), strict=True))
     metrics = objective.name, objective.match.game.rollouts.chance
     values = {name: _values(evaluator.by(name), batch, games) for name in dict.fromkeys(metrics)}
-    leads = leads_over_levels(evaluator, questions, picked, [each.action for each in batch])
+    shares = shares_by_level(evaluator, questions, [each.action for each in batch])
     return [
         Judgement(
             made,
@@ -233,7 +233,7 @@ def _judge(
             reason=reasons.get(at, ""),
             value=values[metrics[0]][at],
             chance=values[metrics[1]][at],
-            leads=leads[at],
+            shares=shares[at],
         )
         for at, made in enumerate(batch)
     ]
