@@ -89,14 +89,14 @@ class Curriculum:
 
 def varied_table(game: Game, chance: random.Random) -> tuple[RuleSet, int]:
     """A household's rules or a preset, at a table that is most often small."""
-    schema, values = game.schema, _odd_values(game)
+    schema, values, drills = game.schema, _odd_values(game), game.facets.network.drills
     while True:
         with suppress(InputError):
             rules = schema.preset(chance.choice(list(schema.presets)))
             if chance.random() < _SHARE_OF_HOUSEHOLDS:
                 rules = household(schema, game.facets.customs, chance)
-            if chance.random() < _SHARE_OF_DRILLS:
-                rules = schema.change(rules, *changes_of(chance.choice(game.facets.network.drills)))
+            if drills and chance.random() < _SHARE_OF_DRILLS:
+                rules = schema.change(rules, *changes_of(chance.choice(drills)))
             changes = chance.randint(1, _MOST_CHANGES) * (chance.random() < _SHARE_OF_ODDITIES)
             changed = chance.sample(list(values), changes)
             rules = schema.change(rules, *((name, chance.choice(values[name])) for name in changed))

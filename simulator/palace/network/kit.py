@@ -130,10 +130,7 @@ KIT = NetworkKit(
     cutting=Cutting({"mean_place": 1, WINNING: 2}, in_metric, 10, 1000, (0.01, 0.004)),
     opponents=("expert", "lowest:swap=high"),
     self_play=0.75,
-    drills=(  # With these, piles seldom burn, or the end of the game is not the usual one.
-        *("burn=none", "burn=2,reset=none", "four_burns=false", "four_burns=one_play", "packs=2"),
-        *("table_size=0", "face_up=0,face_down=5", "only_on=10=2-K", "lower=7", "lower=9"),
-    ),
+    drills=(),
     variations={
         "max_moves": (),
         "hand_size": (1, 2, 4, 5, 6, 7, 8, 10),
