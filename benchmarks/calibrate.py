@@ -17,7 +17,7 @@ from simulator.core.contract.game import find_game
 STAGE_SLACK = 1.5
 """No stage may be clearly beyond so many times the floor."""
 WHOLE, CUT = "error", "error if cut"
-"""Of games that are played to the end, and of those that are cut as short as they ever are."""
+"""Of games that are played to the end, and of those that are cut short."""
 _MOST_CHOICES = 24  # of one position
 _GAMES = 2  # for each choice. More positions tell more than more games do
 
@@ -163,9 +163,8 @@ class Calibration:
             "happened": {"hidden": "real", "metric": metrics[1]},
             WHOLE: {"hidden": self._hidden, "metric": metrics[0]},
         }
-        game = find_game(self._table.game)
-        if self._table.seat == game.baselines.strong:
-            ways[CUT] = ways[WHOLE] | {"horizon": game.facets.network.cutting.horizon}
+        if self._table.seat == find_game(self._table.game).baselines.strong:
+            ways[CUT] = ways[WHOLE] | {"cut": True}
         found = {
             name: positions.evaluate(seed=self._seed + step, **way, **keys).summary()
             for step, (name, way) in enumerate(ways.items(), 1)

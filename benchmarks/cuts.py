@@ -20,6 +20,7 @@ TABLES = [
     ("palace", "play", 4, "mean_place"),
     ("rummy", "draw", 2, "outlook"),
     ("rummy", "discard", 2, "outlook"),
+    ("rummy", "discard", 2, "mean_lead"),
     ("rummy", "discard", 4, "outlook"),
 ]
 _LEAST_COVERED = 0.95
@@ -28,7 +29,7 @@ _LEAST_COVERED = 0.95
 def both_ways(
     name: str, decision: str, players: int, metric: str, count: int, seed: int
 ) -> list[pd.DataFrame]:
-    """With as many games as the coach ever plays at its shortest horizon."""
+    """With as many games as the coach ever cuts short."""
     cutting = find_game(name).facets.network.cutting
     run: dict[str, Any] = {"seats": "master", "progress": False}
     share = 0.5 if decision == "swap" else 0.01
@@ -40,7 +41,7 @@ def both_ways(
     run |= {"choices": rivals, "baseline": own, "metric": metric, "games": cutting.games}
     ways = [
         sample.evaluate(seed=seed + 1, **run),
-        sample.evaluate(seed=seed + 2, horizon=cutting.horizon, **run),
+        sample.evaluate(seed=seed + 2, cut=True, **run),
     ]
     return [each.summary().loc[rivals.index] for each in ways]
 
@@ -67,7 +68,7 @@ def main() -> int:
     for table in TABLES:
         whole, cut = both_ways(*table, asked.positions, asked.seed)
         for column in ("value", "difference"):
-            rows[*table[:3], column] = judged(whole, cut, column)
+            rows[*table, column] = judged(whole, cut, column)
     found = pd.DataFrame(rows).T
     print(found.to_string(float_format="{:.2f}".format))
     luck = 3 * (_LEAST_COVERED * (1 - _LEAST_COVERED) / asked.positions) ** 0.5

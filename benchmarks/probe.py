@@ -26,7 +26,7 @@ POSITIONS: dict[str, list[dict[str, Any]]] = {
         {"hand": "5h 6h 9c 9d Ks Qd 2c 4s", "pile": "Kh Kd", "decision": "discard", "players": 3},
     ],
 }
-METRICS = {"palace": "win_rate", "rummy": "outlook"}
+METRICS = {"palace": "win_rate", "rummy": "mean_lead"}
 RULES = {"palace": "standard", "rummy": "standard:target=150"}
 SEATS = {"palace": ("lowest:swap=high", "expert"), "rummy": ("greedy", "expert")}
 HINTS = 8
@@ -56,7 +56,7 @@ def advise(game: str) -> float:
 
 def review(game: str) -> float:
     """The width of a cost."""
-    found = simulator.review(_played(game), metric=METRICS[game], **QUIET).to_dict()
+    found = simulator.review(_played(game), **QUIET).to_dict()
     costs = (each["cost_ci"] for each in found["decisions"])
     return _width(each for each in costs if each[0] < each[1])
 

@@ -167,7 +167,6 @@ class Advice(Result):
 
         self.assumptions: list[str] = [*assumptions, self._who_plays_on()]
         self.assumptions += [*question.reading.remarks(self._match.game, 0), *findings.remarks]
-        self.assumptions += self._weighing.objective.on_cutting()
         self.inferences: list[str] = findings.inferences
         """What the play so far suggests of the hidden cards."""
 

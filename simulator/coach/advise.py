@@ -10,7 +10,7 @@ from simulator.analysis.shared.result import Source, as_options
 from simulator.analysis.study import RunOptions, begin, execute, refuse_storing
 from simulator.coach.advice import Advice, Findings, Ranking
 from simulator.coach.choices.evaluator import Evaluator, Question
-from simulator.coach.choices.objective import CUT_SHORT, FEWEST_GAMES, Objective, metric_name
+from simulator.coach.choices.objective import FEWEST_GAMES, Objective, metric_name
 from simulator.coach.choices.styles import Reading
 from simulator.coach.early_coach import coach_compiling_aside
 from simulator.coach.inferences import infer
@@ -29,7 +29,8 @@ from simulator.runs.matches.match import Match, line_up
 from simulator.runs.tasks.sampling import PackedRows
 
 _MOST_EXPLAINED = 3
-_WHY_SHARE = 1 / 4
+_WHY_SHARE = 1 / 8
+_ORDINARY_SHARE = 1 / 3  # of the games are played again, against ordinary opponents
 
 _FEWEST_TO_SHARE = 200
 
@@ -124,12 +125,11 @@ class AdviceStudy:
         if len(actions) < (legal := len(self.question.seen.legal_actions)):
             remarks.append(_SHORTLISTED.format(legal))
         objective, games = found.weighing.objective, found.weighing.task.samples
-        whole = 1 / CUT_SHORT if objective.can_cut else 1  # Those below are played to the end.
-        why = self._explain(Evaluator(runner, objective), found, _part(games, _WHY_SHARE * whole))
+        why = self._explain(Evaluator(runner, objective), found, _part(games, _WHY_SHARE))
         ordinary = None
         if self.picks_opponents:
             objective = _against(objective, game.baselines.strong, game.baselines.ordinary)
-            ordinary = rank(objective, _part(games, game.ordinary_share * whole))
+            ordinary = rank(objective, _part(games, _ORDINARY_SHARE))
         inferences = infer(question, self.objective.match, runner.seed)
         return Findings(found, remarks, why, inferences, ordinary, runner.seed, runner.interrupted)
 

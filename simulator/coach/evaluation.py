@@ -282,15 +282,14 @@ def parse_drop(drop: object) -> float:
     return parse_param(_DROP, "drop", drop)
 
 
-def parse_horizon(typed: object, objective: Objective) -> int:
-    horizon = whole_option("horizon", typed, Whole(0, 10_000), 0)
-    if horizon and not objective.can_cut:
+def horizon_for(objective: Objective) -> int:
+    if not objective.can_cut:
         game = objective.match.game
         raise InputError(
-            f"a horizon needs {game.baselines.strong} in every seat, no lower limit on the game's "
-            f"length, and the metric {' or '.join(game.facets.network.cutting.judged)}"
+            f"to cut games short needs {game.baselines.strong} in every seat, no lower limit on "
+            f"their length, and the metric {' or '.join(game.facets.network.cutting.judged)}"
         )
-    return horizon
+    return objective.horizon
 
 
 @dataclass(frozen=True)

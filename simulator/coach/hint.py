@@ -49,7 +49,7 @@ def picks(
     usual = evaluator.usual(questions)
     lists = [list(dict.fromkeys([own, *each])) for own, each in zip(usual, lists, strict=True)]
     choice_set = evaluator.choices(questions, lists)
-    weighing = evaluator.whole(evaluator.weigh(choice_set, games, _PICKING, _DROP))
+    weighing = evaluator.whole(evaluator.rough(games).weigh(choice_set, games, _PICKING, _DROP))
     starts = zip(lists, choice_set.starts.tolist(), strict=False)
     return [_pick(weighing, actions, start) for actions, start in starts]
 

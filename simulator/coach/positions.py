@@ -21,8 +21,8 @@ from simulator.coach.evaluation import (
     EvaluateStudy,
     Evaluation,
     EvaluationSettings,
+    horizon_for,
     parse_drop,
-    parse_horizon,
     seeing_through,
 )
 from simulator.compiler.native import native
@@ -139,7 +139,7 @@ class Positions:
         baseline: Any = None,
         drop: bool | float = False,
         hidden: str | None = None,
-        horizon: int | None = None,
+        cut: bool = False,
         **options: Unpack[RunOptions],
     ) -> Evaluation:
         """Play each choice on to the end `games` times, all of a position's on the same samples.
@@ -152,8 +152,8 @@ class Positions:
 
         `hidden` says how the cards that the seat cannot see are dealt: `"inferred"` from the play
         so far, which is the default; `"even"`, in every possible way alike; or, for sampled
-        positions, `"real"`. With a `horizon`, a game among `master` is cut short after so many of
-        the seat's turns, and judged by its network, as the coach's games are.
+        positions, `"real"`. With `cut`, a game among `master` is cut short after a few of the
+        seat's turns, and judged by its network.
         """
         begin(options, self.evaluate)
         name = metric_name(self._setup.game, metric)
@@ -169,7 +169,7 @@ class Positions:
         if reading.hidden == REAL and (effort[-1] or not (baseline is not None or is_one_each)):
             raise seeing_through("each position's best", "give a baseline, and leave out drop")
         plan = EvaluationSettings(match, self._setup.decision, name, *effort, reading=reading)
-        plan = replace(plan, horizon=parse_horizon(horizon, Objective(match, name)))
+        plan = replace(plan, horizon=horizon_for(Objective(match, name)) if cut else 0)
         unset = not_given(seats=seats, metric=metric, hidden=hidden)
         return self._evaluate(plan, entries, options, unset)
 

@@ -160,5 +160,4 @@ GAME = Game(
     rollouts=ROLLOUTS,
     facets=Facets(),
     cards=CARD_COLUMNS,
-    ordinary_share=2 / 3,
 )

@@ -13,9 +13,9 @@ from simulator.coach.choices.weighing import Weighing
 from simulator.core.contract.decision import Columns
 from simulator.runs.execution.runner import Runner
 
-_LOOKS = (1 / 16, 1 / 4)  # as shares of all the samples
+_LOOKS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2)  # as shares of all the samples
 _FEWEST_TO_DROP = 48  # games
-_FAR_BEHIND = 1.6  # times the margin of its gap to the best
+_FAR_BEHIND = 1.2  # times the margin of its gap to the best
 
 
 class _Totals:

@@ -102,8 +102,7 @@ def choices_of(
 
 
 class Evaluator:
-    def __init__(self, runner: Runner, objective: Objective, horizon: int | None = None) -> None:
-        """By default, rollouts are cut short wherever they can be."""
+    def __init__(self, runner: Runner, objective: Objective, horizon: int = 0) -> None:
         self.runner, self.objective, self._horizon = runner, objective, horizon
         self._unfinished: list[int] = []
         self._is_planned = False
@@ -117,6 +116,20 @@ class Evaluator:
         """One with another metric, whose games count as this one's."""
         other = copy.copy(self)
         other.objective = replace(self.objective, name=metric)
+        return other
+
+    def rough(self, games: int) -> "Evaluator":
+        """One that cuts its games short, if so few would have more luck than the critic has error.
+
+        That error does not shrink with more games, so a figure that settles an answer comes from
+        whole ones.
+        """
+        other = copy.copy(self)
+        if (
+            self.objective.can_cut
+            and games <= self.objective.match.game.facets.network.cutting.games
+        ):
+            other._horizon = self.objective.horizon
         return other
 
     def expect(self, games: int) -> None:
@@ -182,8 +195,7 @@ class Evaluator:
             and choice_set.sizes @ choice_set.sizes <= _FEW_PAIRS
         )
         block = min(-(-games // _BLOCKS), _LARGEST_BLOCK) if is_few and not drop else 0
-        horizon = self.objective.horizon(games) if self._horizon is None else self._horizon
-        effort = games, stage, drop, block, horizon
+        effort = games, stage, drop, block, self._horizon
         task = Rollouts(self.objective.match, choice_set, self.objective, *effort)
         if not self._is_planned:
             self.runner.expect(self.runner.progress.games + len(task.items) * task.games_an_item)
@@ -226,7 +238,7 @@ class Evaluator:
         while len(actions) > MOST_TRIED:
             games = max(round(_A_ROUND * self.objective.budget / len(actions)), 2)
             choice_set = self.choices([question], [actions.tolist()], has_baselines=False)
-            order = self.whole(self.weigh(choice_set, games, stage)).order
+            order = self.whole(self.rough(games).weigh(choice_set, games, stage)).order
             actions, stage = actions[order <= max(len(actions) // 2, MOST_TRIED)], stage + 1
         return list(dict.fromkeys([*actions.tolist(), *self.usual([question])]))
 

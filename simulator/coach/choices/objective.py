@@ -1,6 +1,5 @@
 """What choices are valued by: the metric, how sure its figures are, and the games to spend."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +20,6 @@ from simulator.runs.matches.totals import Floats
 
 FEWEST_GAMES = 20
 OF_A_NETWORK = 3  # Any more, and intervals would be over twice as wide.
-CUT_SHORT = 4  # times fewer rollouts give intervals as narrow, where they are cut short
 _OF_SEARCH = 1000
 _BLUNDER, _BLUNDER_IN_SWINGS = 0.1, 0.25
 
@@ -78,7 +76,7 @@ class Objective:
     def budget(self) -> float:
         """How many rollouts `advise` plays. It is a count, so that a seed repeats."""
         at_two = self.match.game.rollouts.advice_games(self.name)
-        return at_two * 2 / self.match.players / self.slowness / (CUT_SHORT if self.can_cut else 1)
+        return at_two * 2 / self.match.players / self.slowness
 
     @property
     def slowness(self) -> int:
@@ -103,21 +101,15 @@ class Objective:
         is_judged = self.name in game.facets.network.cutting.judged
         return is_judged and has_room and all(map(strong.plays_like, lineup))
 
-    def horizon(self, games: int) -> int:
-        """For the coach, when it plays so many games of each choice. 0 is none."""
-        if not self.can_cut:
-            return 0
-        cutting = self.match.game.facets.network.cutting
-        return math.ceil(cutting.horizon * math.sqrt(max(games / cutting.games, 1)))
+    @property
+    def horizon(self) -> int:
+        """How many of the seat's turns a game that is cut short has. 0 if none can be."""
+        return self.match.game.facets.network.cutting.horizon if self.can_cut else 0
 
-    def doubts(self, horizon: int) -> tuple[float, ...]:
-        """The critic's error in a value and in a difference, at that horizon."""
-        cutting = self.match.game.facets.network.cutting
-        return tuple(each * self.swing * cutting.horizon / horizon for each in cutting.doubts)
-
-    def on_cutting(self) -> list[str]:
-        cut = "Long games are cut short, and judged by the network. Intervals allow for its error."
-        return [cut] if self.can_cut else []
+    @property
+    def doubts(self) -> tuple[float, ...]:
+        """The critic's error in a value and in a difference."""
+        return tuple(each * self.swing for each in self.match.game.facets.network.cutting.doubts)
 
     @property
     def blunder(self) -> float:

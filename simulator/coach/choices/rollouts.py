@@ -216,7 +216,7 @@ class ChoiceWeigher(RolloutTable):
         self._judge.install(scratch.judge)
         scratch.horizon = task.horizon
         scratch.judged = game.facets.network.cutting.judged[task.objective.name]
-        doubts = (each**2 * task.samples for each in task.objective.doubts(task.horizon))
+        doubts = (each**2 * task.samples for each in task.objective.doubts)
         self.settings.doubt_of_value, self.settings.doubt_of_difference = doubts
 
     def play(self, items: range) -> Columns:

@@ -59,7 +59,7 @@ class Review(Result):
     def __init__(self, objective: Objective, findings: Findings, game: Reviewed) -> None:
         super().__init__(findings.seed, findings.partial)
         self._match, self._findings, self._game = objective.match, findings, game
-        self._metric, self._on_cutting = objective.metric, objective.on_cutting()
+        self._metric = objective.metric
         self._judged, self._unit = findings.judgements, objective.unit
         self._worst = sorted(
             (each for each in self._judged if each.is_mistake), key=lambda each: -each.cost.value
@@ -309,7 +309,7 @@ class Review(Result):
 
     def _assumptions(self) -> list[str]:
         own = self._game.seats[0] if len(self._game.seats) == 1 else None
-        return [*self._game.reading.remarks(self._match.game, own), *self._on_cutting]
+        return self._game.reading.remarks(self._match.game, own)
 
     def _remarks(self) -> list[str]:
         remarks = [

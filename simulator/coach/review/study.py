@@ -49,7 +49,7 @@ from simulator.interactive.session import Redeal
 from simulator.runs.execution.runner import Runner
 
 # As shares of `games`.
-PICKING = 1 / 2
+PICKING = 1 / 3
 _VALUING = 1 / 4
 _SUSPECTED = 4
 
@@ -251,7 +251,8 @@ def _values(evaluator: Evaluator, batch: Sequence[RealDecision], games: int) -> 
     choice_set = evaluator.choices(
         [each.question for each in batch], [[each.action] for each in batch]
     )
-    weighing = evaluator.whole(evaluator.weigh(choice_set, _share(games, _VALUING), VALUING))
+    few = _share(games, _VALUING)
+    weighing = evaluator.whole(evaluator.rough(few).weigh(choice_set, few, VALUING))
     return [weighing.estimate("value", row) for row in range(len(batch))]
 
 

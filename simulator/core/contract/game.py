@@ -203,10 +203,6 @@ class Game:
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     has_partners: Callable[[RuleSet], bool] = lambda _: False
 
-    ordinary_share: float = 1.0
-    """Of `advise`'s games, how many are played again against ordinary opponents. It keeps that
-    check to less than half the time of the rest."""
-
     def idle_decisions(self, rules: RuleSet) -> list[str]:
         """Those that these rules never ask."""
         return [name for name, each in self.decisions.items() if not each.is_asked(rules)]

@@ -151,11 +151,11 @@ class Cutting(NamedTuple):
     in_metric: Callable[[Any, float], float]
     """The kernel (a table for rollouts, that value)."""
     horizon: int
-    """The fewest of the seat's turns that are played."""
+    """How many of the seat's turns are played."""
     games: int
-    """For more rollouts than these the horizon grows, to keep the critic's error below luck's."""
+    """With more rollouts than these, the critic's error would be more than luck's."""
     doubts: tuple[float, float]
-    """At the least horizon, that error in a value and in a difference, as shares of the swing."""
+    """That error in a value and in a difference, as shares of the swing. See benchmarks/cuts.py."""
 
 
 class LookAhead(NamedTuple):

@@ -127,7 +127,7 @@ KIT = NetworkKit(
     secret_inputs=_SECRETS,
     is_settled=is_settled,
     values=values,
-    cutting=Cutting({"mean_place": 1, WINNING: 2}, in_metric, 10, 1000, (0.01, 0.004)),
+    cutting=Cutting({"mean_place": 1, WINNING: 2}, in_metric, 10, 500, (0.05, 0.025)),
     opponents=("expert", "lowest:swap=high"),
     self_play=0.75,
     drills=(),
