@@ -17,7 +17,7 @@ from simulator.core.contract.game import find_game
 STAGE_SLACK = 1.5
 """No stage may be clearly beyond so many times the floor."""
 WHOLE, CUT = "error", "error if cut"
-"""Of games that are played to the end, and of those that are cut short."""
+"""Of games that are played to the end, and of those that are cut short, which give only gains."""
 _MOST_CHOICES = 24  # of one position
 _GAMES = 2  # for each choice. More positions tell more than more games do
 
@@ -119,7 +119,7 @@ PLANS = {
 VALUE, LATE, DEEP = "value", "value after the stock", "gain: take 5 or more"
 _ORDINARY = {name: find_game(name).baselines.ordinary for name in PLANS}
 TABLES = [
-    Table("rummy", "master", positions=100_000, floors={VALUE: 4, DEEP: 6}),
+    Table("rummy", "master", positions=200_000, floors={VALUE: 4, DEEP: 6}),
     Table("rummy", "master", 4, positions=60_000, floors={VALUE: 2}),
     Table("rummy", _ORDINARY["rummy"], positions=150_000, floors={VALUE: 2}),
     Table("rummy", _ORDINARY["rummy"], 4),
@@ -163,7 +163,10 @@ class Calibration:
             "happened": {"hidden": "real", "metric": metrics[1]},
             WHOLE: {"hidden": self._hidden, "metric": metrics[0]},
         }
-        if self._table.seat == find_game(self._table.game).baselines.strong:
+        if (
+            column == "difference"
+            and self._table.seat == find_game(self._table.game).baselines.strong
+        ):
             ways[CUT] = ways[WHOLE] | {"cut": True}
         found = {
             name: positions.evaluate(seed=self._seed + step, **way, **keys).summary()
@@ -258,7 +261,10 @@ def main() -> None:
         found = pd.DataFrame(rows).set_index("row").rename_axis(None)
         found[""] = [verdict(table, row) for row in rows]
         is_missed |= any(each.startswith("MISSED") for each in found[""])
-        print(f"{table.name}\n{found.to_string(float_format='{:.2f}'.format)}\n", flush=True)
+        print(
+            f"{table.name}\n{found.to_string(na_rep='', float_format='{:.2f}'.format)}\n",
+            flush=True,
+        )
     sys.exit(int(is_missed))
 
 

@@ -11,7 +11,7 @@ from simulator.network.weights import STYLES
 from simulator.policies.catalog import catalog
 from simulator.runs.matches.match import Match, line_up
 
-BATCHES = {"palace": 600, "rummy": 2000}
+BATCHES = {"palace": 600, "rummy": 4500}
 SEED = 1
 _EFFORT = 20
 

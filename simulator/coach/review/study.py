@@ -251,8 +251,7 @@ def _values(evaluator: Evaluator, batch: Sequence[RealDecision], games: int) -> 
     choice_set = evaluator.choices(
         [each.question for each in batch], [[each.action] for each in batch]
     )
-    few = _share(games, _VALUING)
-    weighing = evaluator.whole(evaluator.rough(few).weigh(choice_set, few, VALUING))
+    weighing = evaluator.whole(evaluator.weigh(choice_set, _share(games, _VALUING), VALUING))
     return [weighing.estimate("value", row) for row in range(len(batch))]
 
 
