@@ -47,7 +47,7 @@ def both_ways(
 
 
 def judged(whole: pd.DataFrame, cut: pd.DataFrame, column: str) -> dict[str, float]:
-    """In hundredths. Whole games have their luck too, which is allowed for."""
+    """In hundredths of the metric's unit. Whole games have their luck too, which is allowed for."""
     halves = [(each[f"{column}_high"] - each[f"{column}_low"]) / 2 for each in (whole, cut)]
     gaps, allowed = cut[column] - whole[column], (halves[0] ** 2 + halves[1] ** 2) ** 0.5
     beyond = (gaps**2 - (halves[0] / Z) ** 2).mean()

@@ -109,7 +109,8 @@ class Objective:
     @property
     def doubts(self) -> tuple[float, ...]:
         """The critic's error in a value and in a difference."""
-        return tuple(each * self.swing for each in self.match.game.facets.network.cutting.doubts)
+        shares = self.match.game.facets.network.cutting.doubts[self.name]
+        return tuple(each * self.swing for each in shares)
 
     @property
     def blunder(self) -> float:

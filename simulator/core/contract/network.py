@@ -154,8 +154,9 @@ class Cutting(NamedTuple):
     """How many of the seat's turns are played."""
     games: int
     """With more rollouts than these, the critic's error would be more than luck's."""
-    doubts: tuple[float, float]
-    """That error in a value and in a difference, as shares of the swing. See benchmarks/cuts.py."""
+    doubts: Mapping[str, tuple[float, float]]
+    """By metric, that error in a value and in a difference, as shares of the swing.
+    `python -m benchmarks.cuts` checks them."""
 
 
 class LookAhead(NamedTuple):

@@ -164,7 +164,13 @@ KIT = NetworkKit(
     secret_inputs=_SECRETS,
     is_settled=is_settled,
     values=values,
-    cutting=Cutting({"outlook": 1, "mean_lead": 2}, in_metric, 4, 250, (0.028, 0.02)),
+    cutting=Cutting(
+        judged={"outlook": 1, "mean_lead": 2},
+        in_metric=in_metric,
+        horizon=4,
+        games=250,
+        doubts={"outlook": (0.028, 0.02), "mean_lead": (0.06, 0.04)},
+    ),
     opponents=("expert", "greedy"),
     self_play=0.85,
     drills=(  # With these, hands seldom end by going out, or the pile works otherwise.
