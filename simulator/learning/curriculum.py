@@ -95,7 +95,7 @@ def varied_table(game: Game, chance: random.Random) -> tuple[RuleSet, int]:
             rules = schema.preset(chance.choice(list(schema.presets)))
             if chance.random() < _SHARE_OF_HOUSEHOLDS:
                 rules = household(schema, game.facets.customs, chance)
-            if drills and chance.random() < _SHARE_OF_DRILLS:
+            if chance.random() < _SHARE_OF_DRILLS:
                 rules = schema.change(rules, *changes_of(chance.choice(drills)))
             changes = chance.randint(1, _MOST_CHANGES) * (chance.random() < _SHARE_OF_ODDITIES)
             changed = chance.sample(list(values), changes)

@@ -136,7 +136,10 @@ KIT = NetworkKit(
     ),
     opponents=("expert", "lowest:swap=high"),
     self_play=0.75,
-    drills=(),
+    drills=(  # With these, the deal or the end of the game is not the usual one.
+        *("hand_size=5", "hand_size=7", "hand_size=9,table_size=2", "hand_size=6,table_size=1"),
+        *("table_size=0", "face_up=0,face_down=5", "packs=2", "voluntary_pickup=true"),
+    ),
     variations={
         "max_moves": (),
         "hand_size": (1, 2, 4, 5, 6, 7, 8, 10),
