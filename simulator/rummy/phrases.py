@@ -7,19 +7,17 @@ _POSITION: dict[str, Term] = {
     "hand_points": Amount("your hand counts {}", "point"),
     "pile_size": Amount("the pile has {}"),
     "stock_size": Amount("the stock has {}"),
-    "shortest_opposing_hand": Amount("they hold {}", meaning="of several opponents, the fewest"),
+    "shortest_opposing_hand": Amount("they hold {}", meaning="the opponent with fewest"),
     "melds": Amount("the table has {}", "meld"),
     "played": Amount("you have played {} in this hand", "point"),
     "lead": Amount("your lead is {}", "point", "over the best opponent, before this hand"),
     "ready_cards": Amount(
         "you hold {}",
         "playable card",
-        "each is in a meld in your hand, or fits one on the table that you may add to",
+        "each is playable with the rest of your hand",
     ),
     "unready_cards": Amount(
-        "you hold {}",
-        "unplayable card",
-        "each is in no meld in your hand, and fits none on the table that you may add to",
+        "you hold {}", "unplayable card", "none is playable with the rest of your hand"
     ),
     "pile_points": Amount("the pile counts {}", "point"),
     "pile_outs": Amount(
@@ -83,16 +81,8 @@ _DISCARD: dict[str, Term] = {
         "those of any one opponent",
     ),
     "wild": Trait("is wild", "is not wild"),
-    "ready": Trait(
-        "is playable",
-        "is not playable",
-        "it is in a meld in your hand, or fits one on the table that you may add to",
-    ),
-    "outs": Amount(
-        "has {}",
-        "out",
-        _OUTS,
-    ),
+    "ready": Trait("is playable", "is not playable", "with the rest of your hand"),
+    "outs": Amount("has {}", "out", _OUTS),
     "takes_back": Trait(
         "you could take back",
         "you could not take back",
@@ -101,7 +91,7 @@ _DISCARD: dict[str, Term] = {
     "feeds": Trait(
         "gives them a known take",
         "gives them no known take",
-        "it is playable with their known cards and the pile",
+        "once discarded, it is playable with their known cards and the pile",
     ),
     "opens_pile": Amount(
         "opens the pile to {}",
@@ -127,21 +117,21 @@ _SWAP: dict[str, Term] = {
 }
 
 
-def _takes(verb: str, otherwise: str) -> Speech:
+def _takes(verb: str, otherwise: Move) -> Speech:
     taking = {"depth": True}
     moves = [
-        Move(otherwise, {"depth": False}),
+        otherwise,
         Move(f"{verb} the deepest card{{that}}", taking, ["depth"]),
         Move(f"{verb} the shallowest card{{that}}", taking, ["-depth"]),
     ]
-    ties = "Of equal choices, take the fewest cards."
-    return Speech(_POSITION | _TAKE, moves, "make the choice", ties)
+    return Speech(_POSITION | _TAKE, moves, "make the choice")
 
 
+_FROM_STOCK = Move("draw from the stock", {"depth": False}, meaning="if it is empty, pass")
 _A_CARD, _A_PLAY = {"rank": True}, {"cards": True}
 PHRASES = Phrases(
     {
-        "draw": _takes("take", "draw from the stock"),
+        "draw": _takes("take", _FROM_STOCK),
         "meld": Speech(
             _POSITION | _PLAY,
             [
@@ -181,7 +171,7 @@ PHRASES = Phrases(
             "High and low go by points, and then by rank with the ace high. Of equal cards, "
             "discard the first in the order ♣ ♦ ♥ ♠, and then the lowest.",
         ),
-        "call": _takes("call for", "do not call"),
+        "call": _takes("call for", Move("do not call", {"depth": False})),
         "swap": Speech(
             _POSITION | _SWAP,
             [
@@ -205,5 +195,6 @@ PHRASES = Phrases(
     },
     "“They” is the next opponent, and their known cards are those that you saw them take. An "
     "unseen card is one whose place you do not know. A card is playable with some others if it "
-    "makes a meld with them, or if it fits, with their help, one that you may add to.",
+    "makes a meld with them, or if it fits, with their help, one that you may add to. An ace "
+    "is next to the king and, where it may be low, to the 2.",
 )

@@ -7,6 +7,7 @@ from simulator.core.jit import kernel, rarely
 from simulator.core.notation.ranks import RANKS, rank_name
 from simulator.rummy.engine.evidence import recent_discard
 from simulator.rummy.model.cards import (
+    PACK,
     Card,
     Cards,
     has,
@@ -20,7 +21,7 @@ from simulator.rummy.model.cards import (
 from simulator.rummy.model.state import DISCARD
 from simulator.rummy.network.position import MOST_UNITS, Reading, in_units
 from simulator.rummy.view.move_queries import completing
-from simulator.rummy.view.pile_reading import deepest, meldable, melding_pairs, takeable
+from simulator.rummy.view.pile_reading import deepest, meldable, takeable
 from simulator.rummy.view.table_queries import (
     View,
     discarded,
@@ -164,5 +165,14 @@ def _see_likely_gifts(
         see_amount(seen, _RISK, risk)
         see_amount(seen, _RISK_DEPTH, depth)
         see_amount(seen, _STAKE, min(risk, _ODDS) * depth // 4)
-    see_amount(seen, row(_LONG_SHOTS, 0), melding_pairs(view, table.unseen, alone))
-    see_amount(seen, row(_LONG_SHOTS, 1), melding_pairs(view, likely, alone))
+    see_amount(seen, row(_LONG_SHOTS, 0), _near_pairs(view, table.unseen, alone))
+    see_amount(seen, row(_LONG_SHOTS, 1), _near_pairs(view, likely, alone))
+
+
+@kernel
+def _near_pairs(view: View, cards: Cards, alone: Cards) -> int:
+    """The pairs of these cards of its rank, or in a row with it, whatever the rules say of runs."""
+    same = size(cards & same_ranks(alone & PACK))
+    beside = cards & neighbours(alone, view.low_aces)
+    beyond = cards & neighbours(beside, view.low_aces) & ~alone
+    return same * (same - 1) // 2 + size(beyond) + size(beside) // 2

@@ -156,7 +156,7 @@ def swap_points(view: View, swap: int) -> int:
 
 @kernel
 def playable_from(view: View, cards: Cards) -> Cards:
-    """Those of some cards that make a meld among themselves, or fit one that you may add to."""
+    """Those of some cards that, with the others' help, make a meld or fit one open to you."""
     return playable_among_any(view._board.tableau, cards, 0, True)
 
 

@@ -1,8 +1,8 @@
 """Quick estimates of who could use which cards, for features and for the network."""
 
-from simulator.core.jit import kernel
-from simulator.rummy.melds.playable_cards import playable
-from simulator.rummy.model.cards import PACK, Cards, has, neighbours, same_ranks, size
+from simulator.core.jit import each, kernel
+from simulator.rummy.melds.playable_cards import in_runs, playable
+from simulator.rummy.model.cards import PACK, Cards, has, just, neighbours, same_ranks, size
 from simulator.rummy.model.pile import card_at
 from simulator.rummy.model.state import left_of
 from simulator.rummy.view.table_queries import View, is_opponent
@@ -33,10 +33,13 @@ def deepest(view: View, cards: Cards) -> int:
 @kernel
 def melding_pairs(view: View, cards: Cards, alone: Cards) -> int:
     """The pairs of these cards that make a meld with that one."""
-    same = size(cards & same_ranks(alone & PACK))
+    rules, same = view._board.tableau.rules, size(cards & same_ranks(alone & PACK))
     beside = cards & neighbours(alone, view.low_aces)
-    beyond = cards & neighbours(beside, view.low_aces) & ~alone
-    return same * (same - 1) // 2 + size(beyond) + size(beside) // 2
+    pairs = same * (same - 1) // 2 + int(in_runs(rules, alone | beside, 0) != 0)
+    for card in each(beside):
+        beyond = cards & neighbours(just(card), view.low_aces)
+        pairs += int(in_runs(rules, alone | just(card) | beyond, 0) != 0)
+    return pairs
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import combinations
 
 import pytest
 
@@ -11,6 +12,7 @@ from simulator.rummy.melds.run_arithmetic import EVERYONE, open_only
 from simulator.rummy.model.actions import is_play
 from simulator.rummy.model.cards import JOKER_CARD, PACK, jokers
 from simulator.rummy.model.meld_records import bunch_worth
+from simulator.rummy.view.pile_reading import melding_pairs
 from tests.rummy.random_play import (
     RULE_SETS,
     Supposing,
@@ -65,6 +67,17 @@ def test_completing(rules):
             plays = supposing.plays(cards | rummy.just(card), may_lay_off=False)
             expected |= any(card in tokens(play) for play in plays) << card
         assert show(rummy.completing(view, cards)) == show(expected)
+
+
+def test_melding_pairs(rules):
+    game = now_and_then(rules, 20)[0]
+    view, supposing = game.view, Supposing(game)
+    for rank in (2, 3, 8, rummy.KING, rummy.ACE):
+        alone = rummy.just(rummy.card(rank, rummy.HEARTS))
+        near = (rummy.of_rank(rank) | rummy.of_suit(rummy.HEARTS)) & ~alone & ~view.wilds
+        pairs = [sum(map(rummy.just, pair)) for pair in combinations(rummy.each(near), 2)]
+        melds = sum(bool(supposing.plays(pair | alone, may_lay_off=False)) for pair in pairs)
+        assert alone & view.wilds or melding_pairs(view, near, alone) == melds
 
 
 def test_unseen_is_the_stock_and_what_is_not_known_of_the_other_hands(rules):
