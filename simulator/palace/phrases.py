@@ -27,7 +27,9 @@ _POSITION: dict[str, Term] = {
     "next_lowest": Amount("their lowest known plain card is {}", RANK, _OR_NONE),
     "next_ranks": Amount("they are known to have {}", "plain rank"),
     "stuck_ranks": Amount(
-        "you cannot play {}", "plain rank", "among the cards that you play from, on this pile"
+        "you have {} that cannot be played",
+        "plain rank",
+        "among the cards that you play from, on this pile",
     ),
 }
 _AFTER_A_BURN = "any card can follow a burn"

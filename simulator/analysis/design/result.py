@@ -126,7 +126,7 @@ class Designs(Result):
         return draw_trade_off(
             ax,
             "The trade-off",
-            "; ".join(notes + ["dots: other candidates"] * bool(others)),
+            "; ".join(notes + ["dots: others, roughly measured"] * bool(others)),
             scatter,
         )
 
@@ -190,11 +190,14 @@ class Designs(Result):
     def _answers(self) -> Iterator[Block]:
         found, best = self._found, self.designs[0]
         yield Verdict(self._verdict())
-        for number, each in enumerate((each for each in self.designs if each.place), 1):
-            effects = f"{self._headline(each)} {self._standing(each)}"
-            yield f"{number}. {_keys(each)}. {each.words}\n{effects}"
-        yield telling.on_pace(found)
+        answers = [
+            f"{number}. {each.words} ({_keys(each)})\n{self._headline(each)} {self._standing(each)}"
+            for number, each in enumerate((each for each in self.designs if each.place), 1)
+        ]
+        yield from answers[:1]
         yield from self._pictures()
+        yield from answers[1:]
+        yield telling.on_pace(found)
         names = {
             place: f"design {at}" if at else "today" for at, place in enumerate(self._legend())
         }

@@ -63,7 +63,7 @@ def clause(found: Findings, measure: Measure, index: int) -> str:
         return measure.in_brief(before, after)
     old, new = (_games(games_to_lead(each.value.value)) for each in (before, after))
     news = measure.news[after.difference.sign < 0].lower()
-    return f"{news} (it takes {new} games to tell, against {old})"
+    return f"{news} (a better player takes {new} games to pull ahead, against {old})"
 
 
 def _games(count: float) -> str:
