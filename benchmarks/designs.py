@@ -21,7 +21,7 @@ SPACE: dict[str, list[Any]] = {
 }
 TABLE: dict[str, Any] = {"seats": ["lowest", "lowest:swap=high"], "players": 3, "progress": False}
 MOST_KEYS, GAMES, SEEDS = 3, 2000, 200
-TRUTH: dict[str, Any] = {"games": 100 * GAMES, "seed": 10**12, "keep_games": False}
+TRUTH: dict[str, Any] = {"games": 100 * GAMES, "seed": 10**12}
 
 Changes = frozenset[tuple[str, Any]]
 
@@ -34,8 +34,10 @@ def candidates() -> Iterator[Changes]:
 
 
 def truth_of(changes: Changes) -> dict[str, float]:
-    run = simulator.simulate("palace", rules=dict(changes), **TABLE, **TRUTH).to_dict()
-    return {"win_rate[0]": run["players"][0]["win_rate"], "moves": run["means"]["moves"]}
+    """As in `design`, a length is that of the finished games."""
+    rows = simulator.simulate("palace", rules=dict(changes), **TABLE, **TRUTH).games
+    rows = rows[rows.entry == 0]
+    return {"win_rate[0]": rows.win.mean(), "moves": rows.moves[rows.finished].mean()}
 
 
 def changes_of(design: dict[str, Any]) -> Changes:
@@ -55,7 +57,7 @@ def checks() -> Iterator[Ratio]:
     best = max(each["win_rate[0]"] for each in truths.values())
     margin = 1.96 * math.sqrt(2 * best * (1 - best) / GAMES)  # of a gap, in a full trial
     gaps = [best - truth["win_rate[0]"] for _, truth in answers]
-    detail = f"{SEEDS} seeds, within {margin:.3f}; the very best in {gaps.count(0)}"
+    detail = f"{SEEDS} seeds, within {margin:.3f}; the mean gap is {statistics.fmean(gaps):.3f}"
     share = statistics.fmean(gap <= margin for gap in gaps)
     yield Ratio("share of answers that cannot be told from the best", share, detail, at_least=0.9)
 

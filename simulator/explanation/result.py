@@ -209,7 +209,8 @@ class Explanation(Result):
         text = (
             f"A line's worth is what you lose, in {RATE_UNIT}, by forgetting just that one. Each "
             f"was measured in {counted(self._plan.games, 'game')} that played no part in finding "
-            "it, with a 95% interval."
+            "it, with a 95% interval. The lines go with this strategy's other decisions, and may "
+            "not suit another player."
         )
         if unfinished := self._rates.unfinished:
             text += f" With the lines, {unfinished:,} did not finish. {how_charged(WIN_RATE)}"

@@ -41,7 +41,7 @@ _PLAY: dict[str, Term] = {
     "highest_kept": Amount(
         "leaves your highest plain card {}", RANK, f"among those that you play from; {_OR_NONE}"
     ),
-    "next_answers": Amount("they can follow with {}", "known plain card", _AFTER_A_BURN),
+    "next_answers": Amount("{} of theirs can follow", "known plain card", _AFTER_A_BURN),
     "next_too_low": Amount(
         "shuts out {} of theirs", "known card", f"those that cannot follow it; {_AFTER_A_BURN}"
     ),

@@ -191,7 +191,8 @@ class Designs(Result):
         found, best = self._found, self.designs[0]
         yield Verdict(self._verdict())
         answers = [
-            f"{number}. {each.words} ({_keys(each)})\n{self._headline(each)} {self._standing(each)}"
+            f"Design {number}: {each.words} ({_keys(each)})\n"
+            f"{self._headline(each)} {self._standing(each)}"
             for number, each in enumerate((each for each in self.designs if each.place), 1)
         ]
         yield from answers[:1]

@@ -169,7 +169,7 @@ def labels_of(found: Findings, level: str) -> list[str]:
 def on_pace(found: Findings) -> str:
     turn, deal = found.company.pace
     unit = found.game.game_columns[found.game.length].label.lower().removesuffix("s")
-    return f"Minutes are an assumption: {turn:g} seconds a {unit}, and {deal:g} a deal."
+    return f"Minutes are an assumption: {turn:g} seconds a {unit}, and {deal:g} seconds a deal."
 
 
 def remarks(found: Findings) -> Iterator[str]:
