@@ -97,7 +97,7 @@ def draw_card_values(rng, kind):
 def draw_seat(rng, game, randomness):
     """A strategy whose every decision is `random` with this chance, or else any built-in policy."""
     if rng.random() < MASTERS_SHARE:
-        return f"master:recall={rng.choice([0.5, 1, 1])}"
+        return rng.choice(["master", "master:recall=0.5", f"master:level={rng.randint(1, 9)}"])
     found = catalog(game.name)
     settings = {}
     for decision in game.decisions:
