@@ -87,3 +87,12 @@ def test_many_games_are_reviewed_by_player_and_metrics_are_never_pooled(upcard):
     one = upcard("review a.json --games 20 --seed 1 --format json").json
     assert {"decisions", "reviews", "by_player"} <= one.keys()
     assert one["reviews"][0] == found["reviews"][0]
+
+
+def test_long_paths_of_reviewed_games_are_told_apart(tmp_path):
+    files = [tmp_path / f"{'long' * 20}-{end}.json" for end in "ab"]
+    for file in files:
+        played = simulator.new_game("palace", start=STARTS["palace"], seed=1)
+        simulator.save_game(play_out(played, "expert"), file)
+    printed = str(simulator.review(files, games=20, seed=1, progress=False))
+    assert "-a.json" in printed and "-b.json" in printed

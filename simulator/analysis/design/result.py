@@ -11,7 +11,7 @@ from pandas import DataFrame as DataFrame
 
 from simulator.analysis.design.answers import STALLS, Design
 from simulator.analysis.design.trials import DesignSettings
-from simulator.analysis.display.blocks import NO_GAMES, Block, Code, Picture, Table, Verdict, listed
+from simulator.analysis.display.blocks import Block, Code, Picture, Table, Verdict, listed
 from simulator.analysis.display.figures import change_heading, figure
 from simulator.analysis.display.trade_off import ANYWHERE, draw_trade_off
 from simulator.analysis.shared.result import (
@@ -33,6 +33,8 @@ from simulator.core.notation.value_types import as_text
 from simulator.core.rules.rule_sets import write_rule_file
 
 _MOST_RANKED = 4  # each way, for each measure
+_STOPPED = "It was stopped before any answer was measured."
+_NONE_PLAYABLE = "No such change can be played at this table."
 
 
 class Effort(NamedTuple):
@@ -174,12 +176,7 @@ class Designs(Result):
         tried = f"{count:,} of {counted(effort.candidates, 'candidate')} tried"
         heading = f"{table}: {self._with_seed(tried)}"
         if not found.games or not self.designs:
-            return [
-                heading,
-                Verdict(
-                    NO_GAMES if self.partial else "No such change can be played at this table."
-                ),
-            ]
+            return [heading, Verdict(_STOPPED if self.partial else _NONE_PLAYABLE)]
         fresh = (
             f"Each figure is from {counted(found.games, 'game')} that played no part in the search."
         )

@@ -216,7 +216,7 @@ class Reviews(Result):
     def _by_game(self) -> Iterator[Block]:
         rows = [
             [
-                printable(game.file),
+                printable(game.file[::-1])[::-1],  # Paths differ at their ends.
                 printable(seat.row["label"]),
                 str(seat.row["mistakes"]),
                 _cost(game, seat.mean_cost),
