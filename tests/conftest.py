@@ -21,8 +21,11 @@ pytest.register_assert_rewrite("tests.palace.table", "tests.rummy.table", "tests
 
 
 def pytest_configure():
-    # A shell starts a background job with Ctrl-C ignored, and some tests press it.
+    # A shell starts a background job with Ctrl-C ignored, and `nohup` with hang-ups ignored. Some
+    # tests send these. A child forgets a handler, but would go on ignoring.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)

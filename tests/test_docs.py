@@ -32,7 +32,7 @@ _BLOCK = re.compile(
     r"^( *<!-- skip: \S[^\n]* -->\n+)?^ *```([^\n]*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL
 )
 _FILE_NAME = re.compile(r"# ([\w-]+\.\w+)\n")
-_COMMAND = re.compile(r"(?:scripts/)?upcard ([^|>]*)(?:> *(\S+))?")
+_COMMAND = re.compile(r"(?:scripts/)?upcard ((?:'[^']*'|[^|>])*)(?:> *(\S+))?")
 _VARIABLE = re.compile(r"\w+\+?=\S*")
 _LINK = re.compile(r"\]\(([^)#\s]*)(?:#([^)\s]*))?\)")
 

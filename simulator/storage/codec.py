@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
@@ -83,7 +84,10 @@ class Codec:
         raise TypeError(f"a {type(value).__name__} cannot be stored")
 
     def encode_choice(self, choice: Choice) -> Json:
-        files = {name: {"sha256": f.digest, "path": f.path} for name, f in choice.files.items()}
+        files = {
+            name: _stored_file(file, choice.policy.file_params.get(name))
+            for name, file in choice.files.items()
+        }
         return {
             **({"files": files} if files else {}),
             **({"replaced": self.encode_choice(choice.replaced)} if choice.replaced else {}),
@@ -159,6 +163,14 @@ class Codec:
             _files(policy, entry.get("files", {})),
             self._choice(entry["replaced"]) if "replaced" in entry else None,
         )
+
+
+def _stored_file(file: NamedFile, shipped: str | None) -> Json:
+    """A file of our own is found wherever Upcard is installed, so its name is enough."""
+    return {
+        "sha256": file.digest,
+        "path": Path(shipped).name if file.path == shipped else file.path,
+    }
 
 
 def _files(policy: Policy, entries: Json) -> dict[str, NamedFile]:

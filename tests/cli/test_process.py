@@ -63,7 +63,6 @@ def test_a_terminal_shows_progress_and_ctrl_c_prints_what_there_is(upcard):
         stdout=subprocess.PIPE,
         stderr=theirs,
         env=os.environ | {"TERM": "xterm", "COLUMNS": "120"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         os.close(theirs)
         try:
@@ -126,4 +125,5 @@ def test_a_wheel_runs_outside_the_checkout(tmp_path, upcard):
 
 
 def sources(folder):
-    return {path.relative_to(folder) for path in folder.rglob("*.*") if path.suffix != ".pyc"}
+    paths = folder.rglob("*.*")
+    return {path.relative_to(folder) for path in paths if path.suffix not in (".pyc", ".md")}

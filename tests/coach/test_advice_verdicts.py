@@ -73,11 +73,17 @@ def test_the_side_to_hold_back_is_the_one_that_leads():
     assert (by_points["best"], apart["best"], apart["ties"]) == ("discard 9H", "discard KH", [])
 
 
+def sharpness(advice):
+    low, high = advice["choices"][1]["difference_ci"]
+    return abs(low + high) / (high - low)
+
+
 @pytest.mark.parametrize(("total", "theirs"), [(0, 0), (50, 30), (-300, 100), (490, 0), (0, 490)])
 def test_where_the_score_changes_nothing_advice_is_as_sharp_as_points_make_it(total, theirs):
-    keys = {"total": total, "their_total": theirs, "seats": "expert", "games": 1000}
+    keys = {"total": total, "their_total": theirs, "seats": "expert", "games": 3000}
     found, by_points = (rummy(DEFAULT_OPPONENT, metric=m, **keys) for m in (None, "mean_lead"))
     assert (found["best"], found["ties"]) == (by_points["best"], [])
+    assert sharpness(found) > 0.7 * sharpness(by_points)
 
 
 def test_a_metric_that_is_given_is_obeyed():
@@ -86,7 +92,7 @@ def test_a_metric_that_is_given_is_obeyed():
 
 
 def test_advice_says_when_an_ordinary_opponent_calls_for_another_choice(upcard):
-    line = f"advise rummy {SMALL_TAKE} --seed 1 --threads 1 --games 4k"
+    line = f"advise rummy {SMALL_TAKE} --seed 1 --threads 1 --games 20k"
     found, alone = (upcard(f"{line} --format json {seat}").json for seat in ("", "--seat master"))
     other = found["against_ordinary"]
     assert (found["best"], found["choices"]) == ("take 1", alone["choices"])

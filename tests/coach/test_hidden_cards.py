@@ -32,7 +32,7 @@ def rows_of(table, effort, hidden="inferred"):
 def test_no_error_is_clearly_beyond_its_floor(table):
     rows = rows_of(table, 0.12)
     for name, floor in table.floors.items():
-        for way in (WHOLE, CUT) if table.seat == "master" else (WHOLE,):
+        for way in (WHOLE, CUT) if name == DEEP else (WHOLE,):
             assert abs(rows[name][way]) < floor + rows[name][f"± {way}"]
     assert rows[LATE if table.game == "palace" else VALUE]["± error"] < 1.5
 
@@ -126,14 +126,15 @@ def test_the_coach_says_that_a_strong_player_probably_holds_a_meld():
             and len(seen.legal_actions) > 1
         )
 
-    game = until("rummy", wanted, "master")
-    assert (
-        simulator.hint(game, games=20, **RUN).inferences[0].startswith("They probably hold a meld")
-    )
-    game.labels[1 - game.seat] = "greedy"
-    assert (
-        simulator.hint(game, games=20, **RUN).inferences[0].startswith("They probably hold no meld")
-    )
+    def told(opponent):
+        for game in games:
+            game.labels[1 - game.seat] = opponent
+        return str([simulator.hint(game, games=20, **RUN).inferences for game in games])
+
+    games = [until("rummy", wanted, "master", first=number) for number in range(4)]
+    strong, ordinary = told("master"), told("greedy")
+    assert "They probably hold a meld" in strong and "hold no meld" not in strong
+    assert "They probably hold no meld" in ordinary and "hold a meld" not in ordinary
 
 
 def test_the_coach_says_what_a_pick_up_rules_out():

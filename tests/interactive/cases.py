@@ -50,9 +50,9 @@ def play_out(played, *specs):
     return played
 
 
-def until(name, wanted, spec, games=200, **options):
+def until(name, wanted, spec, games=200, first=0, **options):
     """The first position of some games of which `wanted` holds."""
-    for number in range(games):
+    for number in range(first, games):
         played = simulator.new_game(name, seed=1, number=number, **options)
         while not played.over:
             if wanted(played.observe()):

@@ -17,7 +17,7 @@ from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.cases import match_of
 
 
-def in_floats(floats, position, actions, secrets):
+def in_floats(floats, position, actions, secrets, rounded=lambda sums: sums):
     """Given lists of inputs: the actions' are by sample, and then by action."""
 
     def summed(table, seen):
@@ -28,10 +28,10 @@ def in_floats(floats, position, actions, secrets):
         return numbers * (numbers > 0)
 
     trunk = rectified(summed("position", position) + floats["trunk_bias"])
-    traits = rectified(summed("action", actions) + (trunk @ floats["context"])[:, None])
+    traits = rectified(summed("action", actions) + rounded(trunk @ floats["context"])[:, None])
     gate = trunk @ floats["gate"] + floats["gate_bias"]
-    critic = rectified(summed("secret", secrets) + trunk @ floats["critic"]) @ floats["values"].T
-    return Outputs((traits * gate[:, None]).sum(axis=-1), critic)
+    critic = rectified(summed("secret", secrets) + rounded(trunk @ floats["critic"]))
+    return Outputs((traits * gate[:, None]).sum(axis=-1), critic @ floats["values"].T)
 
 
 def agreement(game, floats, decisions):

@@ -127,7 +127,7 @@ def test_a_missing_extra_gets_one_line(upcard, monkeypatch):
 @each_game
 def test_varied_tables_reach_every_size_and_most_keys(game):
     chance = random.Random(1)
-    tables = [varied_table(game, chance) for _ in range(400)]
+    tables = [varied_table(game, chance) for _ in range(3000)]  # 1 in 500 seats eight
     changed = {key for rules, _ in tables for key in rules.changes_from(game.schema.preset())}
     assert {players for _, players in tables} >= set(range(2, 9))
     assert len(changed) > 0.8 * len(game.schema.keys)

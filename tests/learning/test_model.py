@@ -13,7 +13,7 @@ from simulator.learning.curriculum import Scenario
 from simulator.learning.model import Trainer, loss
 from simulator.learning.samples import ABSENT, Sample, Trajectory, explore, give_credit, note_turn
 from simulator.learning.self_play import SelfPlay
-from simulator.network.layers import SCORE_UNIT, Workspace
+from simulator.network.layers import SCORE_UNIT, SUM_BITS, Workspace
 from simulator.network.weights import Weights
 from simulator.policies.strategy_specs import parse_strategy
 from tests.games.cases import each_game
@@ -77,6 +77,11 @@ def test_a_few_compared_actions_stand_for_all_and_weights_undo_the_thinning():
     assert shares == pytest.approx(chances, abs=4 * math.sqrt(0.8 * 1.25 * 0.36 / turns))
 
 
+def rounded(sums):
+    """As the player rounds, so that a unit near zero is awake for both or for neither."""
+    return sums + jax.lax.stop_gradient(jax.numpy.floor(sums * 2**SUM_BITS) / 2**SUM_BITS - sums)
+
+
 @each_game
 def test_our_gradients_are_those_that_jax_finds(game):
     weights, expert = master_weights(game), parse_strategy(game, "expert")
@@ -85,10 +90,10 @@ def test_our_gradients_are_those_that_jax_finds(game):
     samples, floats = played["samples"][:128], weights.floats()
     targets = {name: samples["targets"][name] for name in samples["targets"].dtype.names}
     lists = [samples[name] for name in ("position", "compared", "secrets")]
-    expected = jax.grad(lambda params: loss(in_floats(params, *lists), targets, 0.01))(floats)
+    expected = jax.grad(lambda own: loss(in_floats(own, *lists, rounded), targets, 0.01))(floats)
     found = Trainer(game, floats).gradients(samples, np.arange(len(samples)), 0.01)
     for name, gradient in expected.items():
-        assert np.linalg.norm(found[name] - gradient) < 0.1 * np.linalg.norm(gradient), name
+        assert np.linalg.norm(found[name] - gradient) < 0.02 * np.linalg.norm(gradient), name
 
 
 @each_game

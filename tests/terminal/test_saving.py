@@ -52,7 +52,7 @@ def test_a_closed_terminal_or_a_shutdown_rescues_the_game(ending, tmp_path):
         next(line for line in process.stdout if line.startswith("help "))
         process.stdout.close()
         process.send_signal(ending)
-        assert process.wait() == -ending
+        assert process.wait(timeout=60) == -ending
     (rescued,) = tmp_path.glob("upcard/*.json")
     assert sum(each.seat == 0 for each in simulator.load_game(rescued).history) == 2
 

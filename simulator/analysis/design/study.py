@@ -78,8 +78,9 @@ def design(
     if write is not None:
         rule_file_path(write)
     effort = table.games if goals or games is not None else round_effort(table.games * _OF_SINGLES)
-    if effort < _FEWEST_GAMES:
+    if games is not None and effort < _FEWEST_GAMES:
         raise InputError(f"games must be at least {_FEWEST_GAMES}, as fewer tell nothing apart")
+    effort = max(effort, _FEWEST_GAMES)
     asked = (
         [
             f"{key}={','.join(typed_values(key, each))}" if each is not None else key

@@ -3,12 +3,13 @@
 import os
 import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 import simulator
 from simulator import RunError
-from simulator.runs.execution import processes
+from simulator.runs.execution import processes, seed_check
 from tests.runs.helpers import printed
 
 PLUGIN = """import functools, os, threading, time
@@ -44,6 +45,8 @@ def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(processes, "ALONE_SECONDS", 0)
     monkeypatch.setattr(processes, "usable_cores", lambda: 2)
+    # The processes that check the seed would be taken for those that play.
+    monkeypatch.setattr(seed_check, "WorkerProcess", Mock(side_effect=OSError))
 
     def simulate(deed="pass", waits=True, threads=2, games=2000):
         Path("bot.py").write_text(PLUGIN.format(deed=deed, waits=waits))
