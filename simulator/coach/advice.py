@@ -258,6 +258,8 @@ class Advice(Result):
             self._ordinary and self._differs() and self._ordinary.ties
         ):
             remarks.append("Choices marked = cannot be told apart; more --games may settle it.")
+        if len(set(self._weighing.figures["games"])) > 1:
+            remarks.append("A choice that fell behind got fewer games, and its gap is from those.")
         if hidden := len(ranking.order) - len(ranking.shown):
             remarks.append(f"--format csv has the other {counted(hidden, 'choice')}.")
         return [

@@ -186,3 +186,10 @@ def test_points_that_have_not_yet_varied_are_not_certain():
     keys = {"hand": "As Kd 4c", "decision": "discard", "rules": "standard:hand_size=2,max_turns=1"}
     assert len(rummy(keys, 5, metric="mean_score")["ties"]) == 2
     assert not rummy(keys, 400, metric="mean_score")["ties"]
+
+
+def test_a_choice_that_gets_fewer_games_is_clearly_behind_the_best_at_the_end():
+    table = {"rules": "pub:jokers=2", "players": 3, "seats": "lowest:swap=high", "games": 6000}
+    found = [simulator.advise("palace", cards="3 3 7 J 2 A", seed=n, **table) for n in range(1, 11)]
+    dropped = [row for each in found for row in each.to_dict()["choices"] if row["games"] < 6000]
+    assert len(dropped) > 50 and not any(row["tied"] for row in dropped)

@@ -55,9 +55,9 @@ def change_unit(is_rate: bool) -> str:
     return f" {RATE_UNIT}" if is_rate else ""
 
 
-def change_heading(label: str, is_rate: bool) -> str:
+def change_heading(label: str, is_rate: bool, unit: str = RATE_UNIT) -> str:
     """`Change (games in 100)`, for a column or an axis of differences between rates."""
-    return f"{label} ({RATE_UNIT})" if is_rate else label
+    return f"{label} ({unit})" if is_rate else label
 
 
 def common_margin(estimates: Iterable[Estimate], percent: bool = False) -> str:

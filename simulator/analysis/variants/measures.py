@@ -41,6 +41,9 @@ class Measure(NamedTuple):
     twin: str = ""
     """The sensible players' measure, if this is the same at another table."""
 
+    out_of: str = RATE_UNIT
+    """The unit of a change, if this is a rate."""
+
     def among(self, level: str, name: str) -> "Measure":
         """The same at a table of other equals."""
         players = f"{level} players"
@@ -110,7 +113,10 @@ def table_measures(game: Game, seats: Sequence[str] = ()) -> list[Measure]:
             f" {RATE_UNIT}",
         ),
         *(_count(name, each) for name, each in game.game_columns.items() if name != game.length),
-        *(_frequency(f"{name}_share", each.label) for name, each in shares_of_hands(game).items()),
+        *(
+            _frequency(f"{name}_share", each.label)._replace(out_of="hands in 100")
+            for name, each in shares_of_hands(game).items()
+        ),
         *(_of_seat(rate, *each) for each in enumerate(distinct(seats)) for rate in SEAT_RATES),
     ]
 

@@ -99,13 +99,10 @@ class Variants(Result):
     def plot_trade_off(self, ax: "Axes | None" = None) -> "Axes":
         """Each rule set's length and skill, with their intervals."""
         found = self._found
-        scatter = telling.trade_off(
-            found,
-            dict(enumerate(found.names)),
-            MINUTES,
-            SKILL if found.company.levels else "skill_strong",
-        )
-        return draw_trade_off(ax, "Length and skill", self._note(found.games), scatter)
+        skill = SKILL if found.company.levels else "skill_strong"
+        scatter = telling.trade_off(found, dict(enumerate(found.names)), MINUTES, skill)
+        note = f"{self._note(found.games)}; {found.measured_at[skill].games:,} games for skill"
+        return draw_trade_off(ax, "Length and skill", note, scatter)
 
     def _trade_off(self) -> Picture:
         return Picture(
@@ -158,7 +155,10 @@ class Variants(Result):
         return [
             f"{table}: {self._with_seed(effort)}",
             *(
-                Verdict(f"{found.names[index]}: {telling.headline(found, index)}")
+                Verdict(
+                    f"{found.names[index]}: {telling.headline(found, index)}"
+                    + telling.on_skill(found, index)
+                )
                 for index in others
             ),
             telling.on_pace(found),

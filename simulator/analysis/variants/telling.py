@@ -51,6 +51,15 @@ def headline(found: Findings, index: int, first: Sequence[str] = ()) -> str:
     return "Nothing changes enough to notice." if moved else "These games show no difference."
 
 
+def on_skill(found: Findings, index: int) -> str:
+    """To follow a headline whose silence on skill would be taken for "only length"."""
+    moved, unmoved, *_ = found.changes(index) if found.games else ([], [])
+    if not moved or SKILL not in [each.name for each in unmoved]:
+        return ""
+    change = figure(found.of[SKILL][index].difference, change=True)
+    return f" Any change in skill is within luck ({change}{found.measures[SKILL].unit})."
+
+
 def _is_notable(found: Findings, measure: Measure, index: int) -> bool:
     before, change = found.of[measure.name][0].value.value, found.of[measure.name][index].difference
     least = max(_NOTABLE * abs(before), _NOTABLE_RATE * measure.scale.percent)
@@ -147,7 +156,7 @@ def _side_by_side(
             change = signed or field == "difference"
             estimates = (getattr(found.of[name][index], field) for index in columns)
             cells = (figure(each, percent=percent, change=change) for each in estimates)
-            rows.append([change_heading(label, percent and change), *cells])
+            rows.append([change_heading(label, percent and change, measure.out_of), *cells])
         header = ["Measure", *(names[index] for index in columns)]
         yield Table(title + (", continued" if start else ""), header, rows)
 

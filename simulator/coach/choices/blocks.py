@@ -1,5 +1,6 @@
 """Plays the choices of a few positions in blocks of samples, which many threads can share."""
 
+from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -29,7 +30,16 @@ class _Totals:
         self._seen = np.zeros((entrants, SKETCH_WORDS), np.int64)
         self._blocks = 0
 
-    def add(self, columns: Columns, is_running: NDArray[np.bool_]) -> None:
+    def after(self, runner: Runner, blocks: range, is_out: NDArray[np.bool_]) -> "_Totals":
+        """A copy, with these blocks played too."""
+        task, entrants = self._task, self._task.choice_set.entrants.copy()
+        entrants["is_dropped"], later = is_out, deepcopy(self, {id(task): task})
+        playing = replace(task, choice_set=task.choice_set._replace(entrants=entrants))
+        for columns in runner.tabulate("pairs", playing, blocks):
+            later._add(columns, ~is_out)
+        return later
+
+    def _add(self, columns: Columns, is_running: NDArray[np.bool_]) -> None:
         task, size, entrants = self._task, self._size, len(self._games)
         for word, name in enumerate(SEEN if SEEN[0] in columns else ()):
             self._seen[:, word] |= np.bitwise_or.reduce(columns[name].reshape(-1, size))[:entrants]
@@ -48,16 +58,30 @@ class _Totals:
 
 
 def by_samples(runner: Runner, task: Rollouts, races: bool) -> Columns:
-    totals, entrants = _Totals(task), task.choice_set.entrants.copy()
-    looks = [round(share * len(task.items)) for share in _LOOKS if races and len(entrants) > 2]
+    """A race plays in stages, and after each it drops the choices that are far behind.
+
+    If the lead changes, one that was dropped may not be clearly behind the new leader. The race
+    then goes back to where it left, and keeps it in for longer.
+    """
+    count = len(task.choice_set.entrants)
+    looks = [round(share * len(task.items)) for share in _LOOKS if races and count > 2]
     stops = [0, *(each for each in looks if each * task.block >= _FEWEST_TO_DROP), len(task.items)]
-    for start, stop in pairwise(stops):
-        if start and not runner.interrupted:
-            entrants["is_dropped"] |= _is_far_behind(Weighing(task, totals.sums()))
-        playing = replace(task, choice_set=task.choice_set._replace(entrants=entrants))
-        for columns in runner.tabulate("pairs", playing, range(start, stop)):
-            totals.add(columns, ~entrants["is_dropped"])
-    return totals.sums()
+    stages = [range(start, stop) for start, stop in pairwise(stops)]
+    leaves_at, stays_until = np.full(count, len(stages)), np.zeros(count, int)
+    totals = [_Totals(task)]  # at the start of each stage so far
+    while (stage := len(totals) - 1) < len(stages):
+        is_out = leaves_at <= stage
+        totals.append(totals[-1].after(runner, stages[stage], is_out))
+        if runner.interrupted or len(stages) == 1:
+            break
+        weighing = Weighing(task, totals[-1].sums())
+        if (returns := is_out & weighing.figures["tied"]).any():
+            again = leaves_at[returns].min()
+            del totals[again + 1 :]
+            leaves_at[returns | (leaves_at > again)], stays_until[returns] = len(stages), stage
+        else:
+            leaves_at[~is_out & (stays_until <= stage) & _is_far_behind(weighing)] = stage + 1
+    return totals[-1].sums()
 
 
 def _is_far_behind(weighing: Weighing) -> NDArray[np.bool_]:

@@ -316,6 +316,9 @@ class Review(Result):
             f"Choices are valued by {self.metric} ({self._metric.label.lower()}), from what the "
             f"seat knew, with {self._match.lineup[0].label} playing on in every seat.",
             *self._assumptions(),
+            "Own play adds up every cost, so a long game's can exceed a whole result"
+            + ("; a low place is best, so + is bad." if self._metric.is_place else "."),
+            "`upcard play FILE --from N` plays on from decision N.",
             "Intervals are 95%. Those of mistakes are widened for the number of decisions.",
             "More --games may show smaller mistakes.",
         ]

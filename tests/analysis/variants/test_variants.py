@@ -103,3 +103,10 @@ def test_a_run_of_the_first_release_resumes_with_its_own_players_and_three_table
     assert found["games_by_table"] == {"sensible": 150, "skill_sensible": 150, "skill_strong": 150}
     assert found["variants"][0]["strong"] == "lowest:play=split,swap=high"
     assert not {"length_strong", "not_last_strong"} & found["variants"][0]["measures"].keys()
+
+
+def test_the_answer_speaks_of_skill_where_it_cannot_tell_and_counts_hands_as_hands():
+    found = simulator.variants("rummy", ["standard", "standard:first_meld=30"], games=2000, **QUIET)
+    text = " ".join(repr(found).split())
+    assert "Any change in skill is within luck (" in text
+    assert "Hands that end with no stock (hands in 100)" in text
