@@ -23,7 +23,7 @@ from simulator.runs.matches.totals import Floats
 Integers = NDArray[Any]
 
 _EXACT_IN_FLOATS = 1 << 53
-_FEW_FIGURES = 32
+_FEW_FIGURES = 128  # Below this BLAS saves little, and its idle threads spin on the games' cores.
 _MOST_DRAWN = 300  # Past this, the plain correction of Bonferroni stands in.
 _DRAWS = 20_000
 
