@@ -151,7 +151,7 @@ class HintStudy:
             only, reason = question.action(actions[0]), "There is no other choice."
             sentence = f"Best: {question.quoted(only)}. {reason}"
             return Hint(only, None, None, reason, sentence, question.outcome(only))
-        games = self.games or round_effort(max(budget / 6, FEWEST_GAMES))
+        games = self.games or round_effort(max(budget / 6, FEWEST_GAMES), digits=2)
         picking = self.games or round_effort(max(budget / 2 / len(actions), FEWEST_GAMES))
         questions = [question := evaluator.with_hopes(question, picking)]
         pair = picks(evaluator, questions, [actions], picking)[0][:2]
