@@ -311,6 +311,12 @@ def guide(**given: Any) -> Any:
     shell_complete=completion.strategies,
     help="Who decides where no line applies. By default, lowest or greedy.",
 )
+@click.option(
+    "--against",
+    metavar="SPEC",
+    shell_complete=completion.strategies,
+    help="Find lines that gain for the base itself, against this opponent.",
+)
 @click.option("--lines", metavar="N", help="At most so many, up to 20. By default, 5.")
 @click.option(
     "--write",
@@ -327,7 +333,7 @@ def explain(**given: Any) -> Any:
 
     \b
     upcard explain rummy master --decision draw --write draws.py
-    upcard explain palace master --decision play --base expert --lines 7
+    upcard explain palace master --decision play --base expert --against expert
     """
     return simulator.explain(**given)
 

@@ -51,16 +51,17 @@ class Fitter:
         lines = self._fit(())
         return lines, self._agreement(lines) / max(self._departures, 1)
 
-    def gaining(self, start: Lines, copied: float) -> Lines:
+    def gaining(self, start: Lines, copied: float, leniency: float) -> Lines:
         """The lines that gain most, beginning from these. The more of the teacher that lines can
-        copy, the more it counts to do just as it does, which no luck blurs."""
+        copy, the more it counts to do just as it does, which no luck blurs. With `leniency`,
+        a line need gain so many times less."""
         costs = self._values[self._taught] - self._values[self._usual]
         noise, count = math.sqrt(math.fsum(costs**2)), max(self._departures, 1)
         cost = max(math.fsum(costs) / count, _LEAST_COST * noise / math.sqrt(count)) or 1.0
         bonus = _BONUS * min(copied / max(1 - copied, 1 / _MOST_ODDS), _MOST_ODDS)
         worths = self._values / cost + bonus * self._is_taught
         self._worths = np.rint(_GRAIN * worths).astype(np.int64)
-        price = _PRICE * noise / cost + bonus * _PRICE_IN_COPYING * count
+        price = _PRICE / leniency * noise / cost + bonus * _PRICE_IN_COPYING * count
         self._price = math.ceil(_GRAIN * price)
         return self._fit(start)
 

@@ -62,7 +62,7 @@ def copied_features(game: Game, features: Sequence[Policy]) -> SourceCopy:
 
 
 def plugin_source(
-    vocabulary: Vocabulary, lines: Sequence[Line], name: str, teacher: Strategy, base: Strategy
+    vocabulary: Vocabulary, lines: Sequence[Line], name: str, owner: Strategy, base: Strategy
 ) -> str:
     game, decision = vocabulary.game.name, vocabulary.decision
     used = {each.column for line in lines for each in line.conditions}
@@ -77,7 +77,7 @@ def plugin_source(
         *copy.definitions,
         "\n".join(_first_line(vocabulary, lines, max(width, 1), bool(copy.definitions))),
         "\n".join(_policy(vocabulary, name, bool(copy.definitions))),
-        "\n".join(_strategies(game, decision, name, teacher, base)),
+        "\n".join(_strategies(game, decision, name, owner, base)),
     ]
     text = "\n\n\n".join(sections) + "\n"
     return f"{_marked(text)}\n{text}"
@@ -154,19 +154,20 @@ def _policy(vocabulary: Vocabulary, name: str, has_own: bool) -> Iterator[str]:
 
 
 def _strategies(
-    game: str, decision: str, name: str, teacher: Strategy, base: Strategy
+    game: str, decision: str, name: str, owner: Strategy, base: Strategy
 ) -> Iterator[str]:
-    """The teacher, with the base's policies at this decision, and the lines on top of those."""
-    below, chain = teacher.label, base.choices[decision].chain()
+    """The owner, with the base's policies at this decision, and the lines on top of those."""
+    below, usual = owner.label, base.choices[decision]
+    chain = [] if owner.choices[decision] == usual else usual.chain()
     for depth, choice in reversed(list(enumerate(chain))):
         own = name.replace("explained", "unexplained") + f"_below_{depth}" * bool(depth)
-        is_reset = not choice.policy.is_named_like(teacher.choices[decision].policy)
+        is_reset = not choice.policy.is_named_like(owner.choices[decision].policy)
         settings = {f"{decision}.{key}": each for key, each in _settings(choice, is_reset).items()}
         more = f", **{_literal(settings)}" * bool(settings)
         policy = f"{decision}={_literal(choice.policy.name)}{more}"
         yield f'{game}.strategy("{own}", base={_literal(below)}, {policy})'
         below = own
-    yield f'{game}.strategy("{name}", base="{below}", {decision}={name})'
+    yield f'{game}.strategy("{name}", base={_literal(below)}, {decision}={name})'
 
 
 def _settings(choice: Choice, has_defaults: bool) -> dict[str, object]:

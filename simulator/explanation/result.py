@@ -39,14 +39,21 @@ _FIGURES = ("share", "agreement", "worth")
 class ExplainSettings:
     vocabulary: Vocabulary
     table: Match
-    """The teacher, with the base's policy at this decision, among the teacher."""
+    """The owner, with the base's policy at this decision, among the opponent."""
+    teacher: Strategy
     base: Strategy
+    mends_base: bool
     most_lines: int
     games: int
     """For each line's last measurement. All other effort is in proportion."""
 
     @property
-    def teacher(self) -> Strategy:
+    def owner(self) -> Strategy:
+        """Who follows the lines, and makes the other decisions."""
+        return self.base if self.mends_base else self.teacher
+
+    @property
+    def opponent(self) -> Strategy:
         return self.table.lineup[1]
 
 
@@ -78,9 +85,9 @@ class Explanation(Result):
         super().__init__(seed, partial=False)
         self.lines = lines
         self.win_rate = Interval(*rates.with_lines)
-        """Of `spec`, among the strategy that was explained."""
+        """Of `spec`, among `against` or else the strategy that was explained."""
         self._plan, self._rates, self._decision = plan, rates, plan.vocabulary.decision
-        self._name = free_name(self._decision, plan.teacher, plan.base)
+        self._name = free_name(self._decision, plan.teacher, plan.base, plan.opponent)
         self.spec = self._name if lines else None
         """The strategy that the written file defines, or None if there are no lines."""
         self._written = ""
@@ -91,7 +98,7 @@ class Explanation(Result):
         if not self.lines:
             raise InputError("no line helps, so there is no plug-in")
         plan, lines = self._plan, [each.line for each in self.lines]
-        return plugin_source(plan.vocabulary, lines, self._name, plan.teacher, plan.base)
+        return plugin_source(plan.vocabulary, lines, self._name, plan.owner, plan.base)
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Write the plug-in, as `--write` does. It replaces only its own unedited work."""
@@ -120,6 +127,7 @@ class Explanation(Result):
             "strategy": plan.teacher.label,
             "decision": self._decision,
             "base": plan.base.label,
+            "against": plan.opponent.label,
             "games": plan.games,
             "unfinished": rates.unfinished,
             "lines": [
@@ -148,6 +156,7 @@ class Explanation(Result):
     def _source(self) -> Source:
         plan = self._plan
         words = as_options(decision=self._decision, base=plan.base.label, lines=plan.most_lines)
+        words += as_options(against=plan.opponent.label) if plan.mends_base else []
         words = [plan.teacher.label, *words, *as_options(players=plan.table.players)]
         return Source("explain", plan.table.game, [plan.table.rules], words, plan.games)
 
@@ -175,23 +184,22 @@ class Explanation(Result):
         return f"Worth {worth}. It settles {share} of decisions, {alike}."
 
     def _verdict(self) -> str:
-        plan, (with_lines, without_lines, _) = self._plan, self._rates
-        teacher, base = plan.teacher.label, plan.base.label
-        before = (
-            f"With {base}'s {self._decision}, {teacher} wins "
-            f"{figure(without_lines, percent=True)} against itself"
-        )
+        plan = self._plan
+        with_lines, without_lines = (figure(each, percent=True) for each in self._rates[:2])
+        who, whom = plan.owner.label, plan.opponent.label
+        if not plan.mends_base:
+            who = f"If {who} makes each {self._decision} as {plan.base.label} does, it"
+        is_mirror = plan.table.lineup[0].plays_like(plan.opponent)
+        before = "" if is_mirror else f"{who} wins {without_lines} against {whom}. "
         if not self.lines:
             return (
-                f"No line was clearly worth anything, so nothing is written. {before}. More "
+                f"No line was clearly worth anything, so nothing is written. {before}More "
                 "--games, a weaker --base or features of your own may show some."
             )
         best = max(range(len(self.lines)), key=lambda at: self.lines[at].worth.value)
         first = f" Line {best + 1} is worth most." * (len(self.lines) > 1)
-        return (
-            f"{before}. With these lines it wins {figure(with_lines, percent=True)}, where "
-            f"{1 / plan.table.sides:.0%} is even.{first}"
-        )
+        after = f"{who} wins {with_lines} against itself" if is_mirror else f"it wins {with_lines}"
+        return f"{before}With these lines {after}, where {1 / plan.table.sides:.0%} is even.{first}"
 
     def _otherwise(self) -> str:
         return (
@@ -206,12 +214,15 @@ class Explanation(Result):
         return [vocabulary.game.facets.phrases.terms, *told]
 
     def _remarks(self) -> str:
+        plan = self._plan
         text = (
             f"A line's worth is what you lose, in {RATE_UNIT}, by forgetting just that one. Each "
-            f"was measured in {counted(self._plan.games, 'game')} that played no part in finding "
-            "it, with a 95% interval. The lines go with this strategy's other decisions, and may "
-            "not suit another player."
+            f"was measured in {counted(plan.games, 'game')} that played no part in finding "
+            "it, with a 95% interval. The lines go with the other decisions of "
+            f"{plan.owner.label}, against {plan.opponent.label}, and may gain nothing elsewhere."
         )
+        if not plan.mends_base:
+            text += f" With --against, it finds lines for {plan.base.label} itself."
         if unfinished := self._rates.unfinished:
             text += f" With the lines, {unfinished:,} did not finish. {how_charged(WIN_RATE)}"
         return text

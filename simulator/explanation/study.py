@@ -14,7 +14,7 @@ from simulator.analysis.shared.paired import challenge, round_effort, slowness
 from simulator.analysis.statistics.intervals import Estimate, rate_by_game
 from simulator.analysis.study import RunOptions, begin, execute, refuse_storing, whole_option
 from simulator.coach.choices.objective import Objective, metric_name
-from simulator.core.contract.game import asked_decision, find_game
+from simulator.core.contract.game import Game, asked_decision, find_game
 from simulator.core.notation.errors import InputError, counted, notice
 from simulator.core.notation.value_types import Whole, parse_games
 from simulator.core.rules.rule_sets import RulesLike, resolve_rules
@@ -43,6 +43,8 @@ _MOST_ACTIONS = 900_000
 _ACTIONS_A_TURN = 1.0  # for each move or turn of the games that measure a line
 _SHARE = 0.5  # of the decisions, those that are kept
 _SAMPLES, _HORIZON = 4, 1
+# A bot is often near its best among its like, so mending it looks closer, and for smaller gains.
+_SAMPLES_IN_MENDING, _LENIENCY_IN_MENDING = 24, 4
 _PATIENCE, _MOST_GAMES_GATHERING = 200, 1  # games for a round: so many, and so many times `games`
 _SELECTIONS, _SELECTING_EFFORT, _PICKING_EFFORT = 3, 0.3, 0.15
 _CLEAR = 1.64  # standard errors, for a line to be kept
@@ -56,6 +58,7 @@ def explain(
     *,
     decision: str,
     base: str | None = None,
+    against: str | None = None,
     lines: int | None = None,
     write: str | os.PathLike[str] | None = None,
     games: int | float | str | None = None,
@@ -66,8 +69,8 @@ def explain(
     """At most so many `lines` that say where `spec` makes this decision otherwise than `base`.
 
     By default `base` is the sensible player, and `lines` is 5. Each is kept only if it gains
-    in real games among `spec`, and is measured in `games` fresh ones. `write` names a file for a
-    plug-in that follows them.
+    in real games among `spec`, and is measured in `games` fresh ones. With `against`, it must gain
+    for `base` itself, among that opponent. `write` names a file for a plug-in that follows them.
     """
     begin(options, explain)
     refuse_storing(options, "explain")
@@ -90,10 +93,14 @@ def explain(
     effort = FEWEST_GAMES if games is None else parse_games(games)
     if effort < FEWEST_GAMES:
         raise InputError(f"games must be at least {FEWEST_GAMES}, as fewer tell nothing apart")
+    pupil = _pupil(teacher, usual, name) if against is None else usual
+    opponent = teacher if against is None else parse_strategy(found, against)
     study = ExplainStudy(
         Vocabulary(found, name, features),
-        challenge(found, rule_set, _pupil(teacher, usual, name), [teacher], players),
+        challenge(found, rule_set, pupil, [opponent], players),
+        teacher,
         usual,
+        against is not None,
         whole_option("lines", lines, LINES, _USUAL_LINES),
         effort,
         sets_effort=games is None and options.get("jit", True),
@@ -109,6 +116,12 @@ def _pupil(teacher: Strategy, base: Strategy, decision: str) -> Strategy:
     choice = base.choices[decision]
     changes = {**teacher.changes, decision: choice.policy.name}
     return replace(teacher, choices={**teacher.choices, decision: choice}, changes=changes)
+
+
+def _quick(game: Game, strategy: Strategy) -> Strategy:
+    """A stand-in, if it is too slow to play on with."""
+    is_slow = any(each.policy.is_python or each.strategies for each in strategy.all_choices())
+    return parse_strategy(game, game.baselines.skilled) if is_slow else strategy
 
 
 @dataclass(frozen=True)
@@ -127,7 +140,8 @@ class ExplainStudy(ExplainSettings):
             plan = replace(
                 self, games=round_effort(min(max(games, FEWEST_GAMES), _MOST_USUAL_GAMES), 2)
             )
-        actions = min(int(_ACTIONS_A_TURN * plan.games * length), _MOST_ACTIONS)
+        asking = slowness([*self.table.lineup, self.teacher]) / slower
+        actions = min(int(_ACTIONS_A_TURN * plan.games * length / asking), _MOST_ACTIONS)
         return _Explainer(plan, runner).explain(actions)
 
 
@@ -170,7 +184,8 @@ class _Explainer:
             )
             if number == 1:
                 lines, copied = fitter.copying()
-            earlier, lines = lines, fitter.gaining(lines, copied)
+            leniency = _LENIENCY_IN_MENDING if plan.mends_base else 1
+            earlier, lines = lines, fitter.gaining(lines, copied, leniency)
             yield lines
             if number > 1 and lines == earlier:
                 return
@@ -205,7 +220,8 @@ class _Explainer:
         """So many actions or, `to_show`, so many positions with their views and no values."""
         plan, objective = self._plan, self._objective()
         match = replace(in_place_of_first(plan.table, self._follower(lines)), rotate=False)
-        effort = 0 if to_show else _SAMPLES, _HORIZON * objective.can_cut
+        samples = _SAMPLES_IN_MENDING / slowness(objective.match.lineup) if plan.mends_base else 0
+        effort = 0 if to_show else max(int(samples), _SAMPLES), _HORIZON * objective.can_cut
         task = Gathering(
             match,
             (plan.vocabulary.decision,),
@@ -236,11 +252,10 @@ class _Explainer:
         return cases.first(count), np.concatenate(views)
 
     def _objective(self) -> Objective:
-        """Among the teacher, unless it is too slow to play on with."""
-        game, table, teacher = self._plan.table.game, self._plan.table, self._plan.teacher
-        if any(each.policy.is_python or each.strategies for each in teacher.all_choices()):
-            teacher = parse_strategy(game, game.baselines.skilled)
-        match = Match(game, table.rules, (teacher,) * table.players)
+        """The table plays on, with the owner of the lines as it is without them."""
+        game, table = self._plan.table.game, self._plan.table
+        lineup = in_place_of_first(table, self._plan.owner).lineup
+        match = Match(game, table.rules, tuple(_quick(game, each) for each in lineup))
         return Objective(match, metric_name(game, None))
 
     def _kept(self, lines: Lines) -> Lines:

@@ -75,6 +75,21 @@ def test_the_written_plugin_plays_the_games_that_were_measured(
     )
 
 
+def test_against_an_opponent_it_mends_the_base_itself(command):
+    """With the teacher's other decisions, or among the teacher, the rates would be far off."""
+    base, opponent = "greedy:draw=stock", "greedy"
+    words = ["--decision", "draw", "--base", base, "--against", opponent, "--games", 2000]
+    words += ["--seed", 1, "--write", "lines.py", "--format", "json"]
+    found = command("explain", "rummy", "expert", *words).json
+    assert (found["against"], bool(found["lines"])) == (opponent, True)
+    words = ["--against", opponent, "--plugin", "lines.py", "--games", 2000, "--seed", 2]
+    real = command("compare", "rummy", found["spec"], base, *words, "--format", "json").json
+    assert real["verdict"] == "a"
+    for told, played in [("win_rate", "a"), ("base_win_rate", "b")]:
+        (low, high), (least, most) = found[f"{told}_ci"], real[f"{played}_ci"]
+        assert low <= most and least <= high
+
+
 def test_the_answer_is_the_same_on_any_threads():
     one, other = (
         printed(simulator.explain("rummy", "expert", **SMALL | {"threads": each}))

@@ -115,7 +115,8 @@ def _gloss(field, term):
     if term is None or field.endswith(("_size", "cards_left")):
         return ""
     unit = "" if isinstance(term, Trait) or term.unit in ("", RANK) else f" {term.unit}s"
-    return f" ({term.yes if isinstance(term, Trait) else term.words.format('N' + unit)})"
+    words = term.yes if isinstance(term, Trait) else term.words.format("N" + unit)
+    return f" ({words}{f': {term.meaning}' * bool(term.meaning)})"
 
 
 def _view_rows(game):

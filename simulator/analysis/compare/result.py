@@ -161,7 +161,11 @@ class Comparison(Result):
             return f"Undecided: there are too few games to tell {a} from {b}."
         if self.verdict == "undecided":
             span = f"{amount(low, found, rate, '+')} and {amount(high, found, rate, '+')}"
-            doubt = " The leader is also an opponent, and may have stalled the other's games."
+            leader, other = (a, b) if value * self._metric.better > 0 else (b, a)
+            doubt = (
+                f" That favours {leader}, but as an opponent it may have stalled games that "
+                f"{other} would have won."
+            )
             return (
                 f"Undecided: the {what} of {a} minus that of {b} "
                 f"lies between {span}{change_unit(rate)}.{doubt if found.sign else ''}"

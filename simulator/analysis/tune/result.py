@@ -249,8 +249,8 @@ class Tuning(Result):
             return []
         ends = listed([f"{key}={self.values[key]:g}" for key in self.at_bound])
         return [
-            f"At the end of its range: {ends}. A better value may lie beyond, so widen the range "
-            "if it can be."
+            f"At or near the end of its range: {ends}. If the range can be wider, a better value "
+            "may lie beyond."
         ]
 
     def _blocks(self) -> Sequence[Block]:

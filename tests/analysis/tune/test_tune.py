@@ -207,4 +207,4 @@ def test_mean_lead_has_a_signal_where_every_game_is_lost_and_a_bound_is_told():
     found = simulator.tune("rummy", "random:meld=fitful", metric="mean_lead", **asked)
     assert (found.values, found.at_bound) == ({"meld.care": 3}, ["meld.care"])
     assert found.verdict == "better"
-    assert "At the end of its range: meld.care=3" in str(found)
+    assert "At or near the end of its range: meld.care=3" in str(found)
