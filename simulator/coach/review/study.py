@@ -55,6 +55,7 @@ _SUSPECTED = 4
 
 _BATCH = 32  # decisions, of which so many are suspected of being the worst:
 _SUSPECTS = 4
+_OPENING = _BATCH // _SUSPECTS  # These go ahead, with one suspect, so that there is soon a result.
 
 _EFFORT = 2  # times that of `advise`
 _USUAL_GAMES = range(200, 4000)
@@ -179,8 +180,8 @@ class ReviewStudy:
         evaluator.expect(round(sum(games[seat] * _work(own) for seat, own in by_seat.items())))
         try:
             for seat, own in by_seat.items():
-                for start in range(0, len(own), _BATCH):
-                    judged += _judge(evaluator, own[start : start + _BATCH], games[seat], len(own))
+                for batch, suspects in _batches(own):
+                    judged += _judge(evaluator, batch, suspects, games[seat], len(own))
                     self.report(
                         Findings(judged.copy(), games, evaluator.unfinished, runner.seed, True)
                     )
@@ -197,8 +198,17 @@ class ReviewStudy:
         return round_effort(min(max(games, fewest), _USUAL_GAMES.stop))
 
 
+def _batches(own: Sequence[RealDecision]) -> Iterator[tuple[Sequence[RealDecision], int]]:
+    """Each with its number of suspects."""
+    yield own[:_OPENING], 1 if own[_OPENING:] else _SUSPECTS
+    if own[_OPENING:]:
+        yield own[_OPENING:_BATCH], _SUSPECTS - 1
+    for start in range(_BATCH, len(own), _BATCH):
+        yield own[start : start + _BATCH], _SUSPECTS
+
+
 def _judge(
-    evaluator: Evaluator, batch: Sequence[RealDecision], games: int, real: int
+    evaluator: Evaluator, batch: Sequence[RealDecision], suspects: int, games: int, real: int
 ) -> list[Judgement]:
     """`real` counts all the seat's real decisions."""
     batch = [each._replace(question=evaluator.proved(each.question)) for each in batch]
@@ -213,8 +223,8 @@ def _judge(
     differing = [at for at, (best, taken) in enumerate(pairs) if best != taken]
     differing.sort(key=lambda at: picked[at].values[pairs[at][1]] - picked[at].values[pairs[at][0]])
     # Those that seemed worst get more games. The samples that they seemed so on are not reused.
-    found = gains(evaluator, *some(differing[:_SUSPECTS]), games * _SUSPECTED)
-    found += gains(evaluator, *some(differing[_SUSPECTS:]), games)
+    found = gains(evaluator, *some(differing[:suspects]), games * _SUSPECTED)
+    found += gains(evaluator, *some(differing[suspects:]), games)
     gaps, among = dict(zip(differing, found, strict=True)), real * objective.match.players
     costs = {at: gain_estimate(objective, gap, among) for at, gap in gaps.items()}
     wrong = [at for at, cost in costs.items() if cost.low > 0]
