@@ -146,6 +146,14 @@ def test_of_very_many_plays_some_are_tried_and_the_review_says_so():
     assert "too many choices to try all" in " ".join(repr(review).split())
 
 
+def test_games_that_have_no_file_are_named_by_their_place_in_the_list():
+    games = [simulator.new_game("palace", seed=seed) for seed in (3, 4)]
+    found = simulator.review(
+        [play_out(each, "random", "lowest") for each in games], games=20, **RUN
+    )
+    assert [each["file"] for each in found.to_dict()["reviews"]] == ["game 0", "game 1"]
+
+
 def test_luck_and_play_add_up_to_the_result_on_any_threads():
     game = play_out(simulator.new_game("palace", seed=3), "random", "lowest")
     found = simulator.review(game, games=40, **RUN).to_dict()

@@ -95,14 +95,18 @@ def review(
         asked(each)
     found: list[GameSummary] = []
     try:
-        for each in game:
+        for index, each in enumerate(game):
             if (reviewed := asked(each).run()).partial:
                 break
-            found.append(reviewed._in_brief())
+            found.append(reviewed._in_brief()._replace(file=_file_of(each) or f"game {index}"))
     except KeyboardInterrupt:
         if not found:
             raise
     return Reviews(found, seed, partial=len(found) < len(game))
+
+
+def _file_of(game: Saved) -> str | None:
+    return os.fspath(game) if isinstance(game, str | os.PathLike) else None
 
 
 class Reviewer:
@@ -125,7 +129,7 @@ class Reviewer:
         reviewed = named or list(range(played.players))
         reading = reading_of(played, self._objective, options)
         words = as_options(seat=list(map(str, named)), coach=coach, metric=metric)
-        file = os.fspath(game) if isinstance(game, str | os.PathLike) else "FILE"
+        file = _file_of(game) or "FILE"
         source = Source("review", played._setup.game, [played.rules], words, self._effort, file)
         people = named or [each for each in reviewed if played.labels[each] == UNNAMED] or reviewed
         self._about = Reviewed(played.copy(), reviewed, people, source, reading)
