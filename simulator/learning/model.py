@@ -53,7 +53,7 @@ Params = dict[str, Any]
 def loss(outputs: Outputs, targets: Params, exploration: Any) -> Any:
     """PPO's clipped objective, with a bonus for entropy and the errors of the values."""
     boosts, advantage = targets["boosts"], targets["advantage"]
-    log_chances = jax.nn.log_softmax(outputs.scores + boosts)
+    log_chances = jax.nn.log_softmax(outputs.scores / targets["heat"][:, None] + boosts)
     ratio = jnp.exp(jnp.minimum(log_chances[:, 0] - targets["log_chance"], 1.0))
     gain = jnp.minimum(ratio * advantage, ratio.clip(1 - CLIP, 1 + CLIP) * advantage)
     entropy = -(jnp.exp(log_chances) * (log_chances - boosts)).sum(axis=1)

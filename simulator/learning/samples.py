@@ -9,7 +9,7 @@ from simulator.core.contract.network import VALUES, InputList, LongInputList
 from simulator.core.engine.base_view import MAX_SEATS
 from simulator.core.engine.random_streams import Stream, uniform
 from simulator.core.jit import Record, array, copy_record, kernel
-from simulator.network.layers import MOST_ACTIONS, SCORE_UNIT, Workspace
+from simulator.network.layers import DEGREES, MOST_ACTIONS, SCORE_UNIT, Workspace
 
 Float32 = Annotated[float, np.float32]
 
@@ -31,6 +31,7 @@ _TINY = 1e-30
 
 class Targets(Record):
     boosts: list[Float32] = array(COMPARED)  # added to a score, for the actions that it stands for
+    heat: Float32  # what the scores were divided by
     log_chance: Float32  # of the action taken, among those compared
     advantage: Float32
     values: list[Float32] = array(VALUES)  # beyond their forecasts
@@ -68,13 +69,19 @@ class Trajectory(Record):
 
 
 @kernel
+def _heat(work: Workspace) -> float:
+    """In a stand-off it varies as much as it will in play, or it would learn to outwait a rival."""
+    return max(work.temperature, DEGREES) / DEGREES
+
+
+@kernel
 def explore(trajectory: Trajectory, work: Workspace) -> int:
     """The index of an action, drawn by the softmax of the scores."""
-    best, total = work.scores[0], 0.0
+    best, total, unit = work.scores[0], 0.0, SCORE_UNIT * _heat(work)
     for index in range(work.choices):
         best = max(best, work.scores[index])
     for index in range(work.choices):
-        trajectory.chances[index] = math.exp((work.scores[index] - best) / SCORE_UNIT) + _TINY
+        trajectory.chances[index] = math.exp((work.scores[index] - best) / unit) + _TINY
         total += trajectory.chances[index]
     left, drawn = uniform(trajectory.stream), 0
     for index in range(work.choices):
@@ -104,7 +111,7 @@ def note_turn(
     if uniform(trajectory.stream) < kept and trajectory.samples < len(samples):
         turn.sample, sample = trajectory.samples, samples[trajectory.samples]
         trajectory.samples += 1
-        sample.targets.weight = 1 / kept
+        sample.targets.weight, sample.targets.heat = 1 / kept, _heat(work)
         copy_record(sample.position, work.position)
         copy_record(sample.secrets, work.secrets)
         _write_actions(sample, trajectory, work, taken)

@@ -49,6 +49,13 @@ def test_it_learns_from_nothing_and_gives_a_player(upcard):
     assert upcard("report mine --format json").json == found
 
 
+def test_a_learner_has_no_edge_in_training_that_it_loses_in_play(upcard):
+    """One that held still in stand-offs, while `master` varied, would win 59%."""
+    command = "learn palace --against master --games 5k --learning-rate 0.00001 --seed 1 --out mine"
+    rates = [each["win_rate"] for each in upcard(f"{command} --format json").json["curve"]]
+    assert sum(rates) / len(rates) < 0.5 + 3 * 0.5 / 5000**0.5
+
+
 def test_threads_change_nothing(upcard):
     one, two = (upcard(f"{SHORT} --varied 0.5 --threads {n} --out run{n}").json for n in (1, 2))
     assert weights_in("run1") == weights_in("run2") and one["trials"] == two["trials"]

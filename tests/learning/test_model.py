@@ -22,11 +22,11 @@ from tests.learning.agreement import agreement, in_floats, master_weights
 PALACE = find_game("palace")
 
 
-def loss_of(chance_before, advantage, exploration=0.0, critic=0.0):
-    """Of one sample, whose action now has a chance of 3 in 4."""
+def loss_of(chance_before, advantage, exploration=0.0, critic=0.0, heat=1.0):
+    """Of one sample, whose action now has a chance of 3 in 4 at the usual heat."""
     outputs = Outputs(np.log([[3.0, 1.0, 9.0, 9.0]]), np.array([[critic, 0, 0]]))
     targets = {"log_chance": math.log(chance_before), "advantage": advantage, "weight": 2.0}
-    targets |= {"boosts": [0, 0, ABSENT, ABSENT], "values": [0.0] * 3}
+    targets |= {"boosts": [0, 0, ABSENT, ABSENT], "values": [0.0] * 3, "heat": heat}
     return float(
         loss(outputs, {key: np.array([each]) for key, each in targets.items()}, exploration)
     )
@@ -41,6 +41,7 @@ def loss_of(chance_before, advantage, exploration=0.0, critic=0.0):
         ((1.0, -2.0), 0.75 * 2.0),
         ((0.75, 0.0, 0.1), 0.1 * (0.75 * math.log(0.75) + 0.25 * math.log(0.25))),
         ((0.75, 0.0, 0.0, 0.5), 8 * 0.5**2 / 2),
+        ((math.sqrt(3) / (math.sqrt(3) + 1), 2.0, 0.0, 0.0, 2.0), -2.0),
     ],
 )
 def test_the_loss_is_ppos(given, expected):
