@@ -50,10 +50,10 @@ def test_it_learns_from_nothing_and_gives_a_player(upcard):
 
 
 def test_a_learner_has_no_edge_in_training_that_it_loses_in_play(upcard):
-    """One that held still in stand-offs, while `master` varied, would win 59%."""
-    command = "learn palace --against master --games 5k --learning-rate 0.00001 --seed 1 --out mine"
+    """One that held still in stand-offs, while `master` varied, would have one."""
+    command = "learn palace --against master --games 30k --learning-rate 0.00001 --seed 1 --out my"
     rates = [each["win_rate"] for each in upcard(f"{command} --format json").json["curve"]]
-    assert sum(rates) / len(rates) < 0.5 + 3 * 0.5 / 5000**0.5
+    assert sum(rates) / len(rates) < 0.5 + 3 * 0.5 / 30_000**0.5
 
 
 def test_threads_change_nothing(upcard):

@@ -8,7 +8,7 @@ import pytest
 import simulator
 from simulator.core.jit import new
 from simulator.core.rules.rule_sets import resolve_rules
-from simulator.network.layers import MOST_ACTIONS, Workspace
+from simulator.network.layers import DEGREES, MOST_ACTIONS, Workspace
 from simulator.runs.matches.match_player import MatchPlayer
 from tests.games.adapters import adapter
 from tests.games.cases import GAMES, each_game, match_of, rows_of
@@ -79,8 +79,19 @@ def test_among_very_many_plays_it_weighs_greedys():
 
 
 def test_two_of_it_finish_their_games():
-    found = simulator.simulate("palace", "master", games=2000, seed=1, **QUIET)
+    found = simulator.simulate("palace", "master", games=20_000, seed=1, **QUIET)
     assert found.games["finished"].mean() > 0.995 and (found.games["moves"] > 750).mean() < 0.03
+
+
+@pytest.mark.parametrize(
+    ("repeats", "is_circling", "heat"), [(1, True, 0.5), (100, True, 2.25), (100, False, 0)]
+)
+def test_it_varies_only_within_a_stand_off_and_never_wildly(repeats, is_circling, heat):
+    view, kit = next(iter(real_views(PALACE, short_rules(PALACE)))), PALACE.facets.network
+    view._evidence.repeats, view._evidence.is_circling = repeats, is_circling
+    work = new(kit.workspace)
+    kit.see_position(view, work)
+    assert work.temperature == heat * DEGREES
 
 
 @each_game

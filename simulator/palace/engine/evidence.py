@@ -146,7 +146,7 @@ def _note_repeat(evidence: Evidence, state: State) -> None:
     for earlier in evidence.recent:
         is_repeat |= earlier == mixed
     evidence.recent[evidence.pick_ups % len(evidence.recent)] = mixed
-    evidence.pick_ups += 1
+    evidence.pick_ups, evidence.is_circling = evidence.pick_ups + 1, is_repeat
     evidence.repeats = evidence.repeats + 1 if is_repeat else max(evidence.repeats - 1, 0)
 
 

@@ -45,6 +45,8 @@ _OWN, _NEXT, _PREVIOUS = range(3)
 _FEW_UNSEEN = 24  # with more, it tells little which they are
 _VARYING = DEGREES // 4  # a temperature
 _A_REPEAT = DEGREES // 2
+_HOTTEST = 9 * DEGREES // 4
+"""With more, a rival can wait for a blunder. With less, too many stand-offs never end."""
 
 _PHASE = INPUTS.kinds("phase", range(10))
 _PLAYERS = INPUTS.amount("players", MAX_SEATS)
@@ -100,7 +102,8 @@ _UNANSWERED = INPUTS.amount("ranks that cannot be answered", 6, ("by itself", "b
 def see_position(view: View, work: Work) -> None:
     seen, strengths = work.position, work.strengths
     after = seat_after(view, view.seat, view.direction)
-    work.temperature += _A_REPEAT * view._evidence.repeats
+    if view._evidence.is_circling:
+        work.temperature += min(_A_REPEAT * view._evidence.repeats, _HOTTEST)
     work.temperature += _VARYING * int(work.varies and view.stock_size == 0)
     _see_middle(seen, view, strengths)
     _see_race(seen, view, after)

@@ -45,6 +45,7 @@ class Evidence(Record):
     pick_ups: int
     recent: list[Int32] = array(32)  # a hash of the position at each of the latest pick-ups
     repeats: int  # it grows while those keep coming back
+    is_circling: bool  # whether the latest was one of them
 
 
 class View(BaseView):
