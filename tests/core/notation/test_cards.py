@@ -135,7 +135,7 @@ def test_a_refusal_gives_both_ways_to_write_it():
 def test_a_position_file_gets_the_advice_of_its_plain_spelling(upcard, game, name, hand):
     file = Path(__file__).with_name("typed") / f"{name}.toml"
     seat = {"palace": "lowest", "rummy": "greedy"}[game]
-    line = f"advise {game} '{file}' --seat {seat} --games 2 --seed 1 --no-jit --format json"
+    line = f"advise {game} '{file}' --seat {seat} --games 2 --seed 1 --format json"
     assert upcard(line).json["choices"] == upcard(f"{line} --hand '{hand}'").json["choices"]
 
 
