@@ -21,7 +21,7 @@ from simulator.compiler.stubs import call_by_address, mark_copied, through_ask_s
 _ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
 _LAST_BIT = ir.Constant(ir.IntType(64), 63)
 _LANES = 64
-_MOST_LANES = 128  # in one pass: they must fit a processor's registers
+_MOST_BITS = 4096  # in one pass: they must fit a processor's registers
 _INT16, _INT32, _INT64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 
 
@@ -202,7 +202,7 @@ class _Array:
         self.length = None  # of a row, if its type says
         if isinstance(kind, types.NestedArray):
             self.shape, self.length = [_INT64(length) for length in kind.shape], kind.shape[-1]
-        self.lanes = math.gcd(self.length or _LANES, _MOST_LANES)
+        self.lanes = math.gcd(self.length or _LANES, _MOST_BITS // kind.dtype.bitwidth)
 
     def _pointer(self, offset: Any, kind: Any) -> Any:
         return self._builder.bitcast(self._builder.gep(self._data, [offset]), kind.as_pointer())

@@ -38,7 +38,7 @@ VALUES: Final = 3
 class InputList(Record):
     """The inputs that are on. A short list must have room for all that may be on at once."""
 
-    count: Int16
+    count: int  # a narrower one would have to be widened at each input
     items: list[Int16] = array(SHORT_LIST)
 
 

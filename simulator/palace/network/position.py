@@ -195,8 +195,9 @@ def _see_open_cards(seen: InputList, view: View, strengths: int, who: int, cards
     see_amount(seen, row(_RANKS, who), rank_count(plain))
     see_amount(seen, row(_FOURS, who), rank_count(cards & FOUR_OR_MORE))
     see_amount(seen, row(_WILDS, who), size(cards - plain))
-    see_amount(seen, row(_LOWERS, who), size(only(cards, view.lowers)))
-    see_amount(seen, row(_TURNERS, who), size(only(cards, view.skips | view.reverses)))
-    see_amount(seen, row(_GIFTS, who), size(only(cards, view.gifts)))
+    if view.lowers | view.skips | view.reverses | view.gifts:
+        see_amount(seen, row(_LOWERS, who), size(only(cards, view.lowers)))
+        see_amount(seen, row(_TURNERS, who), size(only(cards, view.skips | view.reverses)))
+        see_amount(seen, row(_GIFTS, who), size(only(cards, view.gifts)))
     see_rank(seen, row(_LOWEST, who), strengths, lowest(plain))
     see_rank(seen, row(_HIGHEST, who), strengths, highest(plain))

@@ -55,7 +55,8 @@ def _wild_strength(view: View, rank: Rank) -> int:
 
 @kernel
 def strength(strengths: int, rank: Rank) -> int:
-    return count(strengths, max(rank - LOWEST_RANK, 0))
+    """That of NO_RANK means nothing."""
+    return count(strengths, (rank - LOWEST_RANK) % (JOKER + 1))
 
 
 @kernel
