@@ -5,6 +5,7 @@ import importlib.util
 import linecache
 import os
 import sys
+import threading
 import traceback
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -88,20 +89,23 @@ class Catalog:
 
 
 _catalogs: dict[str, Catalog] = {}
+_filling = threading.RLock()
+"""Only the thread that fills a catalog may see it half full."""
 
 
 def catalog(game: str) -> Catalog:
     """A game's catalog. Installed packages add to it when it is first asked for."""
-    if game not in _catalogs:
-        found = _catalogs[game] = Catalog()
-        try:
-            found.built_ins = importlib.import_module(f"{BUILT_INS}.{game}")
-            for entry in entry_points(group=ENTRY_POINTS, name=game):
-                _load_entry(entry)
-        except BaseException:
-            del _catalogs[game]
-            raise
-    return _catalogs[game]
+    with _filling:
+        if game not in _catalogs:
+            found = _catalogs[game] = Catalog()
+            try:
+                found.built_ins = importlib.import_module(f"{BUILT_INS}.{game}")
+                for entry in entry_points(group=ENTRY_POINTS, name=game):
+                    _load_entry(entry)
+            except BaseException:
+                del _catalogs[game]
+                raise
+        return _catalogs[game]
 
 
 def tip_book(game: str) -> TipBook:
