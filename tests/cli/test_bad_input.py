@@ -9,6 +9,9 @@ from simulator.runs.matches.match_player import MatchPlayer
 REFUSALS = {
     "simulat palace": "unknown command 'simulat'; did you mean 'simulate'?",
     "simulate": "Missing argument 'GAME'",
+    "rules Shithead": "is a preset, not a game; give the game 'palace', with the rules 'shithead'",
+    "simulate 5000": "is a preset, not a game; give the game 'rummy', with the rules '5000'",
+    "simulate standard": "unknown game 'standard'; choose from palace, rummy",
     "simulate palce": "unknown game 'palce'; did you mean 'palace'?",
     "simulate palace --gmes 3": "--games",
     "simulate palace --format xml": "'xml' is not one of 'table', 'json', 'csv'",

@@ -21,7 +21,7 @@ from simulator.core.contract.words import Actions, Text, TypedMoves
 from simulator.core.engine.base_table import BaseGameRow, BaseTable, Standing
 from simulator.core.engine.base_view import MAX_SEATS, BaseView
 from simulator.core.jit import Rows
-from simulator.core.notation.errors import InputError, match_name
+from simulator.core.notation.errors import InputError, match_name, normal_name, quoted
 from simulator.core.rules.customs import Custom
 from simulator.core.rules.schema import RuleSet, Schema
 
@@ -245,9 +245,25 @@ def game_names() -> list[str]:
 
 
 def find_game(typed: str) -> Game:
-    name = match_name(str(typed), game_names(), "game")
+    try:
+        name = match_name(str(typed), game_names(), "game")
+    except InputError:
+        _refuse_a_preset(str(typed))
+        raise
     game: Game = importlib.import_module(f"simulator.{name}.description").GAME
     return game
+
+
+def _refuse_a_preset(typed: str) -> None:
+    """People know a game by the name of their own rules, such as Shithead."""
+    found = [
+        f"give the game '{name}', with the rules '{preset}'"
+        for name in game_names()
+        for preset in find_game(name).schema.presets
+        if normal_name(preset) == normal_name(typed)
+    ]
+    if len(found) == 1:
+        raise InputError(f"{quoted(typed)} is a preset, not a game; {found[0]}") from None
 
 
 def asked_decision(game: Game, rules: RuleSet, typed: object) -> str:
