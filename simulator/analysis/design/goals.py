@@ -48,7 +48,7 @@ class Goal(NamedTuple):
     def in_words(self, measure: Measure, today: float) -> str:
         label = measure.scale.label[0].lower() + measure.scale.label[1:]
         if self.bound is None:
-            return f"the {'highest' if self.way > 0 else 'lowest'} {label}"
+            return f"the {'highest' if self.way > 0 else 'lowest'} {label.partition(',')[0]}"
         value = self.threshold(today) * (100 if measure.scale.percent else 1)
         number = f"{float(f'{value:.3g}'):,g}{'%' * measure.scale.percent}"
         number = f"{self.bound:g} times today's" if math.isnan(value) else number

@@ -36,6 +36,11 @@ def games_to_lead(skill: float) -> float:
     return (_NINE_IN_TEN / math.sinh(skill / _ELO / 2)) ** 2 if skill > 0 else math.inf
 
 
+def share_ahead(skill: float) -> float:
+    """Of single games, those in which the better player finishes ahead of a worse."""
+    return (1 + math.tanh(skill / _ELO / 2)) / 2
+
+
 def games_from(skill: Estimate) -> Estimate:
     return (
         Estimate(*map(games_to_lead, (skill.value, skill.high, skill.low)))

@@ -10,7 +10,7 @@ from simulator.analysis.display.trade_off import Scatter
 from simulator.analysis.shared.metrics import COMEBACK, WIN_RATE
 from simulator.analysis.shared.result import as_options
 from simulator.analysis.variants.findings import Findings, twin_of
-from simulator.analysis.variants.levels import GAMES_TO_LEAD, SKILL, games_to_lead
+from simulator.analysis.variants.levels import GAMES_TO_LEAD, SKILL, games_to_lead, share_ahead
 from simulator.analysis.variants.measures import MINUTES, SEAT_ADVANTAGE, STALEMATES, Measure
 from simulator.core.contract.game import Pace
 from simulator.core.notation.value_types import as_text
@@ -70,9 +70,17 @@ def clause(found: Findings, measure: Measure, index: int) -> str:
     before, after = found.of[measure.name][0], found.of[measure.name][index]
     if measure.name != SKILL:
         return measure.in_brief(before, after)
-    old, new = (_games(games_to_lead(each.value.value)) for each in (before, after))
     news = measure.news[after.difference.sign < 0].lower()
-    return f"{news} (a better player takes {new} games to pull ahead, against {old})"
+    return f"{news} (a better player {skill_in_words(before.value.value, after.value.value)})"
+
+
+def skill_in_words(before: float, after: float) -> str:
+    """Nobody plays part of a game, so a wide gap is told by single games."""
+    if games_to_lead(max(before, after)) < 1:
+        old, new = (f"{100 * share_ahead(each):.1f}" for each in (before, after))
+        return f"comes out ahead in {new} games of 100, against {old}"
+    old, new = (_games(games_to_lead(each)) for each in (before, after))
+    return f"takes {new} games to pull ahead, against {old}"
 
 
 def _games(count: float) -> str:
