@@ -9,7 +9,7 @@ from simulator.analysis.display.blocks import listed
 from simulator.core.contract.decision import fields_of, takes_action
 from simulator.core.contract.game import Game
 from simulator.core.contract.phrases import RANK, Amount, Move, Speech, Term, Trait
-from simulator.core.notation.ranks import rank_name
+from simulator.core.notation.ranks import RANKS, rank_name
 from simulator.policies.policy import Policy
 
 MOST_LINES: Final = 20
@@ -131,9 +131,16 @@ class Vocabulary:
         move = self.moves[line.move].words.replace(_THAT, that)
         return f"If {listed(ifs)}, {move}." if ifs else f"{move[0].upper()}{move[1:]}."
 
-    def _clause(self, condition: Condition) -> str:
+    def _term_of(self, condition: Condition) -> Term:
+        """Only a missing rank is below the lowest."""
         term = self.term(condition.column)
         assert term
+        if isinstance(term, Amount) and term.if_any and condition.threshold == min(RANKS):
+            return term.if_any
+        return term
+
+    def _clause(self, condition: Condition) -> str:
+        term = self._term_of(condition)
         if isinstance(term, Trait):
             return term.yes if condition.at_least else term.no
         return term.words.format(_amount(condition, term.unit))
@@ -146,11 +153,11 @@ class Vocabulary:
 
     def _told(self, line: Line) -> Iterator[tuple[str, str]]:
         for condition in line.conditions:
-            term = self.term(condition.column)
+            term = self._term_of(condition)
             if isinstance(term, Amount):
                 unit = "" if term.unit in ("", RANK) else f" {term.unit}s"
                 yield term.words.format(f"N{unit}"), term.meaning
-            elif term:
+            else:
                 yield term.yes, term.meaning
         yield self.moves[line.move].words.replace(_THAT, ""), self.moves[line.move].meaning
 

@@ -2,7 +2,15 @@
 
 from simulator.core.contract.phrases import RANK, Amount, Move, Phrases, Speech, Term, Trait
 
-_OR_NONE = "with none, it is below any rank"
+_OWN = "among those that you play from"
+
+
+def _rank(words: str, some: str, none: str, meaning: str = "") -> Amount:
+    """One that may be missing."""
+    whole = "; ".join(filter(None, [meaning, "with none, it is below any rank"]))
+    return Amount(words, RANK, whole, Trait(some, none, meaning))
+
+
 _POSITION: dict[str, Term] = {
     "hand_size": Amount("you hold {}"),
     "cards_left": Amount("you have {} in all", meaning="in hand, face up and face down"),
@@ -10,21 +18,31 @@ _POSITION: dict[str, Term] = {
     "next_cards_left": Amount("they have {} in all", meaning="in hand, face up and face down"),
     "pile_size": Amount("the pile has {}"),
     "stock_size": Amount("the stock has {}"),
-    "wilds": Amount("you have {}", "wild card", "among those that you play from"),
+    "wilds": Amount("you have {}", "wild card", _OWN),
     "plain_plays": Amount("you can play {}", "plain rank"),
-    "to_follow": Amount("the rank to follow is {}", RANK, _OR_NONE),
+    "to_follow": _rank(
+        "the rank to follow is {}", "there is a rank to follow", "there is no rank to follow"
+    ),
     "pile_wilds": Amount("the pile has {}", "wild card"),
-    "pile_lowest": Amount("the pile's lowest plain card is {}", RANK, _OR_NONE),
+    "pile_lowest": _rank(
+        "the pile's lowest plain card is {}",
+        "the pile has a plain card",
+        "the pile has no plain card",
+    ),
     "players_left": Amount("the game has {} left", "player"),
     "hand_ranks": Amount("you have {}", "plain rank", "among the cards that you play from"),
-    "hand_lowest": Amount(
-        "your lowest plain card is {}", RANK, f"among those that you play from; {_OR_NONE}"
+    "hand_lowest": _rank(
+        "your lowest plain card is {}", "you have a plain card", "you have no plain card", _OWN
     ),
     "next_hidden": Amount(
         "they play from {} that you do not know", meaning="face-down cards count as one"
     ),
     "next_wilds": Amount("they are known to have {}", "wild card"),
-    "next_lowest": Amount("their lowest known plain card is {}", RANK, _OR_NONE),
+    "next_lowest": _rank(
+        "their lowest known plain card is {}",
+        "they have a known plain card",
+        "they have no known plain card",
+    ),
     "next_ranks": Amount("they are known to have {}", "plain rank"),
     "stuck_ranks": Amount(
         "you have {} that cannot be played",
@@ -32,14 +50,18 @@ _POSITION: dict[str, Term] = {
         "among the cards that you play from, on this pile",
     ),
 }
+_HAS_RANK = Trait("has a rank", "has no rank")
 _AFTER_A_BURN = "any card can follow a burn"
 _PLAY: dict[str, Term] = {
-    "rank": Amount("is of rank {}", RANK),
+    "rank": Amount("is of rank {}", RANK, if_any=_HAS_RANK),
     "number": Amount("has {}"),
     "burns": Trait("burns the pile", "does not burn the pile"),
     "splits": Trait("leaves you some of its rank", "leaves you none of its rank"),
-    "highest_kept": Amount(
-        "leaves your highest plain card {}", RANK, f"among those that you play from; {_OR_NONE}"
+    "highest_kept": _rank(
+        "leaves your highest plain card {}",
+        "leaves you a plain card",
+        "leaves you no plain card",
+        _OWN,
     ),
     "next_answers": Amount("{} of theirs can follow", "known plain card", _AFTER_A_BURN),
     "next_too_low": Amount(
@@ -91,6 +113,7 @@ _PLAYS = [
     Move("take a chance on the stock", {"takes_chance": True}),
     Move("pass", {"passes": True}),
 ]
+_KEEPS_PLAIN = "keeps a plain card in hand", "keeps no plain card in hand"
 _HIGH_UP = ("lowest_up", "-highest_kept")
 _SWAP = Speech(
     {
@@ -98,10 +121,14 @@ _SWAP = Speech(
         "ranks": Amount("you were dealt {} in hand and face up", "different rank"),
         "wilds_up": Amount("puts {} up", "wild card"),
         "ranks_up": Amount("puts {} up", "different rank"),
-        "lowest_up": Amount("leaves the lowest plain card face up {}", RANK, _OR_NONE),
+        "lowest_up": _rank(
+            "leaves the lowest plain card face up {}",
+            "puts a plain card up",
+            "puts no plain card up",
+        ),
         "ranks_kept": Amount("keeps {} in hand", "different rank"),
-        "lowest_kept": Amount("leaves the lowest plain card in hand {}", RANK, _OR_NONE),
-        "highest_kept": Amount("leaves the highest plain card in hand {}", RANK, _OR_NONE),
+        "lowest_kept": _rank("leaves the lowest plain card in hand {}", *_KEEPS_PLAIN),
+        "highest_kept": _rank("leaves the highest plain card in hand {}", *_KEEPS_PLAIN),
     },
     [
         Move("make the swap{that} with most wild cards up", most=["wilds_up", *_HIGH_UP]),
@@ -121,7 +148,7 @@ _OFFERED: dict[str, Term] = {
     "offer_count": Amount("you could add {}"),
     "out_of_turn": Trait("it is out of turn", "you have just drawn it"),
 }
-_RANKED = _POSITION | {"rank": Amount("is {}", RANK)}
+_RANKED = _POSITION | {"rank": Amount("is {}", RANK, if_any=_HAS_RANK)}
 
 PHRASES = Phrases(
     {

@@ -7,6 +7,14 @@ RANK = "rank"
 """The unit of a feature that is a rank."""
 
 
+class Trait(NamedTuple):
+    """A feature that is true or false."""
+
+    yes: str
+    no: str
+    meaning: str = ""
+
+
 class Amount(NamedTuple):
     """A feature that is a number. Of a position it is told as a clause, of a move as `that …`."""
 
@@ -15,14 +23,8 @@ class Amount(NamedTuple):
     unit: str = "card"
     meaning: str = ""
     """Exactly what is counted, unless that goes without saying."""
-
-
-class Trait(NamedTuple):
-    """A feature that is true or false."""
-
-    yes: str
-    no: str
-    meaning: str = ""
+    if_any: Trait | None = None
+    """For a rank that may be missing: the words for there being one, and for none."""
 
 
 Term = Amount | Trait
