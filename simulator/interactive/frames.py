@@ -82,8 +82,11 @@ class Film(NamedTuple):
     def _words(self, passages: Sequence[Passage], is_first: bool) -> Json:
         firsts = [each.events[0] for each in passages]
         movers = [each.seat for each in firsts if each.role is Role.MOVE and each.seat != NOBODY]
+        lines = [sentence(self.opening.setup.game, each, self.viewer) for each in passages]
+        news = [line for line, first in zip(lines, firsts, strict=True) if not first.is_on_sheet]
         return {
-            "lines": [sentence(self.opening.setup.game, each, self.viewer) for each in passages],
+            "lines": lines,
+            **({} if news == lines else {"news": news}),
             "actor": movers[0] if movers else None,
             "is_new_deal": is_first or any(each.role is Role.HEADING for each in firsts),
         }

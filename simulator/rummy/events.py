@@ -94,6 +94,8 @@ class HandEnded(Statement):
 class Scored(CardEvent, Statement):
     """Its cards are those left in hand."""
 
+    is_on_sheet: ClassVar[bool] = True
+
     played: int
     score: int
     total: int

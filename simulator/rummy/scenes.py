@@ -15,6 +15,7 @@ from simulator.core.contract.scenes import (
     PileScene,
     Scene,
     SeatScene,
+    Sheet,
     Spot,
 )
 from simulator.core.contract.values import Action
@@ -28,7 +29,7 @@ from simulator.rummy.notation import CARDS, LOW, parts_of
 from simulator.rummy.observation import Meld, RummyObservation
 from simulator.rummy.typed_moves import label
 from simulator.rummy.view.move_queries import play_points, take_size
-from simulator.rummy.view.table_queries import is_opponent
+from simulator.rummy.view.table_queries import is_opponent, value
 
 DECK: Sequence[Names] = [
     *([CARDS[card(rank, suit)].text for rank in range(2, ACE + 1)] for suit in range(SUITS)),
@@ -68,6 +69,7 @@ CHOICES: Mapping[str, Mapping[str, str]] = {
     "pips": {"face": "their pips", "five": "5 each"},
     "target_winner": {"highest": "the highest total", "out": "whoever went out"},
 }
+_NUMBERS = {each.text: number for number, each in reversed(CARDS.items())}
 _SAID = {
     "stock": "Draw from the stock",
     "pass": "Pass",
@@ -85,8 +87,9 @@ def scene(seen: RummyObservation, story: Sequence[Event]) -> Scene:
         notes.append(f"Wild: {' and '.join(f'{rank_name(rank)}s' for rank in ranks)}")
     if seen.stock_order:
         notes.append(f"Stock from the top: {spaced(seen.stock_order)}")
-    stand_ins = _stand_ins(story)
-    return Scene(
+    hand = _this_hand(story)
+    stand_ins = _stand_ins(hand)
+    shown = Scene(
         viewer=seen.seat,
         turn=seen.turn,
         picks_face_up=False,
@@ -98,6 +101,34 @@ def scene(seen: RummyObservation, story: Sequence[Event]) -> Scene:
         captions={each.text: "wild" for each in seen.wilds if each.rank != JOKER},
         notes=notes,
     )
+    if scores := [each for each in hand if isinstance(each, events.Scored)]:
+        shown["sheet"] = _sheet(seen, scores)
+        for each in scores:  # They are laid down to be counted.
+            shown["seats"][each.seat]["hand"] = list(each.cards)
+    return shown
+
+
+def _this_hand(story: Sequence[Event]) -> Sequence[Event]:
+    starts = (at for at in reversed(range(len(story))) if isinstance(story[at], events.NewHand))
+    return story[next(starts, 0) :]
+
+
+def _sheet(seen: RummyObservation, scores: Sequence[events.Scored]) -> Sheet:
+    columns = {
+        "Melded": [f"{each.played:,}" for each in scores],
+        "In hand": [f"{_worth(seen, each.cards):,}" for each in scores],
+    }
+    if any(each.penalty for each in scores):
+        columns["Penalty"] = [f"{each.penalty:,}" for each in scores]
+    columns["Side's score" if seen.partners else "Score"] = [
+        f"{each.score:+,}".replace("-", "−") for each in scores
+    ]
+    columns["Total"] = [f"{each.total:,}".replace("-", "−") for each in scores]
+    return Sheet(title=f"The scores of hand {seen.hand_number + 1}", columns=[*columns.items()])
+
+
+def _worth(seen: RummyObservation, cards: Names) -> int:
+    return sum(value(seen.view, _NUMBERS[each]) for each in cards)
 
 
 def _seats(seen: RummyObservation) -> Iterator[SeatScene]:
@@ -126,13 +157,10 @@ def _pile(seen: RummyObservation) -> PileScene:
     return pile
 
 
-def _stand_ins(story: Sequence[Event]) -> dict[int, list[str]]:
+def _stand_ins(hand: Sequence[Event]) -> dict[int, list[str]]:
     """By meld, its wilds as they were spelt when they were played. The engine keeps no note."""
-    hand = list(
-        itertools.takewhile(lambda each: not isinstance(each, events.NewHand), reversed(story))
-    )
     found: dict[int, list[str]] = defaultdict(list)
-    for event in reversed(hand):
+    for event in hand:
         if isinstance(event, events.Melded):
             found[event.meld] += [each.removesuffix(LOW) for each in event.cards if "=" in each]
         elif isinstance(event, events.SwappedWild):

@@ -3,7 +3,7 @@
 import { BACK, face, sorted, spoken } from "./card.js";
 import { counted, h } from "./dom.js";
 
-/** @import { Name, Scene, SeatScene } from "./types.js" */
+/** @import { Name, Scene, SeatScene, Sheet } from "./types.js" */
 
 const ROOMY_TABLE = 3;
 const MOST_BACKS = 14;
@@ -30,6 +30,7 @@ export function drawBoard(scene, names, { bySuit, hands }) {
         { class: "uc-melds" },
         scene.melds.map((_, at) => drawMeld(scene, at, names)),
       ),
+    scene.sheet && drawSheet(scene.sheet, names),
     seatAt(scene.viewer),
   ];
 }
@@ -87,7 +88,7 @@ function drawSeat(scene, seat, name, hand) {
   const held = hand
     .slice(0, faces.length + MOST_BACKS)
     .map((each) => card(scene, each, `hand:${seat}`, isOwn ? { "data-pick": each } : undefined));
-  const seen = isOwn ? 0 : shown.hand.filter((each) => each !== BACK).length;
+  const seen = isOwn || scene.sheet ? 0 : shown.hand.filter((each) => each !== BACK).length;
   const size = `${hand.length} in hand${seen ? ` (you saw ${seen})` : ""}`;
   const facts = shown.is_out ? ["out"] : [size, ...shown.facts];
   const states = [
@@ -221,5 +222,28 @@ function drawMeld(scene, at, names) {
     "uc-meld",
     `${at + 1} · ${names[owner].name}`,
     h("div", { class: "uc-spot" }, drawn, overlay(`meld:${at}`)),
+  );
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Name[]} names
+ */
+function drawSheet({ title, columns }, names) {
+  const headings = columns.map(([heading]) => h("th", { scope: "col" }, heading));
+  const rows = names.map(({ name }, seat) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, name),
+      columns.map(([, cells]) => h("td", {}, cells[seat])),
+    ),
+  );
+  return h(
+    "table",
+    { class: "uc-sheet" },
+    h("caption", {}, title),
+    h("thead", {}, h("tr", {}, h("td", {}), headings)),
+    h("tbody", {}, rows),
   );
 }

@@ -56,11 +56,12 @@ export class Table {
     const hands = this.showsAll ? frame.hands : undefined;
     this.#frame = frame;
     fill(this.#board, drawBoard(frame.scene, this.names, { bySuit: this.bySuit, hands }));
+    const news = frame.news ?? frame.lines;
     fill(
       this.#news,
       frame.is_new_deal
-        ? frame.lines.at(-1)
-        : frame.lines.slice(-frame.scene.seats.length - 2).map((line) => h("span", {}, line)),
+        ? news.at(-1)
+        : news.slice(-frame.scene.seats.length - 2).map((line) => h("span", {}, line)),
     );
     fill(
       this.#notes,

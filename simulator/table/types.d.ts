@@ -14,6 +14,11 @@ export interface Spot {
   angle: number;
 }
 
+export interface Sheet {
+  title: string;
+  columns: [string, string[]][];
+}
+
 export interface Scene {
   viewer: number;
   turn: number;
@@ -25,6 +30,7 @@ export interface Scene {
   melds: { cards: string[]; owner: number }[];
   captions: Record<string, string>;
   notes: string[];
+  sheet?: Sheet;
 }
 
 export interface Name {
@@ -36,6 +42,8 @@ export interface Name {
 export interface Frame {
   scene: Scene;
   lines: string[];
+  /** The lines, less those that the score sheet shows. */
+  news?: string[];
   actor: number | null;
   is_new_deal?: boolean;
   /** By seat, where every hand may be shown. */

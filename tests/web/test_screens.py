@@ -41,6 +41,19 @@ def test_every_screen_fits_and_has_no_serious_fault(server, visit, reviewed, wid
         assert (fits(page), serious_faults(page)) == (True, []), screen
 
 
+@pytest.mark.parametrize("width", [WIDE, NARROW])
+def test_the_end_of_a_hand_of_rummy_shows_a_score_sheet(server, visit, width):
+    rules = "standard:hands=1,pile_penalty=50"
+    played = play_out(simulator.new_game("rummy", rules=rules, players=4, seed=2), "random")
+    page = visit(f"play/{server.bring_in(played, 0)}", width)
+    page.wait_for_selector(".uc-sheet")
+    totals = page.locator(".uc-sheet tbody td:last-child").all_inner_texts()
+    assert [int(each.replace("−", "-")) for each in totals] == played.to_dict()["hands"][0][
+        "totals"
+    ]
+    assert (fits(page), serious_faults(page)) == (True, [])
+
+
 def test_a_suit_has_a_shape_and_a_name_as_well_as_a_colour(visit):
     page = visit("position")
     page.click("text=500 Rummy")

@@ -28,6 +28,8 @@ class _Data:
 
 class Event(_Data):
     role: ClassVar[Role] = Role.MOVE
+    is_on_sheet: ClassVar[bool] = False
+    """Whether the card table shows it on a scene's score sheet, in place of its sentence."""
 
     seat: int
     """Who does it, or NOBODY."""

@@ -45,6 +45,14 @@ class MeldScene(TypedDict):
     owner: int
 
 
+class Sheet(TypedDict):
+    """The scores of a hand that has just ended."""
+
+    title: str
+    columns: list[tuple[str, list[str]]]
+    """Each is a heading, and a figure for each seat."""
+
+
 class Scene(TypedDict):
     viewer: int
     turn: int
@@ -58,6 +66,7 @@ class Scene(TypedDict):
     captions: Mapping[str, str]
     """By card, what it does."""
     notes: list[str]
+    sheet: NotRequired[Sheet]
 
 
 class Offer(NamedTuple):
