@@ -24,6 +24,7 @@ from simulator.rummy.model.rule_keys import KEEP_ONE, NO_RANK, Keys
 SHORTEST_SET: Final = 3
 PLAYS_A_WALK: Final = 32
 MAX_MELDS: Final = MAX_CARDS // SHORTEST_SET
+_USUAL_DIGITS = 4  # in binary, of a card's value. `worth` adds these up with no loop
 
 FIRST_SLOT: Final = LONGEST_RUN
 """Where a run's slots begin on the line: see `run_arithmetic`."""
@@ -149,10 +150,17 @@ def wild_rank_cards(rules: MeldRules) -> Cards:
 @kernel
 def worth(rules: MeldRules, cards: Cards) -> int:
     """What some cards count. A low ace's place counts as a low ace."""
-    total = 0
-    for digit in range(rules.value_bits):
-        total += bit_count(cards & rules.valued[digit]) << digit
+    total = _worth_by(rules, cards, 0) + _worth_by(rules, cards, 1)
+    total += _worth_by(rules, cards, 2) + _worth_by(rules, cards, 3)
+    if rarely(rules.value_bits > _USUAL_DIGITS):
+        for digit in range(_USUAL_DIGITS, rules.value_bits):
+            total += _worth_by(rules, cards, digit)
     return total
+
+
+@kernel
+def _worth_by(rules: MeldRules, cards: Cards, digit: int) -> int:
+    return bit_count(cards & rules.valued[digit]) << digit
 
 
 @kernel

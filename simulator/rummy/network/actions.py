@@ -176,7 +176,7 @@ def _see_pile_left(seen: InputList, view: View, table: Reading, hand: Cards, pil
     see_amount(seen, _OUTS_LEFT, size(outs & table.unseen))
 
 
-@kernel
+@kernel(inline=True)
 def _see_discard(
     seen: InputList,
     view: View,

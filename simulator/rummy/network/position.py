@@ -280,7 +280,7 @@ def _shortest_other(view: View, rival: int) -> int:
     return best
 
 
-@kernel
+@kernel(inline=True)
 def _see_seat(seen: InputList, view: View, table: Reading, who: int, seat: int) -> None:
     cards, pile, held = known(view, seat), pile_cards(view), hand_size(view, seat)
     melded = meldable(view, cards, 0)

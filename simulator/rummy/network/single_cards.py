@@ -61,7 +61,7 @@ _STAKE = INPUTS.amount("that chance times the depth", 200)
 _LONG_SHOTS = INPUTS.amount("melds with two unseen cards", 8, ("all", "likely"))
 
 
-@kernel
+@kernel(inline=True)
 def see_card(seen: InputList, view: View, table: Reading, card: Card) -> None:
     """The card itself, and where those lie that would go with it."""
     alone, shed = just(card), discarded(view, table.rival)
@@ -108,7 +108,7 @@ def read_pile(view: View, table: Reading) -> PileReading:
     )
 
 
-@kernel
+@kernel(inline=True)
 def see_thrown(
     seen: InputList, view: View, table: Reading, before: PileReading, card: Card, kept: Cards
 ) -> None:
@@ -124,13 +124,13 @@ def see_thrown(
     _see_likely_gifts(seen, view, table, before, card)
 
 
-@kernel
+@kernel(inline=True)
 def _depth_under(view: View, cards: Cards, top: Cards) -> int:
     """As `deepest`, once one more card lies on top."""
     return deepest(view, cards & ~top) + 1 if cards else 0
 
 
-@kernel
+@kernel(inline=True)
 def _see_sure_gifts(seen: InputList, view: View, table: Reading, pile: Cards, top: Cards) -> None:
     theirs, others = takeable(view, table.their_cards, pile), 0
     if theirs:
@@ -147,7 +147,7 @@ def _see_sure_gifts(seen: InputList, view: View, table: Reading, pile: Cards, to
     see_amount(seen, row(_FEEDS, 2), _depth_under(view, others, top))
 
 
-@kernel
+@kernel(inline=True)
 def _see_likely_gifts(
     seen: InputList, view: View, table: Reading, before: PileReading, card: Card
 ) -> None:

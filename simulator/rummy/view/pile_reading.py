@@ -8,12 +8,12 @@ from simulator.rummy.model.state import left_of
 from simulator.rummy.view.table_queries import View, is_opponent
 
 
-@kernel
+@kernel(inline=True)
 def meldable(view: View, cards: Cards, doubles: Cards) -> Cards:
     return playable(view._board.tableau, cards, doubles, True)
 
 
-@kernel
+@kernel(inline=True)
 def takeable(view: View, cards: Cards, pile: Cards) -> Cards:
     """Roughly, those of some discards that the holder of these cards could take for."""
     return pile & meldable(view, cards | pile, cards & pile)
