@@ -127,14 +127,14 @@ def _prepared(game: Game, rules: RuleSet, players: int, role: str) -> Rows:
     return rows
 
 
-def blank_table(game: Game, rules: RuleSet, players: int) -> Any:
+def blank_table(game: Game, rules: RuleSet, players: int, kind: type | None = None) -> Any:
     """With its rules. Writing them takes milliseconds, and copying them does not."""
-    return _copied(_table_for(game, rules, players))
+    return _copied(_table_for(game, rules, players, kind or game.table))
 
 
 @lru_cache(_TABLES_KEPT)
-def _table_for(game: Game, rules: RuleSet, players: int) -> Rows:
-    rows = new_rows(game.table, 1)
+def _table_for(game: Game, rules: RuleSet, players: int, kind: type) -> Rows:
+    rows = new_rows(kind, 1)
     game.set_rules(rows[0], rules, players)
     rows[0].run.players = players
     return rows

@@ -26,7 +26,7 @@ from simulator.core.jit import Rows, new, new_rows
 from simulator.core.notation.errors import USERS_FAILURES, RunError
 from simulator.network.player import weights_of
 from simulator.network.reader import bind_reader
-from simulator.network.scoring import bind_judge, network_in
+from simulator.network.scoring import bind_judge, blank_table, network_in
 from simulator.policies.policy import Setting
 from simulator.policies.seating import Seating
 from simulator.runs.matches.match import Counts, Match
@@ -148,14 +148,14 @@ class RolloutTable:
         Unless it `plays_on`, it asks one question at a time, which a Python policy can answer too.
         """
         game, is_real = match.game, reading.hidden == REAL
-        scratch: Any = new(game.rollouts.scratch)
-        self.scratch = scratch
+        scratch = self.scratch = blank_table(
+            game, match.rules, match.players, game.rollouts.scratch
+        )
         self.settings = new(RolloutSettings)
         self.settings.seed, self.settings.keeps_real_cards = seed, is_real
         self.settings.styles[:] = reading.styles
         self._spare = new(game.facets.positions.position)
         self._kernel = native(function, jit=jit)
-        game.set_rules(self.scratch, match.rules, match.players)
         memories: dict[int, Any] | None = None if plays_on else {}
         setting = Setting(game, match.rules, match.players, jit, memories, varies and not is_real)
         self._seating, self._setting = Seating(self.scratch, match.lineup, setting), setting
