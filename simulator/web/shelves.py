@@ -1,5 +1,6 @@
 """What a running app holds: its games, its rules, and a lane for each kind of slow work."""
 
+import gc
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,12 @@ from simulator.web import work
 from simulator.web.kept_games import KeptGame, KeptGames, MissingError
 from simulator.web.kept_rules import KeptRules
 from simulator.web.lanes import Job, Lane, TooMuchWorkError
+
+
+def _load_play(name: str, _: object) -> None:
+    """What is loaded stays. Searching it for garbage would hold up a move now and then."""
+    work.warm_up_play(name, None)
+    gc.freeze()
 
 
 class Shelves:
@@ -27,9 +34,7 @@ class Shelves:
         self._lanes = self.coach, self.reviews, self.workshop
         self._warmed: set[str] = set()
         for name in game_names():  # It is compiled over there, and then only loaded here.
-            self.workshop.submit(
-                partial(work.warm_up_play, name), name, partial(work.warm_up_play, name)
-            )
+            self.workshop.submit(partial(work.warm_up_play, name), name, partial(_load_play, name))
 
     def warm_up(self, name: str) -> None:
         """Have the coach ready for this game, while the player looks at the cards."""
