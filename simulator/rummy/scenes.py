@@ -69,7 +69,7 @@ CHOICES: Mapping[str, Mapping[str, str]] = {
     "pips": {"face": "their pips", "five": "5 each"},
     "target_winner": {"highest": "the highest total", "out": "whoever went out"},
 }
-_NUMBERS = {each.text: number for number, each in reversed(CARDS.items())}
+_NUMBERS = {each.text: int(each) for each in CARDS.values()}
 _SAID = {
     "stock": "Draw from the stock",
     "pass": "Pass",

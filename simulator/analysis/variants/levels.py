@@ -11,13 +11,13 @@ from simulator.analysis.display.blocks import Scale
 from simulator.analysis.shared.paired import count_unfinished, first_entry, stacked
 from simulator.analysis.statistics.intervals import UNKNOWN, Estimate
 from simulator.analysis.statistics.moments import Integers, Moments, by_deal
+from simulator.analysis.statistics.ratings import ELO
 from simulator.analysis.variants.measures import Measure, either
 from simulator.analysis.variants.skill import Measured, Seating
 from simulator.runs.matches.match import Batch, Summable
 
 SKILL, GAMES_TO_LEAD = "skill", "games_to_lead"
 _NINE_IN_TEN = NormalDist().inv_cdf(0.9)
-_ELO = 400 / math.log(10)
 _NEWS = either("Skill counts for {}", "more", "less")
 MEASURES = (
     Measure(SKILL, Scale("Skill, as a gap in Elo"), "skill", _NEWS, " Elo"),
@@ -33,12 +33,12 @@ MEASURES = (
 
 def games_to_lead(skill: float) -> float:
     """To have finished ahead of a worse player more often than behind, by the normal curve."""
-    return (_NINE_IN_TEN / math.sinh(skill / _ELO / 2)) ** 2 if skill > 0 else math.inf
+    return (_NINE_IN_TEN / math.sinh(skill / ELO / 2)) ** 2 if skill > 0 else math.inf
 
 
 def share_ahead(skill: float) -> float:
     """Of single games, those in which the better player finishes ahead of a worse."""
-    return (1 + math.tanh(skill / _ELO / 2)) / 2
+    return (1 + math.tanh(skill / ELO / 2)) / 2
 
 
 def games_from(skill: Estimate) -> Estimate:
@@ -73,8 +73,8 @@ class Leads(Summable):
         games = self.moments.deals * players
         leads = self.moments.means(np.array(self.opponents) * players, 1 / players)
         lead = leads.values * games / (games + 1)  # which stays short of 1
-        skill, clear = 2 * _ELO * np.arctanh(lead), np.fmax(lead, np.fmax(leads.errors, 1e-3))
-        slopes = np.diag(2 * _ELO / (1 - lead**2)), np.diag(-2 * _NINE_IN_TEN**2 / clear**3)
+        skill, clear = 2 * ELO * np.arctanh(lead), np.fmax(lead, np.fmax(leads.errors, 1e-3))
+        slopes = np.diag(2 * ELO / (1 - lead**2)), np.diag(-2 * _NINE_IN_TEN**2 / clear**3)
         means = leads.combined(np.vstack(slopes))
         means.values[:] = *skill, *(_NINE_IN_TEN**2 * (1 / clear**2 - 1))
         who, unfinished = "One better level among worse", self.unfinished.tolist()

@@ -20,7 +20,8 @@ from simulator.core.contract.values import Action
 from simulator.core.contract.words import Actions
 from simulator.core.engine.base_table import NO_ACTION
 from simulator.core.engine.base_view import MAX_SEATS
-from simulator.core.jit import new, new_rows
+from simulator.core.jit import new_rows
+from simulator.network.scoring import blank_table
 from simulator.observations.observation import Observation, numbers_of
 from simulator.runs.execution.runner import Runner
 from simulator.runs.matches.match import Counts, Match
@@ -142,8 +143,8 @@ class Evaluator:
         match, actions = self.objective.match, numbers_of(question.seen.legal_actions)
         if self.objective.metric.once_over is None:
             return question
-        table, tried = new(match.game.table), _entrants(question, actions).tolist()
-        match.game.set_rules(table, match.rules, match.players)
+        table = blank_table(match.game, match.rules, match.players)
+        tried = _entrants(question, actions).tolist()
         found = match.game.facets.prover(table, question.position, tried, True)
         proofs = zip(tried, found, strict=True)
         return question._replace(proofs={action: proof for action, proof in proofs if proof})
